@@ -1,0 +1,30 @@
+"""Game-tree search that you can watch.
+
+A search is a plain function. Recording it gives a `Trace`, and the stepper and the figures are
+views of that trace. The names in `__all__` are the public API; module paths are private.
+"""
+
+from gametree.games.game import CHANCE, MAX, MIN, Game
+from gametree.games.tictactoe import TicTacToe
+from gametree.games.tree import Tree
+from gametree.search.alphabeta import alphabeta
+from gametree.search.convention import Convention
+from gametree.search.minimax import minimax
+from gametree.search.result import Result
+from gametree.trace.record import record
+from gametree.trace.trace import Trace
+
+__all__ = [
+    "CHANCE",
+    "MAX",
+    "MIN",
+    "Convention",
+    "Game",
+    "Result",
+    "TicTacToe",
+    "Trace",
+    "Tree",
+    "alphabeta",
+    "minimax",
+    "record",
+]

@@ -1,0 +1,109 @@
+"""The interface that every game implements and every search relies on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import Any, Generic, TypeVar
+
+from gametree.games.notation import list_moves, replay
+
+State = TypeVar("State")
+Move = TypeVar("Move")
+
+
+class Player(IntEnum):
+    """Who moves. MAX wants a high value, MIN a low one, and CHANCE rolls the dice."""
+
+    MAX = 1
+    MIN = -1
+    CHANCE = 0
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+
+MAX, MIN, CHANCE = Player.MAX, Player.MIN, Player.CHANCE
+
+
+class Game(ABC, Generic[State, Move]):
+    """A game for two players, where one's gain is the other's loss.
+
+    Set `initial` and write the five abstract methods. A state is an immutable, hashable value
+    that holds the position and the mover. Turns need not alternate. Values are from MAX's side.
+
+    >>> class TakeAway(Game):
+    ...     initial = (5, MAX)  # sticks left, and the mover; the last to take wins
+    ...     def to_move(self, state): return state[1]
+    ...     def actions(self, state): return [n for n in (1, 2) if n <= state[0]]
+    ...     def result(self, state, move): return (state[0] - move, -state[1])
+    ...     def is_terminal(self, state): return state[0] == 0
+    ...     def utility(self, state): return -state[1]
+    >>> TakeAway().after("2 1")
+    (2, 1)
+    """
+
+    initial: State
+
+    @abstractmethod
+    def to_move(self, state: State) -> Player:
+        """The player whose turn it is. A finished game has one too."""
+
+    @abstractmethod
+    def actions(self, state: State) -> Sequence[Move]:
+        """The legal moves, in the order in which a search tries them."""
+
+    @abstractmethod
+    def result(self, state: State, move: Move) -> State:
+        """The state that a move leads to. An illegal move raises a `ValueError`."""
+
+    @abstractmethod
+    def is_terminal(self, state: State) -> bool:
+        """Whether the game is over."""
+
+    @abstractmethod
+    def utility(self, state: State) -> float:
+        """What a finished game is worth to MAX."""
+
+    def evaluate(self, state: State) -> float:
+        """Optional: an estimate of an unfinished game, on the scale of `utility`."""
+        raise ValueError(
+            f"{type(self).__name__} has no estimate for an unfinished game, and the depth limit "
+            "needs one. Pass evaluate=, or give the game an evaluate(state) method."
+        )
+
+    def draw(self, state: State, last: Move | None = None) -> str | None:
+        """Optional: the board as SVG, with the last move marked."""
+        return None
+
+    def parse(self, text: str) -> State:
+        """Optional: the state for a typed position."""
+        raise ValueError(
+            f"{type(self).__name__} cannot read a typed position. "
+            "Reach it with after(moves), or give the game a parse(text) method."
+        )
+
+    def after(self, moves: str | Iterable[Move]) -> State:
+        """The state after some moves from the start, given as a list or typed as one string."""
+        return replay(self, moves)
+
+    def _thumbnail(self, state: State, last: Move | None = None) -> str | None:
+        """The board as SVG that is still clear at the size of a tree node."""
+        return self.draw(state, last)
+
+    def _player_name(self, player: Player) -> str:
+        """What people call a player in this game."""
+        return Player(player).name
+
+    def _illegal(self, state: State, move: object) -> ValueError:
+        """The error for a move that cannot be played."""
+        if self.is_terminal(state):
+            return ValueError(f"{move!r} cannot be played: the game is over.")
+        mover = self._player_name(self.to_move(state))
+        return ValueError(
+            f"{move!r} is not a legal move. {mover} can play {list_moves(self.actions(state))}."
+        )
+
+
+AnyGame = Game[Any, Any]

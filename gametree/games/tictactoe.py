@@ -1,0 +1,147 @@
+"""Tic-tac-toe. X moves first and is MAX; the cells are numbered 1 to 9, row by row."""
+
+import re
+from functools import cache
+
+from gametree.games.game import MAX, MIN, Game, Player
+
+ROWS = [(0, 1, 2), (3, 4, 5), (6, 7, 8)]
+LINES = [*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6)]
+
+
+class Board(str):
+    """Nine characters, each `X`, `O` or `.`. The marks tell whose turn it is."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "\n".join(" ".join(self[i : i + 3]) for i in (0, 3, 6))
+
+    def __repr__(self) -> str:
+        return f"<{self[:3]} {self[3:6]} {self[6:]}>"
+
+    def _repr_svg_(self) -> str:
+        return TicTacToe().draw(self)
+
+
+class TicTacToe(Game[Board, int]):
+    """Three in a row. A win for X is worth +1, a draw 0 and a win for O -1.
+
+    >>> game = TicTacToe()
+    >>> print(game.after("5 1 9"))
+    O . .
+    . X .
+    . . X
+    >>> game.actions(game.parse("XXO OX. O.."))
+    (6, 8, 9)
+    """
+
+    initial = Board("." * 9)
+
+    def __repr__(self) -> str:
+        return "TicTacToe()"
+
+    def to_move(self, state: Board) -> Player:
+        return _mover(state)
+
+    def actions(self, state: Board) -> tuple[int, ...]:
+        return _moves(state)
+
+    def result(self, state: Board, move: int) -> Board:
+        try:
+            return _successors(state)[move]
+        except (KeyError, TypeError):
+            raise self._illegal(state, move) from None
+
+    def is_terminal(self, state: Board) -> bool:
+        return not _moves(state)
+
+    def utility(self, state: Board) -> int:
+        return _winner(state)
+
+    def evaluate(self, state: Board) -> float:
+        """Lines still open to X, less those open to O, in tenths: never as much as a win."""
+        lines = _lines(state)
+        return sum(("O" not in line) - ("X" not in line) for line in lines) / 10
+
+    def parse(self, text: str) -> Board:
+        """Read nine cells, such as `"XO. .X. ..."`. An empty cell is `.`, `-` or `_`."""
+        cells = re.sub(r"[\s/|,]", "", text).upper().replace("…", "...")
+        board = Board(re.sub("[-_·]", ".", cells))
+        for place, cell in enumerate(board, 1):
+            if cell not in "XO.":
+                raise ValueError(f"Cell {place} is {cell!r}. Write X, O, or . for an empty cell.")
+        if len(board) != 9:
+            raise ValueError(
+                f"The board has {len(board)} cells, not 9. Write it like 'XO. .X. ...'."
+            )
+        if reason := _why_impossible(board):
+            raise ValueError(f"The board {board!r} is impossible: {reason}.")
+        return board
+
+    def draw(self, state: Board, last: int | None = None) -> str:
+        parts = ['<rect width="96" height="96" rx="8" fill="#fff"/>']
+        if last is not None:
+            x, y = _centre(last - 1)
+            parts.append(f'<path d="M{x - 15} {y - 15}h30v30h-30z" fill="#ffe08a"/>')
+        parts.append('<path d="M33 5v86M63 5v86M5 33h86M5 63h86" stroke="#98a2ad"/>')
+        for cell, mark in enumerate(state):
+            x, y = _centre(cell)
+            if mark == "X":
+                cross = f"M{x - 8} {y - 8}l16 16m0-16l-16 16"
+                parts.append(f'<path d="{cross}" stroke="#1f2933" stroke-width="5"/>')
+            elif mark == "O":
+                parts.append(f'<circle cx="{x}" cy="{y}" r="9" stroke="#0b63ce" stroke-width="5"/>')
+        return (
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 96 96" width="132" height="132" '
+            f'fill="none" stroke-width="2" stroke-linecap="round">{"".join(parts)}</svg>'
+        )
+
+    def _player_name(self, player: Player) -> str:
+        return "X" if player == MAX else "O"
+
+
+def _centre(cell: int) -> tuple[int, int]:
+    return 18 + 30 * (cell % 3), 18 + 30 * (cell // 3)
+
+
+def _lines(board: str) -> list[str]:
+    return [board[a] + board[b] + board[c] for a, b, c in LINES]
+
+
+def _why_impossible(board: str) -> str | None:
+    xs, os, lines = board.count("X"), board.count("O"), _lines(board)
+    if xs - os not in (0, 1):
+        return f"it has {xs} X and {os} O, but X starts and the players take turns"
+    if "XXX" in lines and "OOO" in lines:
+        return "both X and O have three in a row"
+    if "XXX" in lines and xs == os:
+        return "O has moved after X won"
+    if "OOO" in lines and xs > os:
+        return "X has moved after O won"
+    return None
+
+
+# There are only 5,478 positions, so each rule is worked out once for each and then remembered.
+
+
+@cache
+def _mover(board: str) -> Player:
+    return MAX if board.count("X") == board.count("O") else MIN
+
+
+@cache
+def _winner(board: str) -> int:
+    lines = _lines(board)
+    return ("XXX" in lines) - ("OOO" in lines)
+
+
+@cache
+def _moves(board: str) -> tuple[int, ...]:
+    return () if _winner(board) else tuple(i for i, cell in enumerate(board, 1) if cell == ".")
+
+
+@cache
+def _successors(board: str) -> dict[int, Board]:
+    mark = "X" if _mover(board) == MAX else "O"
+    return {move: Board(board[: move - 1] + mark + board[move:]) for move in _moves(board)}

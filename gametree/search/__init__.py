@@ -1,0 +1,1 @@
+"""The algorithms, one a file. Start with `minimax.py`, then `alphabeta.py`."""

@@ -1,0 +1,70 @@
+"""Alpha-beta: minimax that stops looking at a node once it cannot change the result."""
+
+from math import inf
+from operator import ge, gt
+from typing import Any
+
+from gametree.games.game import MAX, MIN, AnyGame
+from gametree.search.convention import Convention, as_convention
+from gametree.search.hook import recorded
+from gametree.search.result import Result
+from gametree.search.start import Evaluate, estimate, start, stuck
+
+
+def alphabeta(
+    game: AnyGame,
+    state: Any = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluate | None = None,
+    convention: Convention | str = "aima",
+) -> Result:
+    """Minimax's value and move, from fewer leaves.
+
+    Each node is searched with a window: α is what MAX is already sure of on the way there, and
+    β is what MIN is sure of. A value inside the window is exact. One at or below α is only an
+    upper bound, and one at or above β only a lower bound.
+    See Knuth and Moore, "An analysis of alpha-beta pruning" (1975).
+
+    >>> from gametree import Tree
+    >>> alphabeta(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), convention="cs188")
+    Result(value=3, move=0)
+    """
+    rule = as_convention(convention)
+    reaches = ge if rule.prune_ties else gt
+
+    @recorded("alphabeta", rule)
+    def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+        if game.is_terminal(state):
+            return Result(game.utility(state))
+        if depth == 0:
+            return Result(estimate(game, state, evaluate))
+        player = game.to_move(state)
+        best = (max_value if player == MAX else min_value)(state, depth, alpha, beta)
+        if best is None or player not in (MAX, MIN):
+            raise stuck(game, state)
+        return Result(min(max(best.value, alpha), beta), best.move) if rule.fail_hard else best
+
+    def max_value(state: Any, depth: float, alpha: float, beta: float) -> Result | None:
+        best = None
+        for move in game.actions(state):
+            value = search(game.result(state, move), move, depth - 1, alpha, beta).value
+            if best is None or value > best.value:
+                best = Result(value, move)
+                if reaches(value, beta):
+                    break  # MIN has a better choice higher up, and will not come here
+                alpha = max(alpha, value)
+        return best
+
+    def min_value(state: Any, depth: float, alpha: float, beta: float) -> Result | None:
+        best = None
+        for move in game.actions(state):
+            value = search(game.result(state, move), move, depth - 1, alpha, beta).value
+            if best is None or value < best.value:
+                best = Result(value, move)
+                if reaches(alpha, value):
+                    break  # MAX has a better choice higher up, and will not come here
+                beta = min(beta, value)
+        return best
+
+    return start(search, game, state, depth, -inf, inf)

@@ -1,0 +1,40 @@
+"""Minimax: look at everything, and assume that both players choose their best."""
+
+from typing import Any
+
+from gametree.games.game import MAX, MIN, AnyGame
+from gametree.search.hook import recorded
+from gametree.search.result import Result
+from gametree.search.start import Evaluate, estimate, start, stuck
+
+
+def minimax(
+    game: AnyGame, state: Any = None, *, depth: int | None = None, evaluate: Evaluate | None = None
+) -> Result:
+    """The value of `state` with best play by both sides, and the first move that achieves it.
+
+    With a `depth`, an unfinished game that many plies down is scored by `evaluate`.
+    See Shannon, "Programming a computer for playing chess" (1950).
+
+    >>> from gametree import Tree
+    >>> minimax(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    Result(value=3, move=0)
+    """
+
+    @recorded("minimax")
+    def search(state: Any, move: Any, depth: float) -> Result:
+        if game.is_terminal(state):
+            return Result(game.utility(state))
+        if depth == 0:
+            return Result(estimate(game, state, evaluate))
+        player = game.to_move(state)
+        best = None
+        for move in game.actions(state):
+            value = search(game.result(state, move), move, depth - 1).value
+            if best is None or (value > best.value if player == MAX else value < best.value):
+                best = Result(value, move)
+        if best is None or player not in (MAX, MIN):
+            raise stuck(game, state)
+        return best
+
+    return start(search, game, state, depth)

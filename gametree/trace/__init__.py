@@ -1,0 +1,1 @@
+"""Recording a search, and what follows from the record: bounds, cutoffs, steps, sentences."""

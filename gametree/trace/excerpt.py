@@ -1,0 +1,39 @@
+"""Choosing the part of a big tree that a figure or an exported page has room for."""
+
+from dataclasses import dataclass
+
+from gametree.search.start import plies
+from gametree.trace.history import History
+from gametree.trace.numbers import show_count
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The top plies of a tree."""
+
+    nodes: list[History]  # breadth first
+    opened: set[History]  # the nodes whose children are all in `nodes`
+    note: str  # what the search visited and this leaves out; empty if nothing
+
+
+def excerpt(root: History, *, depth: int | None, max_nodes: int) -> Excerpt:
+    """As many whole plies as fit the limits.
+
+    What the search never entered is drawn for a `Tree`. In other games, whose pruned branches
+    can be huge, such a branch is kept as its top node.
+    """
+    if isinstance(max_nodes, bool) or not isinstance(max_nodes, int) or max_nodes < 1:
+        raise ValueError(f"max_nodes={max_nodes!r} must be a whole number from 1.")
+    trace, limit = root.trace, plies(depth)
+    nodes, level, ply = [root], [root], 0
+    opened: set[History] = set()
+    while parents := [h for h in level if not h.is_leaf and (h.visits or trace._is_tree)]:
+        if ply >= limit or len(nodes) + sum(len(h.node._moves) for h in parents) > max_nodes:
+            hidden = int((trace._rows["ply"] > ply).sum())
+            note = f"Shown to depth {ply}: {show_count(hidden, 'deeper visit')} left out."
+            return Excerpt(nodes, opened, note if hidden else f"Shown to depth {ply}.")
+        opened.update(parents)
+        level = [child for parent in parents for child in parent.children]
+        nodes += level
+        ply += 1
+    return Excerpt(nodes, opened, "")

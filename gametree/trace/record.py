@@ -1,0 +1,125 @@
+"""Running a search with the hook switched on."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from gametree.games.game import AnyGame
+from gametree.search.convention import Convention
+from gametree.search.hook import Recursion, listener
+from gametree.search.result import Result
+from gametree.search.start import root_state
+from gametree.trace.narration import narrator_for
+from gametree.trace.rows import ROW, Rows
+from gametree.trace.trace import Trace
+
+MAX_VISITS = 2_000_000
+
+
+def record(
+    search: Callable[..., Any],
+    game: AnyGame,
+    state: Any = None,
+    *,
+    max_visits: int = MAX_VISITS,
+    **options: Any,
+) -> Trace:
+    """Run `search(game, state, **options)` and keep what it visited.
+
+    As the last line of a cell, the trace shows as a stepper. A search that makes more than
+    `max_visits` visits is stopped with a `ValueError`.
+
+    >>> from gametree import Tree, alphabeta
+    >>> trace = record(alphabeta, Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    >>> [node.name for node in trace.pruned]
+    ['C2', 'C3']
+    """
+    if not callable(search):
+        raise TypeError("record takes the search itself first: record(gt.alphabeta, game).")
+    if not isinstance(max_visits, int | float) or not max_visits >= 1:
+        raise ValueError(f"max_visits={max_visits!r} must be a number from 1.")
+    state = root_state(game, state)
+    recorder = Recorder(game, max_visits)
+    token = listener.set(recorder)
+    try:
+        result = search(game, state, **options)
+    finally:
+        listener.reset(token)
+    if not recorder.packed:
+        raise ValueError("There is nothing to record: that function ran no search of gametree's.")
+    rows = Rows.unpack(recorder.packed, recorder.moves)
+    trace = Trace(game, state, result, rows, narrator_for(recorder.algorithm, recorder.rule))
+    if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
+        leaf = trace.visited[undefined[-1]]
+        raise ValueError(f"The value of {leaf.name} is NaN, which cannot be compared.")
+    return trace
+
+
+class Recorder:
+    """Writes a row for each call of a search's recursive function."""
+
+    def __init__(self, game: AnyGame, max_visits: int) -> None:
+        self.game = game
+        self.max_visits = max_visits
+        self.algorithm = ""
+        self.rule: Convention | None = None
+        self.packed = bytearray()
+        self.moves: list[Any] = [None]
+        self.move_ids: dict[Any, int] = {None: 0}
+        self.stack = [-1]  # the rows of the visits in progress
+
+    def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion:
+        if len(self.stack) > 1:
+            return search  # a search within a visit, as in an `evaluate`, is no part of the tree
+        self.algorithm, self.rule = algorithm, rule
+        # This runs at every node, so what it needs is looked up once.
+        game, packed, stack, ids, limit = (
+            self.game, self.packed, self.stack, self.move_ids, self.max_visits,
+        )  # fmt: skip
+        write, size, blank, prunes = ROW.pack_into, ROW.size, bytes(ROW.size), rule is not None
+        count = len(packed) // size
+
+        def visit(
+            state: Any, move: Any, depth: float, alpha: float = -inf, beta: float = inf
+        ) -> Result:
+            nonlocal count, packed
+            row = count
+            count += 1
+            if count > limit:
+                raise ValueError(
+                    f"Recording stopped at its limit of {limit:,} visits. Pass depth= to look "
+                    "only a few moves ahead, such as depth=4, or raise max_visits=."
+                )
+            packed += blank
+            stack.append(row)
+            if prunes:
+                result = search(state, move, depth, alpha, beta)
+            else:
+                result = search(state, move, depth)
+            stack.pop()
+            try:
+                move_id, best_id = ids[move], ids[result.move]
+            except (KeyError, TypeError):
+                move_id, best_id = self.move_id(move), self.move_id(result.move)
+            width = player = 0
+            if count > row + 1:
+                width, player = len(game.actions(state)), game.to_move(state)
+            write(
+                packed, row * size, stack[-1], count, move_id, best_id, width,
+                len(stack) - 1, player, depth, alpha, beta, result.value,
+            )  # fmt: skip
+            return result
+
+        return visit
+
+    def move_id(self, move: Any) -> int:
+        """A move's place in `moves`. One that cannot be hashed, such as a list, is searched for."""
+        try:
+            place = self.move_ids.setdefault(move, len(self.moves))
+        except TypeError:
+            place = self.moves.index(move) if move in self.moves else len(self.moves)
+        if place == len(self.moves):
+            self.moves.append(move)
+        return place

@@ -1,0 +1,49 @@
+"""A sentence that knows which of its words are nodes, so that a view can link them."""
+
+from dataclasses import dataclass
+from string import Formatter
+
+from gametree.games.game import Player
+from gametree.games.tree import TreeNode
+from gametree.trace.node import Node
+from gametree.trace.numbers import show_number
+from gametree.trace.visit import Visit
+
+
+@dataclass(frozen=True)
+class Sentence:
+    parts: tuple[str | Node, ...] = ()
+
+    def __add__(self, other: "Sentence") -> "Sentence":
+        return Sentence(self.parts + other.parts)
+
+    def __str__(self) -> str:
+        return "".join(part if isinstance(part, str) else mention(part) for part in self.parts)
+
+
+def mention(node: Node) -> str:
+    """A node's name in a sentence. A list of moves gets brackets, so as not to read as values."""
+    if isinstance(node.state, TreeNode):
+        return node.name
+    return f"[{node.name}]" if node.path else "the root"
+
+
+def say(template: str, **words: object) -> Sentence:
+    """Like `str.format`, but nodes stay nodes and numbers are written for reading."""
+    parts: list[str | Node] = []
+    for literal, key, _, _ in Formatter().parse(template):
+        parts.append(literal)
+        match words[key] if key else "":
+            case Visit() as visit:
+                parts.append(visit._node)
+            case Node() as node:
+                parts.append(node)
+            case Sentence() as sentence:
+                parts += sentence.parts
+            case Player() as player:
+                parts.append(player.name)
+            case int() | float() as number:
+                parts.append(show_number(number))
+            case text:
+                parts.append(str(text))
+    return Sentence(tuple(part for part in parts if part != ""))

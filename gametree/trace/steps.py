@@ -1,0 +1,162 @@
+"""The search as a list of moments, each small enough for one sentence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from math import inf
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gametree.games.game import MAX, MIN
+from gametree.search.convention import Convention
+from gametree.trace.bounds import Bounds
+from gametree.trace.lazy import LazyList
+from gametree.trace.rows import Column, Rows
+from gametree.trace.sentence import Sentence
+from gametree.trace.visit import Visit
+
+if TYPE_CHECKING:
+    from gametree.trace.trace import Trace
+
+
+class Kind(IntEnum):
+    ENTER = 0  # an inner node is called
+    LEAF = 1  # a leaf is read
+    UPDATE = 2  # a child's value reaches its parent
+    NARROW = 3  # that value moves α or β
+    CUT = 4  # the test succeeds, and moves are skipped
+    TEST = 5  # the test succeeds after the last child, so there is nothing to skip
+    FINISH = 6  # an inner node has tried every move
+
+
+@dataclass(frozen=True)
+class Step:
+    """One moment of a search: the visit in progress (`node`), and a `sentence` about it."""
+
+    _index: int
+    _kind: Kind
+    node: Visit
+    _child: Visit | None  # the child that returned most recently
+
+    @property
+    def sentence(self) -> str:
+        return str(self._sentence)
+
+    @cached_property
+    def _sentence(self) -> Sentence:
+        return self.node._trace._narrator.sentence(self)
+
+    @property
+    def _window(self) -> Bounds:
+        """The node's α and β at this moment."""
+        if (child := self._child) is None:
+            return self.node.alpha, self.node.beta
+        if self._kind == Kind.UPDATE or not self.node._trace.steps._narrows[child._row]:
+            return child.alpha, child.beta
+        return (child.value, child.beta) if self.node.player == MAX else (child.alpha, child.value)
+
+    @property
+    def _bounds(self) -> Bounds:
+        """What is proved about the node at this moment."""
+        if self._kind in (Kind.UPDATE, Kind.NARROW) and self._child:
+            return self.node._bounds_after(self._child)
+        return (-inf, inf) if self._kind == Kind.ENTER else self.node.bounds
+
+    @property
+    def _line(self) -> tuple[Visit, Visit] | None:
+        """The two ends of the best line so far, from the highest open node that has a choice."""
+        visit, returned, top = self.node, self._child, None
+        while True:
+            if returned:
+                top = visit, visit._best_after(returned)._line_end
+            if (parent := visit._parent) is None:
+                return top
+            place = parent._child_rows.index(visit._row)
+            returned = visit._trace._visit(parent._child_rows[place - 1]) if place else None
+            visit = parent
+
+    def __repr__(self) -> str:
+        return f"<Step {self._index}: {self.sentence}>"
+
+
+class Steps(LazyList[Step]):
+    """Every step of a trace. Their order is worked out on whole columns, and each on demand.
+
+    An inner visit has an ENTER step before its children. Every visit then has a last step of its
+    own, followed in its parent by an UPDATE and, if the window moves, a NARROW.
+    """
+
+    def __init__(self, trace: Trace) -> None:
+        rows, rule = trace._rows, trace._narrator.rule
+        self._trace = trace
+        index, end, ply = np.arange(len(rows)), rows["end"], rows["ply"]
+        inner, below_root = end > index + 1, ply > 0
+        self._narrows, tested = _tests(rows, rule)
+
+        # A step's number is how many ENTER steps, and how many closing steps, come before it.
+        entered = np.concatenate([[0], np.cumsum(inner)])
+        finished_before = end - 1 - ply
+        closing = np.zeros(len(rows) + 1, np.int64)
+        closing[finished_before + 1] = 1 + below_root + self._narrows
+        closed = np.cumsum(closing)
+        self._first = entered[:-1] + closed[index - ply]
+        self._last = entered[end] + closed[finished_before]
+
+        ending = np.where(inner, Kind.FINISH, Kind.LEAF)
+        ending[tested] = Kind.TEST
+        ending[trace._cut_rows] = Kind.CUT
+        total = int(entered[-1] + closed[-1])
+        self._kinds, self._rows = np.empty(total, np.uint8), np.empty(total, np.int32)
+        for steps, kinds, where in (
+            (self._first, Kind.ENTER, inner),
+            (self._last, ending, slice(None)),
+            (self._last + 1, Kind.UPDATE, below_root),
+            (self._last + 2, Kind.NARROW, self._narrows),
+        ):
+            self._kinds[steps[where]], self._rows[steps[where]] = kinds, index[where]
+        super().__init__(range(total), self._step)
+
+    def _step(self, index: int) -> Step:
+        kind, visit = Kind(self._kinds[index]), self._trace._visit(int(self._rows[index]))
+        if kind in (Kind.UPDATE, Kind.NARROW) and visit._parent:
+            return Step(index, kind, visit._parent, visit)
+        if kind in (Kind.ENTER, Kind.LEAF):
+            return Step(index, kind, visit, None)
+        return Step(index, kind, visit, self._trace._visit(visit._child_rows[-1]))
+
+    def _of(self, visit: Visit) -> list[Step]:
+        """The steps at which `visit` itself is in progress."""
+        indices = {self._first[visit._row], self._last[visit._row]}
+        for row in visit._child_rows:
+            indices |= {self._last[row] + 1, self._last[row] + 1 + self._narrows[row]}
+        return [self[index] for index in sorted(indices)]
+
+    def _where(self, kind: Kind) -> Column:
+        """The numbers of all the steps of one kind."""
+        return np.flatnonzero(self._kinds == kind)
+
+    def _resolve(self, step: int | None) -> int:
+        """Check a step's number. `None` is the last step, and negative ones count from the end."""
+        if step is None:
+            return len(self) - 1
+        if not isinstance(step, Integral) or not -len(self) <= step < len(self):
+            raise ValueError(f"There is no step {step!r}. The steps run from 0 to {len(self) - 1}.")
+        return int(step) % len(self)
+
+
+def _tests(rows: Rows, rule: Convention | None) -> tuple[Column, Column]:
+    """Which visits' values moved their parent's window, and the rows where the test succeeded."""
+    if rule is None:
+        return np.zeros(len(rows), bool), np.zeros(0, int)
+    value, alpha, beta, parent = rows["value"], rows["alpha"], rows["beta"], rows["parent"]
+    chooser = np.where(parent >= 0, rows["player"][parent], 0)
+    for_max, for_min = chooser == MAX, chooser == MIN
+    reaches = np.greater_equal if rule.prune_ties else np.greater
+    # A child's window on entry is its parent's window at that moment.
+    improves = (for_max & (value > alpha)) | (for_min & (value < beta))
+    succeeds = (for_max & reaches(value, beta)) | (for_min & reaches(alpha, value))
+    return improves if rule.update_first else improves & ~succeeds, parent[succeeds]

@@ -1,0 +1,1 @@
+"""Views of a trace: the stepper, figures and exported files."""
