@@ -1,0 +1,249 @@
+"""Real JupyterLab in headless Chromium, for tests, benchmarks and screenshots.
+
+with chromium() as browser, jupyter(folder) as server, Lab(browser, server) as lab:
+    page = lab.open(["import gametree as gt", "gt.Tree([1, 2])"], theme="dark")
+    page.screenshot(path="tree.png")
+"""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+SETTING = "GAMETREE_CHROMIUM"
+PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE = 120  # seconds
+LAB_SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/themes": {"adaptive-theme": True},  # follow the page's colour scheme
+    "docmanager-extension/plugin": {"autosave": False},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+
+
+class NoBrowserError(RuntimeError):
+    pass
+
+
+def find_chromium(playwright):
+    """The program named by the setting, or one on PATH, or Playwright's own."""
+    setting = os.environ.get(SETTING)
+    for name in [setting] if setting else [*PROGRAMS, playwright.chromium.executable_path]:
+        if program := shutil.which(name):
+            return program
+    raise NoBrowserError(
+        f"{SETTING}={setting} is not a program."
+        if setting
+        else f"No Chromium found. Put it on PATH, set {SETTING} to it, "
+        "or run `playwright install chromium`."
+    )
+
+
+@contextmanager
+def chromium():
+    """A Playwright browser. Raises `NoBrowserError` if there is none to start."""
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_chromium(playwright), args=FLAGS) as it,
+    ):
+        yield it
+
+
+@dataclass(frozen=True)
+class Server:
+    folder: Path
+    app: str
+    url: str
+    token: str
+
+    def api(self, path, method="GET"):
+        headers = {"Authorization": f"token {self.token}"}
+        request = Request(f"{self.url}/api/{path}", method=method, headers=headers)
+        with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as response:
+            return json.loads(response.read() or "null")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def private_environment(home):
+    """Variables that keep Jupyter away from the user's settings, kernels and running servers."""
+    for plugin, settings in LAB_SETTINGS.items():
+        file = Path(home, "config/lab/user-settings/@jupyterlab", f"{plugin}.jupyterlab-settings")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(settings), encoding="utf-8")
+    return os.environ | {
+        "JUPYTER_CONFIG_DIR": str(Path(home, "config")),
+        "JUPYTER_DATA_DIR": str(Path(home, "data")),
+        "JUPYTER_RUNTIME_DIR": str(Path(home, "runtime")),
+        "IPYTHONDIR": str(Path(home, "ipython")),
+    }
+
+
+@contextmanager
+def jupyter(folder, app="lab", *, command=None):
+    """A `Server` for a folder, on a free loopback port. `command` replaces `jupyter APP`."""
+    folder, port, token = Path(folder).resolve(), free_port(), secrets.token_hex(16)
+    folder.mkdir(parents=True, exist_ok=True)
+    server = Server(folder, app, f"http://127.0.0.1:{port}", token)
+    module, name = {
+        "lab": ("jupyterlab", "LabApp"),
+        "notebook": ("notebook", "JupyterNotebookApp"),
+    }[app]
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        f"--port={port}",
+        "--ServerApp.port_retries=0",
+        f"--IdentityProvider.token={token}",
+        f"--{name}.expose_app_in_browser=True",
+        "--LabApp.extension_manager=readonly",  # the default one asks the network for a list
+    ]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        log = Path(home, "log")
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                [*(command or [sys.executable, "-m", module]), *options],
+                cwd=folder,
+                env=private_environment(home),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        try:
+            _wait_for(server, process, log)
+            yield server
+        finally:
+            with suppress(OSError, subprocess.TimeoutExpired):
+                server.api("shutdown", "POST")  # this ends its kernels too
+                process.wait(20)
+            process.kill()
+            process.wait()
+
+
+def _wait_for(server, process, log):
+    deadline = time.monotonic() + PATIENCE
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError):
+            return server.api("status")
+        time.sleep(0.1)
+    raise RuntimeError(f"Jupyter did not start:\n{log.read_text('utf-8', errors='replace')}")
+
+
+class Lab:
+    """Opens notebooks on a server. Closing it closes its pages and ends their kernels.
+
+    `errors` holds the console and page errors that may be ours, and `noise` Jupyter's own.
+    """
+
+    def __init__(self, browser, server):
+        self.browser, self.server = browser, server
+        self.page = None  # the one opened last
+        self.errors, self.noise = [], []
+        self._contexts, self._names = [], []
+
+    def open(self, source, *, theme="light", width=1280, height=900, **options):
+        """Run a notebook, given as a path or as its cells' code, and return the Playwright page.
+
+        `options` go to Playwright's `new_context`, as in `reduced_motion="reduce"`.
+        """
+        if isinstance(source, str | Path):
+            notebook = nbformat.read(source, as_version=4)
+        else:
+            notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, source)])
+            notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        stem = secrets.token_hex(4)
+        self._names.append(name := f"{stem}.ipynb")
+        nbformat.write(notebook, self.server.folder / name)
+
+        viewport = {"width": width, "height": height}
+        context = self.browser.new_context(viewport=viewport, color_scheme=theme, **options)
+        self._contexts.append(context)
+        self.page = page = context.new_page()
+        page.on("console", self._on_console)
+        page.on("pageerror", lambda error: self._note(error.stack or error.message))
+        route = f"lab/workspaces/{stem}/tree" if self.server.app == "lab" else "notebooks"
+        page.goto(
+            f"{self.server.url}/{route}/{name}?token={self.server.token}", timeout=PATIENCE * 1000
+        )
+        self._until(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
+        self._until(f"document.body.dataset.jpThemeLight === '{str(theme == 'light').lower()}'")
+        self._until("!document.getElementById('jupyterlab-splash')")
+        page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
+        self.run("")  # the kernel has now answered everything that came before
+        if failures := page.locator(".jp-OutputArea-output:has-text('Traceback (most')").all():
+            raise AssertionError(f"A cell failed:\n{failures[0].inner_text()}")
+        return page
+
+    def run(self, code):
+        """Run Python in the kernel of the latest page, and return what it printed."""
+        reply = self.page.evaluate(
+            f"""async (code) => {{
+                const kernel = {NOTEBOOK}.sessionContext.session.kernel;
+                const future = kernel.requestExecute({{ code, store_history: false }});
+                let printed = "";
+                future.onIOPub = ({{ content }}) => {{
+                    if (content.name === "stdout") printed += content.text;
+                }};
+                return {{ ...(await future.done).content, printed }};
+            }}""",
+            code,
+        )
+        if reply["status"] != "ok":
+            raise AssertionError(f"{reply.get('ename')}: {reply.get('evalue')}\nin: {code}")
+        return reply["printed"].rstrip("\n")
+
+    def close(self):
+        while self._contexts:
+            self._contexts.pop().close()
+        for session in self.server.api("sessions"):
+            if session["path"] in self._names:
+                self.server.api(f"sessions/{session['id']}", "DELETE")
+        while self._names:
+            (self.server.folder / self._names.pop()).unlink()
+        self.page, self.errors, self.noise = None, [], []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.close()
+
+    def _until(self, condition):
+        self.page.wait_for_function(f"() => {condition}", timeout=PATIENCE * 1000, polling=50)
+
+    def _on_console(self, message):
+        if message.type == "error":
+            self._note(f"{message.text} at {message.location['url']}")
+
+    def _note(self, error):
+        # anywidget loads our JavaScript from a blob: address, and itself reports a failed render.
+        ours = any(sign in error for sign in ("blob:", "anywidget", "jupyter-widgets"))
+        jupyters = any(f"{self.server.url}/{part}/" in error for part in ("static", "api", "lab"))
+        (self.noise if jupyters and not ours else self.errors).append(error)
