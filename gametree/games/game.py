@@ -92,6 +92,10 @@ class Game(ABC, Generic[State, Move]):
         """The board as SVG that is still clear at the size of a tree node."""
         return self.draw(state, last)
 
+    def _grid(self, state: State) -> Sequence[Sequence[str]] | None:
+        """The board as rows of cells, one character in each, for a figure."""
+        return None
+
     def _player_name(self, player: Player) -> str:
         """What people call a player in this game."""
         return Player(player).name

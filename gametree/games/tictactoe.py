@@ -97,6 +97,9 @@ class TicTacToe(Game[Board, int]):
             f'fill="none" stroke-width="2" stroke-linecap="round">{"".join(parts)}</svg>'
         )
 
+    def _grid(self, state: Board) -> list[str]:
+        return [state[i : i + 3].replace(".", " ") for i in (0, 3, 6)]
+
     def _player_name(self, player: Player) -> str:
         return "X" if player == MAX else "O"
 

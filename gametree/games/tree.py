@@ -86,6 +86,14 @@ class Tree(Game[TreeNode, Any]):
             )
         return state.value
 
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        from gametree.view.figure import tree_figure
+
+        bundle = tree_figure(self)._repr_mimebundle_(**options)
+        if advice := bundle.get("text/plain"):  # there is no Graphviz
+            bundle["text/plain"] = f"{self!r}\n{advice}"
+        return bundle
+
     def __repr__(self) -> str:
         if self.initial.size > 200:
             return f"<Tree of {self.initial.size:,} nodes>"
