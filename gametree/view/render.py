@@ -1,6 +1,7 @@
 """Running Graphviz: the system's `dot` if there is one, else the copy inside pygraphviz."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import Any
 import graphviz
 
 from gametree.files import write_atomically
+
+NARROW_CELL = 480  # points
 
 _one_at_a_time = Lock()  # the Graphviz library keeps global state
 
@@ -37,6 +40,12 @@ class Figure(graphviz.Digraph):  # type: ignore[misc]
             return dict(super()._repr_mimebundle_(kinds, exclude))
         except NoGraphviz as error:
             return {"text/plain": str(error)}
+
+    def _repr_image_svg_xml(self) -> str:
+        """JupyterLab crops a wide SVG, but fits one that states no size to the cell."""
+        svg: str = super()._repr_image_svg_xml()
+        size = re.search(r'<svg width="([\d.]+)pt" height="[\d.]+pt"', svg)
+        return svg.replace(size[0], "<svg", 1) if size and float(size[1]) > NARROW_CELL else svg
 
     def __repr__(self) -> str:
         return "<Figure of a game tree>"

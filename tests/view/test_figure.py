@@ -184,6 +184,13 @@ def test_a_tree_displays_itself():
     assert "Shown to depth 2: 1,000 deeper nodes left out." in big["image/svg+xml"]
 
 
+def test_only_a_wide_figure_takes_its_size_from_the_cell():
+    for data, sized in (([1, 2], True), ([0] * 30, False)):
+        svg = ElementTree.fromstring(gt.Tree(data)._repr_mimebundle_()["image/svg+xml"])
+        assert ("width" in svg.attrib) == sized
+        assert "viewBox" in svg.attrib
+
+
 def test_render_and_copy(tmp_path):
     figure = search(AIMA).to_graphviz().copy()
     made = figure.render("a", directory=tmp_path, format="png", cleanup=True)
