@@ -32,6 +32,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+APPS = {"lab": ("jupyterlab", "LabApp"), "notebook": ("notebook", "JupyterNotebookApp")}
 PATIENCE = 120  # seconds
 LAB_SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -73,6 +74,7 @@ def chromium():
 @dataclass(frozen=True)
 class Server:
     folder: Path
+    home: Path  # its private config, data and runtime folders
     app: str
     url: str
     token: str
@@ -109,11 +111,7 @@ def jupyter(folder, app="lab", *, command=None):
     """A `Server` for a folder, on a free loopback port. `command` replaces `jupyter APP`."""
     folder, port, token = Path(folder).resolve(), free_port(), secrets.token_hex(16)
     folder.mkdir(parents=True, exist_ok=True)
-    server = Server(folder, app, f"http://127.0.0.1:{port}", token)
-    module, name = {
-        "lab": ("jupyterlab", "LabApp"),
-        "notebook": ("notebook", "JupyterNotebookApp"),
-    }[app]
+    module, name = APPS[app]
     options = [
         "--no-browser",
         "--allow-root",
@@ -125,6 +123,7 @@ def jupyter(folder, app="lab", *, command=None):
         "--LabApp.extension_manager=readonly",  # the default one asks the network for a list
     ]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        server = Server(folder, Path(home), app, f"http://127.0.0.1:{port}", token)
         log = Path(home, "log")
         with log.open("wb") as output:
             process = subprocess.Popen(

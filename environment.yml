@@ -1,0 +1,16 @@
+# conda env create -f environment.yml && conda activate gametree && gametree lab
+name: gametree
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - numpy>=1.26
+  - pygraphviz>=2
+  - python-graphviz>=0.20
+  - pip
+  - pip:
+      - -e .

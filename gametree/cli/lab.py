@@ -1,0 +1,91 @@
+"""`gametree lab`: copy the lessons to a folder and open them in JupyterLab."""
+
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def run(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument(
+        "folder",
+        metavar="FOLDER",
+        nargs="?",
+        default="gametree-lessons",
+        help="where the lessons go (default: %(default)s); a file already there is kept",
+    )
+    parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    parser.epilog = "Other options, such as --port 9999 or --no-browser, go to JupyterLab."
+    args, for_jupyter = parser.parse_known_args(_join_values(argv))
+    if stray := [word for word in for_jupyter if not word.startswith("-")]:
+        raise ValueError(
+            f"Give one folder, not both {args.folder!r} and {stray[0]!r}. "
+            "A name with a space needs quotes."
+        )
+
+    folder, lessons = Path(args.folder).expanduser().resolve(), find_lessons()
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file. Name a folder for the lessons.")
+    folder.mkdir(parents=True, exist_ok=True)
+    copied = sum(_copy(lesson, folder / lesson.name) for lesson in lessons)
+    print(f"Lessons in {folder}: {copied} copied, {len(lessons) - copied} kept.", flush=True)
+    if not args.copy_only:
+        _open(folder / lessons[0].name, for_jupyter)
+    return 0
+
+
+def find_lessons() -> list[Path]:
+    """The notebooks, in order. A wheel has them inside the package, and a checkout beside it."""
+    for home in (PACKAGE, PACKAGE.parent):
+        if lessons := sorted(home.glob("notebooks/*.ipynb")):
+            return lessons
+    raise ValueError(f"The lessons are missing from {PACKAGE}. Install gametree again.")
+
+
+def _join_values(argv: list[str]) -> list[str]:
+    """Turn `--port 9999` into `--port=9999`, so that the value is not taken for the folder."""
+    joined: list[str] = []
+    for word in argv:
+        if joined and not word.startswith("-") and _wants_value(joined[-1]):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _wants_value(word: str) -> bool:
+    if not word.startswith("--") or "=" in word or word in ("--", "--copy-only", "--help"):
+        return False
+    from jupyter_server.serverapp import ServerApp
+    from jupyterlab.labapp import LabApp
+
+    return word[2:] not in {*ServerApp.flags, *LabApp.flags}
+
+
+def _copy(source: Path, target: Path) -> bool:
+    """Copy a file unless its name is taken, and say whether it was copied."""
+    content = source.read_bytes()
+    try:
+        file = target.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        target.unlink()  # or half a lesson would be kept for good
+        raise
+    return True
+
+
+def _open(lesson: Path, options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    # The lessons' kernel, "python3", must be this Python even if the user has registered another.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    place = [
+        f"--ServerApp.root_dir={lesson.parent}",
+        f"--LabApp.default_url=/lab/tree/{lesson.name}",
+    ]
+    LabApp.launch_instance([*place, *options])  # type: ignore[no-untyped-call]

@@ -1,0 +1,124 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from browser import NOTEBOOK, Lab, jupyter
+from jupyterlab.labapp import LabApp
+
+from gametree.cli import lab, main
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+
+
+@pytest.fixture(autouse=True)
+def launches(monkeypatch, tmp_path):
+    """Work in an empty folder, and note JupyterLab's arguments where it would have started."""
+    calls = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    return calls
+
+
+def names(folder):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def test_copy_only_fills_the_default_folder(launches):
+    assert main(["lab", "--copy-only"]) == 0
+    assert names("gametree-lessons") == LESSONS
+    assert LESSONS[0] == "01-minimax.ipynb"
+    for name in LESSONS:
+        assert Path("gametree-lessons", name).read_bytes() == (NOTEBOOKS / name).read_bytes()
+    assert launches == []
+
+
+def test_a_students_work_is_never_overwritten(capsys):
+    work = Path("mine", LESSONS[0])
+    work.parent.mkdir()
+    work.write_bytes(b"my answers")
+    main(["lab", "--copy-only", "mine"])
+    assert work.read_bytes() == b"my answers"
+    assert names("mine") == LESSONS
+    assert f"{len(LESSONS) - 1} copied, 1 kept" in capsys.readouterr().out
+
+
+def test_an_installed_package_gives_its_lessons_and_no_solutions(monkeypatch, tmp_path):
+    solutions = tmp_path / "site/gametree/notebooks/solutions"
+    solutions.mkdir(parents=True)
+    (solutions / "01-answers.ipynb").touch()
+    (solutions.parent / "01-lesson.ipynb").touch()
+    monkeypatch.setattr(lab, "PACKAGE", tmp_path / "site/gametree")
+    main(["lab", "out", "--copy-only"])
+    assert names("out") == ["01-lesson.ipynb"]
+
+
+@pytest.mark.parametrize(
+    ("argv", "folder", "options"),
+    [
+        ([], "gametree-lessons", []),
+        (["--port", "9999"], "gametree-lessons", ["--port=9999"]),
+        (["--port", "9999", "week 1/é"], "week 1/é", ["--port=9999"]),
+        (["--port=9999", "here"], "here", ["--port=9999"]),
+        (["--no-browser", "here"], "here", ["--no-browser"]),
+        (["here", "-y", "--browser", "open %s"], "here", ["-y", "--browser=open %s"]),
+    ],
+)
+def test_other_options_go_to_jupyter_and_its_defaults_stay(argv, folder, options, launches):
+    assert main(["lab", *argv]) == 0
+    assert names(folder) == LESSONS
+    root = f"--ServerApp.root_dir={Path(folder).resolve()}"
+    assert launches == [[root, "--LabApp.default_url=/lab/tree/01-minimax.ipynb", *options]]
+
+
+@pytest.mark.parametrize(
+    ("argv", "message"),
+    [(["file"], "file is a file"), (["file/below"], "file"), (["week", "1"], "needs quotes")],
+)
+def test_a_mistake_is_one_line(argv, message, capsys, launches):
+    Path("file").touch()
+    assert main(["lab", *argv]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("gametree lab: ") and message in line
+    assert (names("."), launches) == (["file"], [])
+
+
+def test_ctrl_c_leaves_no_traceback(monkeypatch, capsys):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(lab, "find_lessons", interrupt)
+    assert main(["lab"]) == 130
+    assert capsys.readouterr().err.strip() == ""
+
+
+@pytest.mark.parametrize(("argv", "status"), [([], 0), (["lab", "--help"], 0), (["lba"], 2)])
+def test_python_m_gametree_names_the_commands(argv, status):
+    command = [sys.executable, "-m", "gametree", *argv]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert done.returncode == status
+    assert "lab" in done.stdout + done.stderr
+    assert names(".") == []
+
+
+def test_jupyterlab_opens_on_the_first_lesson_with_this_python(browser, tmp_path):
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "0"  # as outside a virtual environment
+    command = [sys.executable, "-m", "gametree", "lab", "."]
+    with jupyter(tmp_path, command=command) as server, browser.new_page() as page:
+        other = server.home / "data/kernels/python3/kernel.json"
+        other.parent.mkdir(parents=True)
+        spec = {"argv": ["another-python"], "display_name": "Another", "language": "python"}
+        other.write_text(json.dumps(spec), encoding="utf-8")
+        assert server.api("kernelspecs/python3")["spec"]["display_name"] != "Another"
+
+        page.goto(f"{server.url}/?token={server.token}")
+        idle = f"() => {NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'"
+        page.wait_for_function(idle, timeout=120_000)
+        assert page.evaluate(f"{NOTEBOOK}.context.path") == LESSONS[0]
+        session = Lab(browser, server)
+        session.page = page
+        assert Path(session.run("import sys; print(sys.prefix)")).samefile(sys.prefix)
