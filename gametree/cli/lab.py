@@ -57,10 +57,10 @@ def _join_values(argv: list[str]) -> list[str]:
 def _wants_value(word: str) -> bool:
     if not word.startswith("--") or "=" in word or word in ("--", "--copy-only", "--help"):
         return False
-    from jupyter_server.serverapp import ServerApp
+    from jupyter_server.serverapp import flags
     from jupyterlab.labapp import LabApp
 
-    return word[2:] not in {*ServerApp.flags, *LabApp.flags}
+    return word[2:] not in {*flags, *LabApp.flags}
 
 
 def _copy(source: Path, target: Path) -> bool:
