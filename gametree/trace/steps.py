@@ -135,6 +135,26 @@ class Steps(LazyList[Step]):
             indices |= {self._last[row] + 1, self._last[row] + 1 + self._narrows[row]}
         return [self[index] for index in sorted(indices)]
 
+    def _over(self, step: Step) -> int:
+        """The next step that is not below the current node."""
+        after = min(step._index + 1, len(self) - 1)
+        row = self._rows[after]
+        goes_down = self._first[row] == after and self._trace._rows["parent"][row] == step.node._row
+        return int(self._last[row]) + 1 if goes_down else after
+
+    def _out(self, step: Step) -> int:
+        """The step at which the current node returns or, from that step, its parent."""
+        visit = step.node
+        if step._index == self._last[visit._row] and visit._parent:
+            visit = visit._parent
+        return max(int(self._last[visit._row]), min(step._index + 1, len(self) - 1))
+
+    def _plies(self) -> Column:
+        """How deep each step's node is."""
+        in_parent = np.isin(self._kinds, (Kind.UPDATE, Kind.NARROW))
+        plies: Column = self._trace._rows["ply"][self._rows] - in_parent
+        return plies
+
     def _where(self, kind: Kind) -> Column:
         """The numbers of all the steps of one kind."""
         return np.flatnonzero(self._kinds == kind)

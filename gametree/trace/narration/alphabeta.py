@@ -38,6 +38,13 @@ class AlphaBetaNarrator(Narrator):
         """The comparison in a player's test."""
         return ("≥≤" if self.rule.prune_ties else "><")[player != MAX]
 
+    def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
+        node = step.node
+        if step._kind != Kind.CUT or (cause := Cutoff(node).cause) is None:
+            return None
+        name, bound = ("β", node.beta) if node.player == MAX else ("α", node.alpha)
+        return cause, say("{name} = {bound} came from {cause}", name=name, bound=bound, cause=cause)
+
     def enter(self, step: Step) -> Sentence:
         node = step.node
         if node._parent:

@@ -47,6 +47,10 @@ class Narrator:
             return told + say(" ") + self.conclusion(step.node)
         return told
 
+    def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
+        """Another visit that explains this step, and a few words for the arrow from it."""
+        return None
+
     def enter(self, step: Step) -> Sentence:
         node = step.node
         return say(

@@ -1,0 +1,169 @@
+"""A trace as the plain data that the browser draws. `static/types.js` describes each field.
+
+Everything that takes knowledge of the search is worked out here, so the JavaScript needs none.
+"""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cached_property
+from math import inf, isinf
+
+import numpy as np
+
+from gametree.trace.excerpt import Excerpt
+from gametree.trace.history import History
+from gametree.trace.node import Node
+from gametree.trace.numbers import show_bounds, show_count, show_number
+from gametree.trace.rows import Column
+from gametree.trace.sentence import mention
+from gametree.trace.steps import Kind, Step
+from gametree.trace.tally import Tally
+from gametree.trace.trace import Trace
+from gametree.view.glyph import Json, glyph, node_id, node_key
+
+MOST_MARKS = 300  # on the timeline; more would only overlap
+
+
+class Scene:
+    """With `deepest`, the steps below that ply are left out and the rest are renumbered."""
+
+    def __init__(self, trace: Trace, deepest: float = inf) -> None:
+        self.trace = trace
+        self.tally = Tally(trace)
+        self.deepest = deepest
+        self.kept: Column | None = None
+        self.cuts = self.tally.cut_steps
+        if deepest < trace._rows["ply"].max():
+            self.kept = np.flatnonzero(trace.steps._plies() <= deepest)
+            self.cuts = np.flatnonzero(np.isin(self.kept, self.cuts))
+
+    def __len__(self) -> int:
+        return len(self.trace.steps if self.kept is None else self.kept)
+
+    def number(self, step: int) -> int:
+        """The scene's number for a step of the trace, or for the next one that is kept."""
+        return int(step if self.kept is None else np.searchsorted(self.kept, step))
+
+    def opening(self, top: Excerpt, steps: Iterable[int], note: str = "") -> Json:
+        """What the stepper starts with: the top of the tree and some steps."""
+        page = self.page(steps)
+        for history in top.nodes:
+            page["nodes"][node_id(history.node)] = self.node(history)
+        _, spread = np.unique(self.cuts * MOST_MARKS // len(self), return_index=True)
+        plies = self.tally.by_ply()
+        return page | {
+            "title": self.trace._narrator.title,
+            "subtitle": self.trace._narrator.subtitle,
+            "note": note,
+            "length": len(self),
+            "marks": self.cuts[spread].tolist(),
+            "plies": int(min(len(plies) - 1, self.deepest)),
+            "overview": [asdict(ply) for ply in plies],
+            "unfolded": sorted(node_id(history.node) for history in top.opened),
+            "prunes": self.trace._narrator.rule is not None,
+        }
+
+    def page(self, steps: Iterable[int] = (), unfold: Iterable[str] = ()) -> Json:
+        """Some steps, with the nodes that they need, and the children of the nodes to `unfold`."""
+        data = {number: self.step(number) for number in steps}
+        opened = set()
+        for identifier in {*unfold, *(step["reveal"] for step in data.values())}:
+            key = node_key(identifier)
+            opened |= {key[:ply] for ply in range(len(key) + 1) if ply < self.deepest}
+        root = self.trace._history
+        needed = [root, *(child for key in opened for child in root.find(key).children)]
+        return {"steps": data, "nodes": {node_id(h.node): self.node(h) for h in needed}}
+
+    def node(self, history: History) -> Json:
+        steps = self.trace.steps
+        looks = [
+            {
+                "step": self.number(look.step),
+                "status": look.status,
+                "bounds": show_bounds(look.bounds),
+                "window": _window(look.window) if look.status == "open" else None,
+                "cut": look.cut,
+            }
+            for look in history.looks
+        ]
+        arrivals = [steps._first[visit._row] for visit in history.visits]
+        arrivals = arrivals or [look.step for look in history.looks if look.status == "pruned"]
+        return glyph(history.node, history.is_leaf) | {
+            "below": history.below,
+            "jumps": [self.number(step) for step in arrivals],
+            "looks": looks,
+        }
+
+    def step(self, number: int) -> Json:
+        steps, narrator = self.trace.steps, self.trace._narrator
+        step = steps[number if self.kept is None else int(self.kept[number])]
+        visit, line = step.node, step._line
+        code, lit = narrator.code(step)
+        source = narrator.pointer(step)
+        reveal = step._child if step._child and step._kind in (Kind.UPDATE, Kind.NARROW) else visit
+        if number == len(self) - 1 and line:
+            reveal = line[1]
+        later_cuts = self.cuts[np.searchsorted(self.cuts, number, side="right") :]
+        return {
+            "kind": step._kind.name.lower(),
+            "node": node_id(visit._node),
+            "child": step._child and node_id(step._child._node),
+            "reveal": node_id(reveal._node),
+            "line": line and [node_id(end._node) for end in line],
+            "pointer": source and {"from": node_id(source[0]._node), "text": str(source[1])},
+            "sentence": [_word(part) for part in step._sentence.parts],
+            "code": code,
+            "lit": lit,
+            "scale": self.number_line(step),
+            "counts": self.counts(step._index),
+            "over": self.number(steps._over(step)),
+            "out": self.number(steps._out(step)),
+            "nextCut": int(later_cuts[0]) if len(later_cuts) else None,
+        }
+
+    def number_line(self, step: Step) -> Json:
+        """The window and the node's bounds, placed from 0 (−∞) to 1 (+∞)."""
+        name, bounds = mention(step.node._node), show_bounds(step._bounds)
+        prunes = self.trace._narrator.rule is not None
+        return {
+            "title": f"{'Window at' if prunes else 'Value of'} {name}",
+            "window": [self.place(edge) for edge in step._window] if prunes else None,
+            "edges": [
+                f"{letter} = {show_number(edge)}"
+                for letter, edge in zip("αβ", step._window, strict=True)
+            ],
+            "bounds": [self.place(edge) for edge in step._bounds] if bounds else None,
+            "label": f"value {bounds}" if bounds else "",
+        }
+
+    def place(self, value: float) -> float:
+        low, high = self.extent
+        if isinf(value):
+            return float(value > 0)
+        share = (value - low) / (high - low) if high > low else 0.5
+        return round(0.22 + 0.56 * min(max(share, 0), 1), 4)
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        values = self.trace._rows["value"]
+        finite = values[np.isfinite(values)]
+        return (float(finite.min()), float(finite.max())) if len(finite) else (0, 0)
+
+    def counts(self, step: int) -> list[str]:
+        now, total = self.tally.at(step), self.tally.total_leaves
+        counts = [f"{show_count(now.visits, 'node')} visited"]
+        counts.append(f"{show_count(now.leaves, 'leaf', 'leaves')} read")
+        if total is not None:
+            counts[-1] += f" of {total:,}"
+        if self.trace._narrator.rule is not None:
+            unit = ("branch", "branches") if total is None else ("leaf", "leaves")
+            counts += [show_count(now.cuts, "cut"), f"{show_count(now.pruned, *unit)} pruned"]
+        return counts
+
+
+def _window(window: tuple[float, float] | None) -> str | None:
+    return window and f"α {show_number(window[0])}  β {show_number(window[1])}"
+
+
+def _word(part: str | Node) -> str | Json:
+    return part if isinstance(part, str) else {"node": node_id(part), "text": mention(part)}

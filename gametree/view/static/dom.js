@@ -1,0 +1,87 @@
+// Making elements. Text only ever goes in as text, so no label can become markup.
+
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
+
+/**
+ * Set attributes. Null, undefined and false remove one.
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ */
+export function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === null || value === undefined || value === false) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : String(value));
+  }
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  const element = setAttributes(document.createElement(tag), attributes);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  element.append(...children);
+  return setAttributes(element, attributes);
+}
+
+/**
+ * A button with a word on it, or with an icon (a path in a 16 by 16 box) and the word as its name.
+ * @param {string} label
+ * @param {() => void} action
+ * @param {{icon?: string, key?: string}} options `key` is the shortcut, for the tooltip
+ */
+export function button(label, action, { icon, key } = {}) {
+  const face = icon
+    ? svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: icon }))
+    : label;
+  const title = key ? `${label} (${key})` : label;
+  const element = html("button", { type: "button", title, "aria-label": icon && label }, face);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+export function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high);
+}
+
+/** @param {number} count */
+export function showCount(count) {
+  return count.toLocaleString("en-US");
+}
+
+/**
+ * Moves numbers smoothly to new values, or at once for someone who prefers less motion.
+ */
+export class Tween {
+  frame = 0;
+
+  /** @param {(progress: number) => void} draw @param {boolean} smooth */
+  run(draw, smooth) {
+    cancelAnimationFrame(this.frame);
+    if (!smooth || matchMedia("(prefers-reduced-motion: reduce)").matches) return draw(1);
+    const start = performance.now();
+    const tick = () => {
+      const time = Math.min((performance.now() - start) / 220, 1);
+      draw(1 - (1 - time) ** 3);
+      if (time < 1) this.frame = requestAnimationFrame(tick);
+    };
+    tick();
+  }
+}

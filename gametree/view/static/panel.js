@@ -1,0 +1,105 @@
+// Beside the tree: the pseudocode, the number line and the counts.
+
+import { clamp, html, svg } from "./dom.js";
+import { overviewTable } from "./overview.js";
+
+/** @import {Opening, Scale, Step} from "./types.js" */
+
+const LINE = { width: 280, margin: 6, y: 30 };
+
+/** @param {Scale} scale */
+function numberLine({ window: edges, edges: labels, bounds, label }) {
+  const { width, margin, y } = LINE;
+  const at = (/** @type {number} */ place) => margin + place * (width - 2 * margin);
+  /** @param {string} kind @param {number} x @param {number} row @param {string} anchor @param {string} text */
+  const word = (kind, x, row, anchor, text) =>
+    svg("text", { class: kind, x, y: row, "text-anchor": anchor }, text);
+  const parts = [];
+  if (edges) {
+    const [a, b] = edges.map(at);
+    const finite = edges.map((place) => place > 0 && place < 1);
+    parts.push(
+      svg("rect", { class: "gt-band", x: a, y: y - 9, width: Math.max(b - a, 0), height: 18 }),
+    );
+    for (const [i, x] of [a, b].entries()) {
+      if (finite[i]) parts.push(svg("path", { class: "gt-tick", d: `M${x} ${y - 12}v24` }));
+    }
+    if (a > b || (a === b && !finite[0])) {
+      parts.push(
+        word("gt-edge-label", clamp(b, 80, width - 80), y + 27, "middle", labels.join(", ")),
+      );
+    } else {
+      parts.push(word("gt-edge-label", a - 3, y + 27, finite[0] ? "end" : "start", labels[0]));
+      parts.push(word("gt-edge-label", b + 3, y + 27, finite[1] ? "start" : "end", labels[1]));
+    }
+  } else {
+    parts.push(
+      word("gt-end", at(0), y + 27, "start", "−∞"),
+      word("gt-end", at(1), y + 27, "end", "+∞"),
+    );
+  }
+  parts.push(svg("path", { class: "gt-axis", d: `M${at(0)} ${y}H${at(1)}` }));
+  if (bounds) {
+    const ends = bounds.filter((place) => bounds[0] === bounds[1] || (place > 0 && place < 1));
+    const middle = at((ends[0] + ends[ends.length - 1]) / 2);
+    parts.push(
+      svg("path", { class: "gt-range", d: `M${at(bounds[0])} ${y}H${at(bounds[1])}` }),
+      ...ends.map((place) => svg("circle", { class: "gt-dot", cx: at(place), cy: y, r: 5 })),
+      word("gt-range-label", clamp(middle, 45, width - 45), y - 17, "middle", label),
+    );
+  }
+  return parts;
+}
+
+export class Panel {
+  code = html("pre", { class: "gt-code" });
+  heading = html("div", { class: "gt-heading" });
+  line = svg("svg", { class: "gt-scale", viewBox: `0 0 ${LINE.width} 64`, role: "img" });
+  counts = html("div", { class: "gt-counts" });
+  listing = "";
+
+  /** @param {Opening} opening */
+  constructor(opening) {
+    const { title, subtitle, prunes } = opening;
+    const legend = html(
+      "div",
+      { class: "gt-legend" },
+      html("span", { class: "gt-key-best" }, "best line so far"),
+      prunes ? html("span", { class: "gt-key-cut" }, "cut") : "",
+    );
+    this.element = html(
+      "div",
+      { class: "gt-panel" },
+      html(
+        "div",
+        {},
+        html("div", { class: "gt-heading" }, title, " ", html("small", {}, subtitle)),
+        this.code,
+      ),
+      html("div", {}, this.heading, this.line, this.counts, legend),
+      html("details", {}, html("summary", {}, "Work by ply"), overviewTable(opening)),
+    );
+  }
+
+  /** @param {Step} step */
+  show({ code, lit, scale, counts }) {
+    if (code.join("\n") !== this.listing) {
+      this.listing = code.join("\n");
+      this.code.replaceChildren(...code.map((line) => html("div", {}, line || " ")));
+    }
+    for (const [i, line] of [...this.code.children].entries()) {
+      if (i === lit) line.setAttribute("aria-current", "step");
+      else line.removeAttribute("aria-current");
+    }
+    this.heading.textContent = scale.title;
+    this.line.replaceChildren(...numberLine(scale));
+    const spoken = [scale.title, ...(scale.window ? scale.edges : []), scale.label];
+    this.line.setAttribute("aria-label", spoken.filter(Boolean).join(", "));
+    this.counts.replaceChildren(
+      ...counts.map((count) => {
+        const [number, ...words] = count.split(" ");
+        return html("span", {}, html("b", {}, number), ` ${words.join(" ")}`);
+      }),
+    );
+  }
+}

@@ -1,0 +1,154 @@
+// The stepper: it joins the transport, the stage, the panel and the sentence to one step number.
+
+import { button, clamp, html } from "./dom.js";
+import { bindKeys } from "./keys.js";
+import { Panel } from "./panel.js";
+import { Stage } from "./stage.js";
+import { Store } from "./store.js";
+import { Transport } from "./transport.js";
+
+/** @import {Opening, Step} from "./types.js" */
+
+const FULL_SCREEN = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
+const PATIENCE_MS = 1500;
+
+export class Stepper {
+  index = -1;
+  sentence = html("div", { class: "gt-sentence", role: "status", "aria-live": "polite" });
+
+  /**
+   * @param {Opening} opening
+   * @param {object} host
+   * @param {Store["ask"]} host.ask how to reach the kernel, if there is one
+   * @param {(index: number) => void} host.moved called when the user changes the step
+   * @param {AbortSignal} host.signal ends the stepper
+   */
+  constructor(opening, { ask, moved, signal }) {
+    this.moved = moved;
+    this.store = new Store(opening, ask);
+    this.panel = new Panel(opening);
+    this.transport = new Transport(opening, (index) => this.go(index));
+    this.stage = new Stage(
+      { pick: (id) => this.jumpTo(id), load: (id) => this.unfold(id) },
+      signal,
+    );
+    const fullScreen = () => this.toggleFullScreen();
+    this.element = html(
+      "div",
+      {
+        class: "gt gt-stepper",
+        role: "group",
+        "aria-label": `${opening.title}, step by step. Use the arrow keys.`,
+        "data-steps": opening.length,
+      },
+      html(
+        "div",
+        { class: "gt-toolbar" },
+        ...this.transport.parts,
+        button("Full screen", fullScreen, { icon: FULL_SCREEN, key: "F" }),
+      ),
+      html("div", { class: "gt-main" }, this.stage.element, this.panel.element, this.sentence),
+      opening.note ? html("div", { class: "gt-note" }, opening.note) : "",
+    );
+    const { stage } = this;
+    const keys = {
+      ...this.transport.keys,
+      "+": () => stage.camera.zoom(1.25),
+      "=": () => stage.camera.zoom(1.25),
+      "-": () => stage.camera.zoom(0.8),
+      0: () => stage.fit(),
+      f: fullScreen,
+      Enter: () => stage.focus && stage.toggle(stage.drawing.nearest(stage.focus.node)),
+    };
+    bindKeys(this.element, keys, signal);
+    signal.addEventListener("abort", () => this.transport.pause());
+    stage.setTree(this.store.nodes, opening.unfolded, opening.plies);
+  }
+
+  /** The user's move to a step. @param {number} index */
+  go(index) {
+    const before = this.index;
+    this.show(index);
+    if (this.index !== before) this.moved(this.index);
+  }
+
+  /** @param {number} index */
+  show(index) {
+    this.index = clamp(index, 0, this.store.length - 1);
+    const shown = this.index;
+    const step = this.store.steps[shown];
+    this.transport.show(shown, step);
+    if (!step) {
+      this.wait(this.store.fetchAround(shown)).then((came) => {
+        if (came && this.index === shown) this.show(shown);
+      });
+      return;
+    }
+    this.stage.show((id) => this.store.look(id, shown), step);
+    this.panel.show(step);
+    this.tell(step);
+    this.element.dataset.step = String(shown);
+    this.store.prefetch(shown);
+  }
+
+  /** @param {Step} step */
+  tell({ kind, sentence }) {
+    this.element.dataset.kind = kind;
+    const words = sentence.map((part) => {
+      if (typeof part === "string") return part;
+      const word = html("b", { class: "gt-mention" }, part.text);
+      const point = (/** @type {boolean} */ on) => () =>
+        this.stage.drawing.views.get(part.node)?.element.classList.toggle("gt-pointed", on);
+      word.addEventListener("pointerenter", point(true));
+      word.addEventListener("pointerleave", point(false));
+      return word;
+    });
+    for (const node of this.element.querySelectorAll(".gt-pointed")) {
+      node.classList.remove("gt-pointed");
+    }
+    this.sentence.replaceChildren(html("p", {}, ...words));
+  }
+
+  /** @param {string} text */
+  notify(text) {
+    this.element.dataset.kind = "notice";
+    this.sentence.replaceChildren(html("p", {}, text));
+  }
+
+  /** Wait for the kernel, and say so if it is slow or fails. @param {Promise<void>} request */
+  async wait(request) {
+    const slow =
+      "Waiting for the kernel. It may be busy; if it was restarted, run this cell again.";
+    const timer = setTimeout(() => this.notify(slow), PATIENCE_MS);
+    try {
+      await request;
+      return true;
+    } catch (error) {
+      this.notify(/** @type {Error} */ (error).message);
+      return false;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** @param {string} id */
+  async unfold(id) {
+    const came = await this.wait(this.store.fetch({ unfold: [id] }));
+    if (came) this.show(this.index);
+    return came;
+  }
+
+  /** Go to a node's next visit, or to the cut that prunes it. @param {string} id */
+  jumpTo(id) {
+    const { jumps } = this.store.nodes[id];
+    this.transport.pause();
+    if (jumps.length) this.go(jumps.find((step) => step > this.index) ?? jumps[0]);
+  }
+
+  toggleFullScreen() {
+    const change = document.fullscreenElement
+      ? document.exitFullscreen()
+      : this.element.requestFullscreen();
+    change.catch(() => this.notify("This page is not allowed to go full screen."));
+  }
+}

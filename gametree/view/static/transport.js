@@ -1,0 +1,130 @@
+// The buttons and the timeline that choose a step.
+
+import { button, html, showCount } from "./dom.js";
+
+/** @import {Opening, Step} from "./types.js" */
+
+const ICONS = {
+  first: "M2 2h2v12H2zM14 2v12L5 8z",
+  back: "M12 2v12L3 8z",
+  forward: "M4 2v12l9-6z",
+  last: "M12 2h2v12h-2zM2 2v12l9-6z",
+};
+const SPEEDS = [0.5, 1, 2, 4, 16];
+const STEP_MS = 1100;
+
+export class Transport {
+  index = 0;
+  /** @type {Step | undefined} missing while it is being fetched */
+  step;
+  timer = 0;
+
+  /** @param {Opening} opening @param {(index: number) => void} go */
+  constructor({ length, marks, prunes }, go) {
+    this.last = length - 1;
+    this.go = go;
+    /** @param {() => number | null | undefined} target */
+    const to = (target) => () => {
+      this.pause();
+      go(target() ?? this.index);
+    };
+    this.keys = {
+      Home: to(() => 0),
+      ArrowLeft: to(() => this.index - 1),
+      " ": () => (this.timer ? this.pause() : this.play()),
+      ArrowRight: to(() => this.index + 1),
+      ArrowDown: to(() => this.step?.over),
+      ArrowUp: to(() => this.step?.out),
+      n: to(() => this.step?.nextCut),
+      End: to(() => this.last),
+    };
+    const { keys } = this;
+    this.backward = [
+      button("First", keys.Home, { icon: ICONS.first, key: "Home" }),
+      button("Back", keys.ArrowLeft, { icon: ICONS.back, key: "←" }),
+    ];
+    this.playButton = button("Play", keys[" "], { key: "Space" });
+    this.playButton.classList.add("gt-play");
+    this.onward = [
+      button("Forward", keys.ArrowRight, { icon: ICONS.forward, key: "→" }),
+      button("Last", keys.End, { icon: ICONS.last, key: "End" }),
+      button("Step over", keys.ArrowDown, { key: "↓" }),
+      button("Step out", keys.ArrowUp, { key: "↑" }),
+    ];
+    this.cutButton = button("Next cut", keys.n, { key: "N" });
+    this.speed = html(
+      "select",
+      { "aria-label": "Speed", title: "Speed" },
+      ...SPEEDS.map((speed) =>
+        html("option", { value: speed, selected: speed === 1 }, `${speed}×`),
+      ),
+    );
+    this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Step" });
+    this.slider.addEventListener(
+      "input",
+      to(() => this.slider.valueAsNumber),
+    );
+    const ticks = marks.map((mark) => html("i", { style: `left: ${(100 * mark) / this.last}%` }));
+    const total = showCount(this.last);
+    this.counter = html("span", {
+      class: "gt-counter",
+      style: `min-width: ${2 * total.length + 2}ch`,
+    });
+    const [forward, last, ...leaps] = this.onward;
+    this.parts = [
+      html(
+        "div",
+        { class: "gt-group" },
+        ...this.backward,
+        this.playButton,
+        forward,
+        last,
+        this.speed,
+      ),
+      html("div", { class: "gt-group" }, ...leaps, prunes ? this.cutButton : ""),
+      html(
+        "div",
+        { class: "gt-group gt-track" },
+        html("div", { class: "gt-timeline" }, this.slider, html("div", {}, ...ticks)),
+        this.counter,
+      ),
+    ];
+  }
+
+  play() {
+    if (this.index === this.last) this.go(0);
+    this.playButton.textContent = "Pause";
+    const wait = () => {
+      // A cut has the longest sentence, and is the point of the lesson.
+      const beats = this.step?.kind === "cut" ? 3 : 1;
+      this.timer = window.setTimeout(advance, (beats * STEP_MS) / Number(this.speed.value));
+    };
+    const advance = () => {
+      if (this.step) this.go(this.index + 1);
+      if (this.index === this.last) this.pause();
+      else wait();
+    };
+    wait();
+  }
+
+  pause() {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    this.playButton.textContent = "Play";
+  }
+
+  /** @param {number} index @param {Step | undefined} step */
+  show(index, step) {
+    [this.index, this.step] = [index, step];
+    this.slider.value = String(index);
+    this.slider.style.setProperty("--done", `${(100 * index) / (this.last || 1)}%`);
+    this.counter.textContent = `${showCount(index)} / ${showCount(this.last)}`;
+    /** @param {HTMLElement[]} buttons @param {boolean} spent */
+    const dim = (buttons, spent) => {
+      for (const element of buttons) element.setAttribute("aria-disabled", String(spent));
+    };
+    dim(this.backward, index === 0);
+    dim(this.onward, index === this.last);
+    dim([this.cutButton], step?.nextCut === null);
+  }
+}
