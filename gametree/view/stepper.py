@@ -53,7 +53,7 @@ class Stepper(AnyWidget):
         from gametree.view.figure import fallback
 
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | fallback(self._scene.trace, self.step or None), metadata
+        return data | fallback(self._scene.trace, self.step), metadata
 
     def __repr__(self) -> str:
         return f"<Stepper at step {self.step} of {self._scene.trace!r}>"

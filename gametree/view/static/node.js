@@ -130,6 +130,7 @@ export class NodeView {
   shape() {
     const { player, name } = this.glyph;
     return [
+      svg("rect", { class: "gt-target", x: -26, y: -21, width: 52, height: 42 }),
       svg("path", { class: "gt-body", d: SHAPES[player] }),
       nameIsOutside(this.glyph)
         ? label("gt-name gt-outside", 20, -NAME_Y[player], name)
