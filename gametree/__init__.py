@@ -9,6 +9,7 @@ from gametree.games.tictactoe import TicTacToe
 from gametree.games.tree import Tree
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention
+from gametree.search.deepening import iterative_deepening
 from gametree.search.minimax import minimax
 from gametree.search.result import Result
 from gametree.trace.record import record
@@ -25,6 +26,7 @@ __all__ = [
     "Trace",
     "Tree",
     "alphabeta",
+    "iterative_deepening",
     "minimax",
     "record",
 ]

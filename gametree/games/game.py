@@ -27,6 +27,10 @@ class Player(IntEnum):
 MAX, MIN, CHANCE = Player.MAX, Player.MIN, Player.CHANCE
 
 
+class NoEstimate(ValueError):
+    """A search needs a value for an unfinished game, and the game has none to give."""
+
+
 class Game(ABC, Generic[State, Move]):
     """A game for two players, where one's gain is the other's loss.
 
@@ -68,10 +72,15 @@ class Game(ABC, Generic[State, Move]):
 
     def evaluate(self, state: State) -> float:
         """Optional: an estimate of an unfinished game, on the scale of `utility`."""
-        raise ValueError(
+        raise NoEstimate(
             f"{type(self).__name__} has no estimate for an unfinished game, and the depth limit "
             "needs one. Pass evaluate=, or give the game an evaluate(state) method."
         )
+
+    def chances(self, state: State) -> Sequence[tuple[Move, float]]:
+        """Optional: each outcome and its probability, where CHANCE moves. By default, all alike."""
+        moves = self.actions(state)
+        return [(move, 1 / len(moves)) for move in moves]
 
     def draw(self, state: State, last: Move | None = None) -> str | None:
         """Optional: the board as SVG, with the last move marked."""

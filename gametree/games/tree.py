@@ -11,7 +11,7 @@ from numbers import Integral, Real
 from string import ascii_uppercase
 from typing import Any
 
-from gametree.games.game import MAX, MIN, Game, Player
+from gametree.games.game import MAX, MIN, Game, NoEstimate, Player
 
 MAX_DEPTH = 100
 MAX_NODES = 1_000_000
@@ -80,7 +80,7 @@ class Tree(Game[TreeNode, Any]):
 
     def evaluate(self, state: TreeNode) -> float:
         if state.value is None:
-            raise ValueError(
+            raise NoEstimate(
                 f"Node {state.name} has no value of its own. "
                 "Search deeper, or pass evaluate= to give it an estimate."
             )

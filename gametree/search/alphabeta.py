@@ -1,14 +1,16 @@
 """Alpha-beta: minimax that stops looking at a node once it cannot change the result."""
 
 from math import inf
-from operator import ge, gt
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
+from gametree.search.assist import assist
 from gametree.search.convention import Convention, as_convention
 from gametree.search.hook import recorded
+from gametree.search.ordering import Order
 from gametree.search.result import Result
 from gametree.search.start import Evaluate, estimate, start, stuck
+from gametree.search.table import Table
 
 
 def alphabeta(
@@ -18,12 +20,15 @@ def alphabeta(
     depth: int | None = None,
     evaluate: Evaluate | None = None,
     convention: Convention | str = "aima",
+    window: tuple[float, float] = (-inf, inf),
+    order: Order = None,
+    table: Table | bool | None = None,
 ) -> Result:
     """Minimax's value and move, from fewer leaves.
 
     Each node is searched with a window: α is what MAX is already sure of on the way there, and
     β is what MIN is sure of. A value inside the window is exact. One at or below α is only an
-    upper bound, and one at or above β only a lower bound.
+    upper bound, and one at or above β only a lower bound. `window` is the root's.
     See Knuth and Moore, "An analysis of alpha-beta pruning" (1975).
 
     >>> from gametree import Tree
@@ -31,9 +36,11 @@ def alphabeta(
     Result(value=3, move=0)
     """
     rule = as_convention(convention)
-    reaches = ge if rule.prune_ties else gt
+    reaches = rule._reaches  # ≥, or > if ties do not prune
+    game, assisted = assist(game, evaluate, rule, order, table)
 
     @recorded("alphabeta", rule)
+    @assisted
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
         if game.is_terminal(state):
             return Result(game.utility(state))
@@ -67,4 +74,4 @@ def alphabeta(
                 beta = min(beta, value)
         return best
 
-    return start(search, game, state, depth, -inf, inf)
+    return start(search, game, state, depth, *window)

@@ -1,6 +1,8 @@
 """The points on which courses disagree about alpha-beta."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
+from operator import ge, gt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +34,11 @@ class Convention:
                 "fail_hard=True needs prune_ties=True. A clamped value can only tie the bound, "
                 "so without pruning on ties the search would read different leaves."
             )
+
+    @property
+    def _reaches(self) -> Callable[[float, float], bool]:
+        """The test for a cut: `≥`, or `>` if ties do not prune."""
+        return ge if self.prune_ties else gt
 
     def __str__(self) -> str:
         ties = "ties prune" if self.prune_ties else "ties do not prune"

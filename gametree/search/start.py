@@ -5,9 +5,10 @@ from math import inf
 from numbers import Integral
 from typing import Any
 
-from gametree.games.game import MAX, MIN, AnyGame, Game
+from gametree.games.game import MAX, MIN, AnyGame, Game, NoEstimate
 from gametree.search.hook import Recursion
 from gametree.search.result import Result
+from gametree.search.supervise import supervised
 
 Evaluate = Callable[[Any], float]
 
@@ -16,7 +17,10 @@ def start(
     search: Recursion, game: AnyGame, state: Any, depth: int | None, *window: float
 ) -> Result:
     """Make the outermost call of a recursive search."""
-    return search(root_state(game, state), None, plies(depth), *window)
+    if window and not (len(window) == 2 and window[0] < window[1]):
+        raise ValueError(f"window={window!r} must be (alpha, beta), with alpha below beta.")
+    with supervised(depth):
+        return search(root_state(game, state), None, plies(depth), *window)
 
 
 def root_state(game: AnyGame, state: Any) -> Any:
@@ -49,11 +53,21 @@ def estimate(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     return value
 
 
+def guess(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
+    """The estimate if there is one, and otherwise 0: an even game."""
+    try:
+        return estimate(game, state, evaluate)
+    except NoEstimate:
+        return 0
+
+
 def stuck(game: AnyGame, state: Any) -> ValueError:
     """The error for an unfinished game in which neither MAX nor MIN has a move to choose."""
     player = game.to_move(state)
     if player in (MAX, MIN):
         return ValueError(f"{state!r} has no moves, yet is_terminal says that the game goes on.")
     if player == 0:
-        return ValueError(f"CHANCE moves at {state!r}, and this search cannot handle chance.")
+        return ValueError(
+            f"CHANCE moves at {state!r}, and this search cannot handle chance. Use expectiminimax."
+        )
     return ValueError(f"to_move gave {player!r} for {state!r}. It must give gt.MAX or gt.MIN.")

@@ -12,7 +12,7 @@ from gametree.search.hook import Recursion, listener
 from gametree.search.result import Result
 from gametree.search.start import root_state
 from gametree.trace.narration import narrator_for
-from gametree.trace.rows import ROW, Rows
+from gametree.trace.rows import ROW, Mark, Rows
 from gametree.trace.trace import Trace
 
 MAX_VISITS = 2_000_000
@@ -68,11 +68,26 @@ class Recorder:
         self.packed = bytearray()
         self.moves: list[Any] = [None]
         self.move_ids: dict[Any, int] = {None: 0}
+        self.notes: dict[int, object] = {}
+        self.token = object()
         self.stack = [-1]  # the rows of the visits in progress
 
+    @property
+    def busy(self) -> bool:
+        return len(self.stack) > 1
+
+    def note(self, fact: object) -> None:
+        self.notes[self.here().row] = fact
+
+    def here(self) -> Mark:
+        return Mark(self.token, self.stack[-1] if self.busy else len(self.packed) // ROW.size)
+
+    def rewind(self, mark: object) -> None:
+        assert isinstance(mark, Mark)
+        del self.packed[mark.row * ROW.size :], self.stack[1:]
+        self.notes = {row: fact for row, fact in self.notes.items() if row < mark.row}
+
     def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion:
-        if len(self.stack) > 1:
-            return search  # a search within a visit, as in an `evaluate`, is no part of the tree
         self.algorithm, self.rule = algorithm, rule
         # This runs at every node, so what it needs is looked up once.
         game, packed, stack, ids, limit = (

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from struct import Struct
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,13 @@ FIELDS = {
     "value": "d",  # as returned
 }
 ROW = Struct("=" + "".join(FIELDS.values()))
+
+
+class Mark(NamedTuple):
+    """A row of one recording."""
+
+    recording: object
+    row: int
 
 
 @dataclass(frozen=True)

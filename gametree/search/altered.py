@@ -1,0 +1,24 @@
+"""A game with some of its methods replaced. This is how options reach a search from outside."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from gametree.games.game import AnyGame
+
+BUSIEST = ("to_move", "actions", "result", "is_terminal", "utility")
+
+
+class Altered:
+    def __init__(self, game: AnyGame, methods: dict[str, Callable[..., Any]]) -> None:
+        # Copied rather than forwarded, since these are called at every node.
+        vars(self).update({name: getattr(game, name) for name in BUSIEST}, _game=game, **methods)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(self._game, name)
+
+
+def altered(game: AnyGame, **methods: Callable[..., Any]) -> AnyGame:
+    """`altered(game, utility=f)` plays like `game`, but `f(state)` scores a finished game."""
+    return cast(AnyGame, Altered(game, methods))

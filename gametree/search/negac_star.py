@@ -1,0 +1,44 @@
+"""NegaC*: find the value by bisection, one yes-or-no question at a time."""
+
+from math import inf
+from typing import Any
+
+from gametree.games.game import AnyGame
+from gametree.search.nullwindow import Bracket, above
+from gametree.search.ordering import Order
+from gametree.search.result import Result
+from gametree.search.start import Evaluate
+from gametree.search.supervise import supervised
+from gametree.search.table import Table
+
+
+def negac_star(
+    game: AnyGame,
+    state: Any = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluate | None = None,
+    order: Order = None,
+    table: Table | bool | None = True,
+) -> Result:
+    """Minimax's value and move, by null-window searches that each halve the range left.
+
+    It needs no guess, and suits values that are many and close together, where `mtdf` creeps.
+    See Weill, "The NegaC* search" (1992).
+
+    >>> from gametree import Tree
+    >>> negac_star(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    Result(value=3, move=0)
+    """
+    known = Bracket("negac_star", game, state, depth, evaluate, order, table)
+    with supervised(depth):
+        while known.low < known.high:
+            known.test(max(middle(known.low, known.high), above(known.low)))
+    return known.result
+
+
+def middle(low: float, high: float) -> float:
+    """Halfway. A range with an open end has no middle, so the steps towards that end double."""
+    if low == -inf:
+        return 0 if high == inf else high - max(abs(high), 1)
+    return low + max(abs(low), 1) if high == inf else low / 2 + high / 2

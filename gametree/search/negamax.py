@@ -1,0 +1,68 @@
+"""Negamax: alpha-beta in which every player maximises, each from their own side."""
+
+from math import inf
+from typing import Any
+
+from gametree.games.game import CHANCE, AnyGame
+from gametree.search.assist import assist
+from gametree.search.convention import Convention, as_convention
+from gametree.search.hook import Recursion, recorded
+from gametree.search.ordering import Order
+from gametree.search.result import Result
+from gametree.search.sides import flipped, leaf_value, movers_side, side
+from gametree.search.start import Evaluate, start, stuck
+from gametree.search.table import Table
+
+
+def negamax(
+    game: AnyGame,
+    state: Any = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluate | None = None,
+    convention: Convention | str = "aima",
+    order: Order = None,
+    table: Table | bool | None = None,
+) -> Result:
+    """The same search as `alphabeta`, with one loop in place of two.
+
+    Inside, values and windows are the mover's. The value returned is MAX's, as always.
+    See Knuth and Moore, "An analysis of alpha-beta pruning" (1975).
+
+    >>> from gametree import Tree
+    >>> negamax(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    Result(value=3, move=0)
+    """
+    rule = as_convention(convention)
+    reaches = rule._reaches
+    game, assisted = assist(game, evaluate, rule, order, table)
+
+    @movers_side(game, recorded("negamax", rule), assisted)
+    def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+        if depth == 0 or game.is_terminal(state):
+            return Result(leaf_value(game, state, evaluate))
+        best, floor = None, alpha
+        for move in game.actions(state):
+            value = after(search, game, state, move, depth, alpha, beta)
+            if best is None or value > best.value:
+                best = Result(value, move)
+                if reaches(value, beta):
+                    break
+                alpha = max(alpha, value)
+        if best is None:
+            raise stuck(game, state)
+        return Result(min(max(best.value, floor), beta), best.move) if rule.fail_hard else best
+
+    return start(flipped(game, search), game, state, depth, -inf, inf)
+
+
+def after(
+    search: Recursion, game: AnyGame, state: Any, move: Any, depth: float, alpha: float, beta: float
+) -> float:
+    """What a move is worth to the player who makes it. Signs change only if the mover does."""
+    child, mover = game.result(state, move), game.to_move(state)
+    if mover == CHANCE:
+        raise stuck(game, state)
+    if side(game, child) == mover:
+        return search(child, move, depth - 1, alpha, beta).value
+    return -search(child, move, depth - 1, -beta, -alpha).value

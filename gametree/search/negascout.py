@@ -1,0 +1,63 @@
+"""NegaScout: trust the first move, and only test that each later one is no better."""
+
+from math import inf
+from typing import Any
+
+from gametree.games.game import AnyGame
+from gametree.search.assist import assist
+from gametree.search.convention import Convention
+from gametree.search.hook import recorded
+from gametree.search.negamax import after
+from gametree.search.nullwindow import above
+from gametree.search.ordering import Order
+from gametree.search.result import Result
+from gametree.search.sides import flipped, leaf_value, movers_side
+from gametree.search.start import Evaluate, start, stuck
+from gametree.search.table import Table
+
+
+def negascout(
+    game: AnyGame,
+    state: Any = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluate | None = None,
+    order: Order = None,
+    table: Table | bool | None = None,
+) -> Result:
+    """Minimax's value and move. It is `negamax`, with a null window for each move but the first.
+
+    A move that passes the test is searched again for its value, so this pays when moves come in
+    a good order. See Reinefeld, "An improvement to the Scout tree search algorithm" (1983).
+
+    >>> from gametree import Tree
+    >>> negascout(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    Result(value=3, move=0)
+    """
+    rule = Convention()
+    game, assisted = assist(game, evaluate, rule, order, table)
+
+    @movers_side(game, recorded("negascout", rule), assisted)
+    def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+        if depth == 0 or game.is_terminal(state):
+            return Result(leaf_value(game, state, evaluate))
+        best = None
+        for move in game.actions(state):
+            ceiling = beta if best is None else above(alpha)
+            value = after(search, game, state, move, depth, alpha, ceiling)
+            if ceiling <= value < beta and not leads_to_leaf(state, move, depth):
+                value = after(search, game, state, move, depth, alpha, beta)  # how much better?
+            if best is None or value > best.value:
+                best = Result(value, move)
+                if value >= beta:
+                    break
+                alpha = max(alpha, value)
+        if best is None:
+            raise stuck(game, state)
+        return best
+
+    def leads_to_leaf(state: Any, move: Any, depth: float) -> bool:
+        """A leaf's value is exact in any window, so it needs no second search."""
+        return depth == 1 or game.is_terminal(game.result(state, move))
+
+    return start(flipped(game, search), game, state, depth, -inf, inf)

@@ -1,0 +1,69 @@
+"""A search with a window so narrow that it can only answer yes or no."""
+
+from dataclasses import dataclass
+from math import inf, nextafter
+from typing import Any
+
+from gametree.games.game import MAX, AnyGame
+from gametree.search.alphabeta import alphabeta
+from gametree.search.hook import recorder
+from gametree.search.ordering import Order, as_ordering
+from gametree.search.result import Result
+from gametree.search.start import Evaluate, root_state
+from gametree.search.table import Table, as_table
+
+
+def above(value: float) -> float:
+    """The very next number. Books write `value + 1`, which skips values that are not whole."""
+    return nextafter(value, inf)
+
+
+def below(value: float) -> float:
+    return nextafter(value, -inf)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A note for the recorder: a pass begins, with the value known to lie from `low` to `high`."""
+
+    driver: str
+    low: float
+    high: float
+
+
+class Bracket:
+    """Bounds on a position's value, which each null-window search draws closer together."""
+
+    def __init__(
+        self,
+        driver: str,
+        game: AnyGame,
+        state: Any,
+        depth: int | None,
+        evaluate: Evaluate | None,
+        order: Order,
+        table: Table | bool | None,
+    ) -> None:
+        self.driver, self.game, self.state = driver, game, root_state(game, state)
+        self.options: dict[str, Any] = {"depth": depth, "evaluate": evaluate}
+        self.options |= {"order": as_ordering(order, game, evaluate), "table": as_table(table)}
+        self.low, self.high = -inf, inf
+        self.move: Any = None
+
+    def test(self, bound: float) -> float:
+        """Is the value at least `bound`? Fail-soft alpha-beta's answer is itself a new bound."""
+        if listener := recorder():
+            listener.note(Question(self.driver, self.low, self.high))
+        value, move = alphabeta(self.game, self.state, window=(below(bound), bound), **self.options)
+        if yes := value >= bound:
+            self.low = value
+        else:
+            self.high = value
+        # Only an answer that favours the mover comes with a move that proves it.
+        if self.move is None or yes == (self.game.to_move(self.state) == MAX):
+            self.move = move
+        return self.low if yes else self.high
+
+    @property
+    def result(self) -> Result:
+        return Result(self.low, self.move)

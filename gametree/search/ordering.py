@@ -1,0 +1,116 @@
+"""Move ordering. The sooner the best move is tried, the more alpha-beta prunes."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gametree.games.game import AnyGame
+from gametree.search.start import Evaluate, guess
+
+Moves = Sequence[Any]
+
+
+class Ordering:
+    """Sorts a node's moves, and may learn from the nodes that have been searched."""
+
+    def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
+        return moves
+
+    def learn(self, state: Any, move: Any, ply: int, *, cut: bool) -> None:
+        """`move` was good enough to matter at `state`; with `cut`, good enough to end the loop."""
+
+
+Order = str | Callable[[Any, Moves], Moves] | Ordering | None
+
+
+class ByFunction(Ordering):
+    """The user's own `order(state, moves)`."""
+
+    def __init__(self, order: Callable[[Any, Moves], Moves]) -> None:
+        self.order = order
+
+    def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
+        ordered = list(self.order(state, list(moves)) or ())
+        if len(ordered) != len(moves) or any(move not in ordered for move in moves):
+            raise ValueError(
+                f"order must return each legal move once. It turned {list(moves)} into {ordered}."
+            )
+        return ordered
+
+
+class ByEvaluation(Ordering):
+    """First the move whose position looks best for the mover."""
+
+    def __init__(self, game: AnyGame, evaluate: Evaluate | None) -> None:
+        self.game, self.evaluate = game, evaluate
+
+    def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
+        game, sign = self.game, self.game.to_move(state)
+
+        def promise(move: Any) -> float:
+            child = game.result(state, move)
+            if game.is_terminal(child):
+                return sign * game.utility(child)
+            return sign * guess(game, child, self.evaluate)
+
+        return sorted(moves, key=promise, reverse=True)
+
+
+class Killer(Ordering):
+    """First the two latest moves that caused a cut at this ply (Akl and Newborn, 1977)."""
+
+    def __init__(self) -> None:
+        self.killers: dict[int, list[Any]] = {}
+
+    def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
+        for killer in reversed(self.killers.get(ply, [])):
+            moves = first(killer, moves)
+        return moves
+
+    def learn(self, state: Any, move: Any, ply: int, *, cut: bool) -> None:
+        if cut:
+            others = [killer for killer in self.killers.get(ply, []) if killer != move]
+            self.killers[ply] = [move, *others[:1]]
+
+
+class History(Ordering):
+    """First the moves that have most often served this player, anywhere (Schaeffer, 1989)."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+        self.scores: Counter[tuple[int, Any]] = Counter()
+
+    def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
+        player = self.game.to_move(state)
+        return sorted(moves, key=lambda move: -self.scores[player, move])
+
+    def learn(self, state: Any, move: Any, ply: int, *, cut: bool) -> None:
+        self.scores[self.game.to_move(state), move] += 1
+
+
+def first(favourite: Any, moves: Moves) -> Moves:
+    """The moves with one of them at the front, if it is among them."""
+    if favourite not in moves:
+        return moves
+    return [favourite, *(move for move in moves if move != favourite)]
+
+
+def as_ordering(order: Order, game: AnyGame, evaluate: Evaluate | None) -> Ordering:
+    """What an `order=` option stands for."""
+    match order:
+        case None:
+            return Ordering()
+        case Ordering():
+            return order
+        case "evaluation":
+            return ByEvaluation(game, evaluate)
+        case "killer":
+            return Killer()
+        case "history":
+            return History(game)
+    if callable(order):
+        return ByFunction(order)
+    raise ValueError(
+        f"Unknown order {order!r}. Use 'evaluation', 'killer', 'history', "
+        "or a function of (state, moves) that returns the moves sorted."
+    )

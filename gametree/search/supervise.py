@@ -1,0 +1,66 @@
+"""Speaking up about a search that may never end. This costs nothing at the nodes."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from threading import Timer
+from traceback import walk_tb
+
+PATIENCE = 4.0  # seconds
+
+supervising = ContextVar("supervising", default=False)
+
+
+@contextmanager
+def supervised(depth: float | None, *, quiet: bool = False) -> Iterator[None]:
+    """Say so if the search is slow, and explain one that runs out of stack.
+
+    A search within a supervised one is left alone. `quiet` is for one that limits its own time.
+    """
+    if supervising.get():
+        yield
+        return
+    token = supervising.set(True)
+    timer = Timer(PATIENCE, _remark, [depth])
+    timer.daemon = True
+    try:
+        if not quiet:
+            with suppress(RuntimeError):  # Python in a browser has no threads
+                timer.start()
+        yield
+    except RecursionError as error:
+        if (explanation := _explain(error)) is None:
+            raise
+        raise ValueError(explanation) from None
+    finally:
+        timer.cancel()
+        supervising.reset(token)
+
+
+def _remark(depth: float | None) -> None:
+    advice = f"Each ply multiplies the work, so try a depth below {depth}."
+    if depth is None or depth == float("inf"):
+        advice = "Most games are far too big to search to the end: pass depth=, such as depth=4."
+    print(
+        f"Still searching after {PATIENCE:g} seconds. {advice} "
+        "To stop, interrupt the kernel or press Ctrl-C.",
+        file=sys.stderr,
+        flush=True,
+    )
+
+
+def _explain(error: RecursionError) -> str | None:
+    """Why the search went so deep; `None` if it was some other code that did."""
+    frames = (frame for frame, _ in walk_tb(error.__traceback__))
+    line = [frame.f_locals.get("state") for frame in frames if frame.f_code.co_name == "search"]
+    if len(line) < 50:
+        return None
+    advice = "Pass depth= to stop the search, or give the game a rule that ends it."
+    for ply, state in enumerate(line):
+        if state in line[:ply]:
+            return (
+                f"The game goes round in a circle: {state!r} comes up at ply {line.index(state)} "
+                f"and again at ply {ply}. {advice}"
+            )
+    return f"The game is still going after {len(line)} plies, too deep for Python. {advice}"
