@@ -4,7 +4,11 @@ A search is a plain function. Recording it gives a `Trace`, and the stepper and 
 views of that trace. The names in `__all__` are the public API; module paths are private.
 """
 
+from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
+from gametree.games.mancala import Mancala
+from gametree.games.nim import Nim
+from gametree.games.othello import Othello
 from gametree.games.tictactoe import TicTacToe
 from gametree.games.tree import Tree
 from gametree.search.alphabeta import alphabeta
@@ -19,8 +23,12 @@ __all__ = [
     "CHANCE",
     "MAX",
     "MIN",
+    "ConnectFour",
     "Convention",
     "Game",
+    "Mancala",
+    "Nim",
+    "Othello",
     "Result",
     "TicTacToe",
     "Trace",

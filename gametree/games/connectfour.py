@@ -1,0 +1,166 @@
+"""Connect Four. Red moves first and is MAX; the columns are numbered 1 to 7.
+
+Each player's discs are the bits of an integer, seven to a column, from the bottom up. The seventh
+is always 0, so that no line can run from the top of one column into the next.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from gametree.games.game import MAX, MIN, Game, Player
+from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
+
+COLUMNS, ROWS = range(1, 8), range(1, 7)
+BIT = {(column, row): 1 << 7 * (column - 1) + row - 1 for row in ROWS[::-1] for column in COLUMNS}
+COLUMN = {column: sum(BIT[column, row] for row in ROWS) for column in COLUMNS}
+BOARD, TOP = sum(BIT.values()), sum(BIT[column, 6] for column in COLUMNS)
+STEPS = (1, 7, 6, 8)  # the shifts that move a disc up, across, and along each diagonal
+NAMES = {MAX: "Red", MIN: "Yellow"}
+MARKS = EMPTY | dict.fromkeys("XR", "X") | dict.fromkeys("OY", "O")
+
+
+class ConnectFourBoard(NamedTuple):
+    """A position. Read it with `at(column, row)`, `rows()` and `mover`."""
+
+    red: int
+    yellow: int
+    mover: Player
+
+    def at(self, column: int, row: int) -> int:
+        """What is in a cell, with row 1 at the bottom: 1 for Red, -1 for Yellow, 0 for nothing."""
+        if (column, row) not in BIT:
+            raise ValueError(f"There is no cell {column, row}: columns are 1 to 7, rows 1 to 6.")
+        return bool(BIT[column, row] & self.red) - bool(BIT[column, row] & self.yellow)
+
+    def rows(self) -> list[str]:
+        """The board from the top, with `X` for Red, `O` for Yellow and `.` for nothing."""
+        return ["".join(".XO"[self.at(column, row)] for column in COLUMNS) for row in ROWS[::-1]]
+
+    def __str__(self) -> str:
+        turn = whose_turn(NAMES[self.mover], ConnectFour().is_terminal(self))
+        return "\n".join([*map(" ".join, [*self.rows(), "1234567"]), turn])
+
+    def __repr__(self) -> str:
+        return f"<{' '.join(self.rows())}>"
+
+
+class ConnectFour(Game[ConnectFourBoard, int]):
+    """Drop discs into seven columns. Four in a line is worth +1 for Red and -1 for Yellow.
+
+    >>> game = ConnectFour()
+    >>> state = game.after("4453")
+    >>> state.rows()[-2:]
+    ['...O...', '..OXX..']
+    >>> state.at(4, 1), game.utility(game.after("1212121"))
+    (1, 1)
+    """
+
+    initial = ConnectFourBoard(0, 0, MAX)
+
+    def __repr__(self) -> str:
+        return "ConnectFour()"
+
+    def to_move(self, state: ConnectFourBoard) -> Player:
+        return state.mover
+
+    def actions(self, state: ConnectFourBoard) -> tuple[int, ...]:
+        return () if self.is_terminal(state) else _open_columns((state.red | state.yellow) & TOP)
+
+    def result(self, state: ConnectFourBoard, move: int) -> ConnectFourBoard:
+        if move not in self.actions(state):
+            raise self._illegal(state, move)
+        red, yellow, mover = state
+        free = COLUMN[move] & ~(red | yellow)
+        disc = free & -free  # the lowest bit
+        if mover == MAX:
+            return ConnectFourBoard(red | disc, yellow, MIN)
+        return ConnectFourBoard(red, yellow | disc, MAX)
+
+    def is_terminal(self, state: ConnectFourBoard) -> bool:
+        red, yellow, mover = state
+        return _has_four(yellow if mover == MAX else red) or red | yellow == BOARD
+
+    def utility(self, state: ConnectFourBoard) -> int:
+        return _has_four(state.red) - _has_four(state.yellow)
+
+    def evaluate(self, state: ConnectFourBoard) -> float:
+        """Red's lead in hundredths, so never as much as a win.
+
+        A line of four cells that only one player has entered counts 1, 3 or 7, by its discs.
+        """
+        lead = _promise(state.red, state.yellow) - _promise(state.yellow, state.red)
+        return max(-99, min(lead, 99)) / 100
+
+    def parse(self, text: str) -> ConnectFourBoard:
+        """Read six rows from the top, with `X` for Red, `O` for Yellow and `.` for nothing."""
+        text, stated = split_mover(tidy(text).strip("<>"), ["RED", "R", "X"], ["YELLOW", "Y", "O"])
+        cells = read_cells(text, MARKS, len(COLUMNS), len(ROWS))
+        if len(cells) != len(BIT):
+            raise ValueError(
+                f"The board has {len(cells)} cells, not 6 rows of 7. "
+                "For a list of moves, use after(moves)."
+            )
+        grid = list(zip(BIT.values(), cells, strict=True))
+        red, yellow = (sum(bit for bit, cell in grid if cell == mark) for mark in "XO")
+        board = ConnectFourBoard(red, yellow, MAX if cells.count(".") % 2 == 0 else MIN)
+        if reason := _why_impossible(board, stated or board.mover):
+            raise ValueError(f"The board is impossible: {reason}.")
+        return board
+
+    def _grid(self, state: ConnectFourBoard) -> list[str]:
+        return [row.replace(".", " ") for row in state.rows()]
+
+    def _player_name(self, player: Player) -> str:
+        return NAMES[player]
+
+
+@cache
+def _open_columns(top_row: int) -> tuple[int, ...]:
+    return tuple(column for column in COLUMNS if not top_row & COLUMN[column])
+
+
+def _has_four(discs: int) -> bool:
+    for step in STEPS:
+        pairs = discs & discs >> step
+        if pairs & pairs >> 2 * step:
+            return True
+    return False
+
+
+def winning_cells(state: ConnectFourBoard) -> list[tuple[int, int]]:
+    """The cells that are part of four in a line."""
+    found = 0
+    for discs in (state.red, state.yellow):
+        for step in STEPS:
+            starts = discs & discs >> step & discs >> 2 * step & discs >> 3 * step
+            found |= starts | starts << step | starts << 2 * step | starts << 3 * step
+    return [cell for cell, bit in BIT.items() if bit & found]
+
+
+def _promise(own: int, other: int) -> int:
+    """What the lines still open to a player count. Each line is the bit of its first cell."""
+    usable, total = BOARD ^ other, 0
+    for step in STEPS:
+        lines = usable & usable >> step
+        lines &= lines >> 2 * step
+        a, b, c, d = own, own >> step, own >> 2 * step, own >> 3 * step
+        one = a | b | c | d  # lines with at least this many discs
+        two = a & b | c & d | (a | b) & (c | d)
+        three = a & b & (c | d) | c & d & (a | b)
+        total += (lines & one).bit_count() + 2 * (lines & two).bit_count()
+        total += 4 * (lines & three).bit_count()
+    return total
+
+
+def _why_impossible(board: ConnectFourBoard, stated: Player) -> str | None:
+    reds, yellows = board.red.bit_count(), board.yellow.bit_count()
+    for column, row in BIT:
+        if row > 1 and board.at(column, row) and not board.at(column, row - 1):
+            return f"a disc in column {column} has nothing under it"
+    if reds - yellows not in (0, 1):
+        return f"it has {reds} X and {yellows} O, but X starts and the players take turns"
+    if stated != board.mover:
+        return f"with {reds} X and {yellows} O, it is {NAMES[board.mover]}'s turn"
+    if _has_four(board.red if board.mover == MAX else board.yellow):
+        return f"a disc was played after {NAMES[board.mover]} won"
+    return None

@@ -1,0 +1,100 @@
+"""Nim. A move is a pair, `(heap, take)`, with the heaps numbered from 1."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from gametree.games.game import MAX, MIN, Game, Player
+from gametree.games.options import whole_number
+from gametree.games.positions import split_mover, tidy, whose_turn
+
+MOST_HEAPS, MOST_TOKENS = 20, 100
+
+Take = tuple[int, int]
+
+
+class NimBoard(NamedTuple):
+    """A position: the tokens in each of the `heaps`, and the `mover`."""
+
+    heaps: tuple[int, ...]
+    mover: Player
+
+    def __str__(self) -> str:
+        rows = [f"{heap}:{' o' * tokens}" for heap, tokens in enumerate(self.heaps, 1)]
+        return "\n".join([*rows, whose_turn(self.mover.name, over=not any(self.heaps))])
+
+    def __repr__(self) -> str:
+        return f"<{' '.join(map(str, self.heaps))} {self.mover.name}>"
+
+
+class Nim(Game[NimBoard, Take]):
+    """Take any number of tokens from one heap. Whoever takes the last token wins.
+
+    >>> game = Nim((3, 4, 5))
+    >>> state = game.after("(1, 2) (3, 5)")
+    >>> print(state)
+    1: o
+    2: o o o o
+    3:
+    MAX to move
+    >>> state.heaps
+    (1, 4, 0)
+    """
+
+    def __init__(self, heaps: Iterable[int] = (3, 4, 5)) -> None:
+        self.heaps = _checked(heaps)
+        self.initial = NimBoard(self.heaps, MAX)
+
+    def __repr__(self) -> str:
+        return f"Nim(heaps={self.heaps})"
+
+    def to_move(self, state: NimBoard) -> Player:
+        return state.mover
+
+    def actions(self, state: NimBoard) -> list[Take]:
+        heaps = enumerate(state.heaps, 1)
+        return [(heap, take) for heap, tokens in heaps for take in range(1, tokens + 1)]
+
+    def result(self, state: NimBoard, move: Take) -> NimBoard:
+        heaps = list(state.heaps)
+        match move:
+            case (heap, take) if heap in range(1, len(heaps) + 1):
+                if take in range(1, heaps[int(heap) - 1] + 1):
+                    heaps[int(heap) - 1] -= int(take)
+                    return NimBoard(tuple(heaps), MIN if state.mover == MAX else MAX)
+        raise self._illegal(state, move)
+
+    def is_terminal(self, state: NimBoard) -> bool:
+        return not any(state.heaps)
+
+    def utility(self, state: NimBoard) -> int:
+        return -state.mover  # the other player took the last token
+
+    def parse(self, text: str) -> NimBoard:
+        """Read the heaps and the mover, such as `"1 4 0 MIN"`. MAX moves unless it says MIN."""
+        text, mover = split_mover(tidy(text).strip("<>"), ["MAX"], ["MIN"])
+        words = re.findall(r"[^\s,;/()\[\]]+", text)
+        if mover is None and words and words[-1] in ("MAX", "MIN"):
+            mover = Player[words.pop()]
+        if re.fullmatch(r"(\s*\d+:[ O]*)+\s*", text):  # as it prints
+            words = [str(row.count("O")) for row in text.split(":")[1:]]
+        if len(words) != len(self.heaps) or not all(word.isdecimal() for word in words):
+            raise ValueError(
+                f"{text.strip()!r:.40} is not a number for each of {len(self.heaps)} heaps. "
+                f"Write it like '{repr(self.initial).strip('<>')}'."
+            )
+        return NimBoard(_checked(map(int, words)), mover or MAX)
+
+    def _grid(self, state: NimBoard) -> list[str]:
+        width = max(*self.heaps, *state.heaps, 1)
+        return [("●" * tokens).ljust(width) for tokens in state.heaps]
+
+
+def _checked(heaps: Iterable[int]) -> tuple[int, ...]:
+    if isinstance(heaps, str) or not isinstance(heaps, Iterable):
+        raise ValueError(f"heaps={heaps!r} must list the heaps' sizes, such as (3, 4, 5) or (7,).")
+    sizes = list(islice(heaps, MOST_HEAPS + 1))
+    if not 1 <= len(sizes) <= MOST_HEAPS:
+        raise ValueError(f"Nim needs from 1 to {MOST_HEAPS} heaps.")
+    return tuple(whole_number(f"Heap {n}", size, 0, MOST_TOKENS) for n, size in enumerate(sizes, 1))
