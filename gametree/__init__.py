@@ -4,6 +4,7 @@ A search is a plain function. Recording it gives a `Trace`, and the stepper and 
 views of that trace. The names in `__all__` are the public API; module paths are private.
 """
 
+from gametree import agents
 from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
 from gametree.games.mancala import Mancala
@@ -11,6 +12,7 @@ from gametree.games.nim import Nim
 from gametree.games.othello import Othello
 from gametree.games.tictactoe import TicTacToe
 from gametree.games.tree import Tree
+from gametree.play import play
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention
 from gametree.search.deepening import iterative_deepening
@@ -33,8 +35,10 @@ __all__ = [
     "TicTacToe",
     "Trace",
     "Tree",
+    "agents",
     "alphabeta",
     "iterative_deepening",
     "minimax",
+    "play",
     "record",
 ]

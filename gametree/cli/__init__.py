@@ -12,6 +12,7 @@ from importlib.metadata import version
 
 COMMANDS = {
     "lab": "copy the lessons to a folder and open them in JupyterLab",
+    "play": "play a game against the computer in the terminal",
 }
 
 

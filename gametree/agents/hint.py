@@ -1,0 +1,54 @@
+"""The value of every move, for a person who is stuck."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gametree.agents.agent import choices
+from gametree.games.game import MAX, AnyGame
+from gametree.search.alphabeta import alphabeta
+from gametree.search.deepening import Pass, passes
+from gametree.search.result import Result
+from gametree.search.start import Evaluate
+from gametree.trace.numbers import show_count, show_number
+
+SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Hint:
+    values: list[float]  # from MAX's side, in the order of the game's moves
+    best: float
+    meaning: str
+
+
+def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
+    """Every move's value, all to one depth: the deepest that there is time for."""
+    moves, mover = choices(game, state), game.to_move(state)
+    values: dict[int, list[float]] = {}
+
+    def every_move(rules: AnyGame, state: Any, *, depth: int, evaluate: Evaluate) -> Result:
+        # One alpha-beta search would give only bounds for the worse moves, so each gets its own.
+        values[depth] = [
+            alphabeta(rules, rules.result(state, move), depth=depth - 1, evaluate=evaluate).value
+            for move in moves
+        ]
+        best = (max if mover == MAX else min)(values[depth])
+        return Result(best, moves[values[depth].index(best)])
+
+    *_, last = passes(game, state, search=every_move, seconds=seconds)
+    side = f"Values are from {game._player_name(MAX)}'s side"
+    wish = f"{game._player_name(mover)} wants the {'highest' if mover == MAX else 'lowest'}"
+    meaning = f"{side}, so {wish}. The search looked {reach(last)}."
+    return Hint(values[last.depth], last.result.value, meaning)
+
+
+def reach(last: Pass) -> str:
+    """How far a pass looked."""
+    ahead = f"{show_count(last.depth, 'ply', 'plies')} ahead"
+    return "to the end of the game" if last.exact else f"{ahead} and estimated the rest"
+
+
+def signed(value: float) -> str:
+    """`+3`, `0` or `−0.25`: short enough to stand on a square."""
+    text = show_number(float(f"{value:.2g}") if abs(value) < 1 else round(value, 1))
+    return f"+{text}" if value > 0 and text[0] != "+" else text

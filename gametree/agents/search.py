@@ -1,0 +1,79 @@
+"""A player that looks ahead."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from numbers import Real
+from typing import Any
+
+from gametree.agents.agent import choices
+from gametree.games.game import AnyGame
+from gametree.search.alphabeta import alphabeta
+from gametree.search.altered import altered
+from gametree.search.deepening import Pass, passes
+from gametree.search.result import Result
+from gametree.search.start import Evaluate, plies, root_state
+from gametree.search.supervise import supervised
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Search:
+    """Deepens `search` to the end of the game, or until `depth`, `seconds` or `nodes` runs out.
+
+    Of equal moves it plays the quickest win or the slowest loss. `evaluate(state)` scores an
+    unfinished game at the depth limit. `reward(state)` does so too, and also scores a finished
+    game in place of `utility`. Both are from MAX's side, whichever side the agent plays.
+
+    >>> from gametree import TicTacToe
+    >>> Search()(TicTacToe(), "X.. ... ...")
+    5
+    >>> Search(depth=4, seconds=0.5)
+    Search(depth=4, seconds=0.5)
+    """
+
+    search: Callable[..., Result] = alphabeta
+    depth: int | None = None
+    evaluate: Evaluate | None = None
+    reward: Evaluate | None = None
+    seconds: float | None = None
+    nodes: int | None = None
+
+    def __post_init__(self) -> None:
+        if not callable(self.search):
+            raise TypeError(f"search={self.search!r} must be a function, such as gt.alphabeta.")
+        for name, given in (("evaluate", self.evaluate), ("reward", self.reward)):
+            if given is not None and not callable(given):
+                raise TypeError(f"{name}={given!r} must be a function of a state.")
+        if self.evaluate and self.reward:
+            raise ValueError("Give evaluate= or reward=, not both: each scores the depth limit.")
+        if plies(self.depth) == 0:
+            raise ValueError("depth=0 looks at no move, so it cannot choose one. Use 1 or more.")
+        for name, limit in (("seconds", self.seconds), ("nodes", self.nodes)):
+            if limit is not None and not (isinstance(limit, Real) and float(limit) > 0):
+                raise ValueError(f"{name}={limit!r} must be a number above 0, or None.")
+
+    def __call__(self, game: AnyGame, state: Any = None) -> Any:
+        return self._think(game, state).result.move
+
+    def _think(self, game: AnyGame, state: Any) -> Pass:
+        """The pass that chooses the move."""
+        state = root_state(game, state)
+        choices(game, state)
+        with supervised(self.depth, quiet=self.seconds is not None):
+            *_, last = passes(
+                altered(game, utility=self.reward) if self.reward else game,
+                state,
+                search=self.search,
+                depth=self.depth,
+                evaluate=self.reward or self.evaluate,
+                seconds=self.seconds,
+                nodes=self.nodes,
+            )
+        return last
+
+    def __repr__(self) -> str:
+        options = [
+            f"{option.name}={getattr(given, '__name__', given)}"
+            for option in fields(self)
+            if (given := getattr(self, option.name)) is not option.default
+        ]
+        return f"Search({', '.join(options)})"

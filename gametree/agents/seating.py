@@ -1,0 +1,59 @@
+"""Who plays which side, from the words and agents that people give."""
+
+from typing import Any
+
+from gametree.agents.agent import Agent
+from gametree.agents.levels import LEVELS, PERSON
+from gametree.agents.match import Match
+from gametree.games.game import MAX, MIN, AnyGame, Player
+from gametree.games.notation import list_moves
+from gametree.search.start import root_state
+
+Cast = dict[str, Agent | None]
+"""Everyone who can be given a seat, by name. `None` is a person."""
+
+
+def seat(
+    game: AnyGame,
+    state: Any,
+    *,
+    player: Agent | str,
+    opponent: Agent | str,
+    side: Player | str | None,
+    seed: int | None,
+) -> tuple[Match, Cast]:
+    """A new match with `player` on `side`, and everyone who could take over a seat in it."""
+    state = root_state(game, state)
+    cast: Cast = {PERSON: None} | {name: make(game, seed) for name, make in LEVELS.items()}
+    near = _side(game, state, side)
+    seats = {near: _enlist(player, cast), Player(-near): _enlist(opponent, cast)}
+    return Match(game, state, seats, seed=seed), cast
+
+
+def _side(game: AnyGame, state: Any, given: Player | str | None) -> Player:
+    first = Player(game.to_move(state) or MAX)
+    names = {game._player_name(player): player for player in (MAX, MIN)}
+    names |= {"first": first, "second": Player(-first)}
+    for name, player in (names | {"max": MAX, "min": MIN}).items():
+        if given == player or str(given).strip().lower() == name.lower():
+            return player
+    if given is None:
+        return first
+    raise ValueError(f"{given!r} is not a side. Use {list_moves([*map(repr, names)])}.")
+
+
+def _enlist(given: Agent | str, cast: Cast) -> Agent | None:
+    if isinstance(given, type):
+        raise TypeError(f"{given.__name__} is a class. Make an agent from it: {given.__name__}().")
+    if callable(given):
+        if not any(given is known for known in cast.values()):
+            name = getattr(given, "__name__", None) or repr(given)
+            cast[f"{name} (2)" if name in cast else name] = given
+        return given
+    word = str(given).strip().lower()
+    if word not in (PERSON, *LEVELS):
+        raise ValueError(
+            f"{given!r} cannot play. Use {list_moves([*map(repr, [PERSON, *LEVELS])])}, "
+            "or in Python a function agent(game, state) that returns a move."
+        )
+    return cast[word]

@@ -1,0 +1,145 @@
+// A position on the page: its picture, a target for each move, and the hints.
+
+import { button, html, svg } from "./dom.js";
+
+/**
+ * What `position.py` sends.
+ * @typedef {object} Position
+ * @property {string | null} picture SVG
+ * @property {number} aspect the picture's width over its height
+ * @property {boolean} foreign whether the picture may count on a white page
+ * @property {string} text the state, for a screen reader or a game with no picture
+ */
+
+/**
+ * A move on offer.
+ * @typedef {object} Choice
+ * @property {string} name
+ * @property {string} [value] its hint
+ * @property {boolean} [best]
+ */
+
+const SPOT_SHAPES = /** @type {const} */ (["rect", "circle", "ellipse", "path", "polygon"]);
+const SPOT_GEOMETRY = ["x", "y", "width", "height", "cx", "cy", "r", "rx", "ry", "d", "points"];
+
+export class Board {
+  /** @type {(HTMLElement | SVGElement)[]} */
+  targets = [];
+  /** @type {[HTMLElement, Element][]} each hint on the picture, and its spot */
+  tags = [];
+  // As an image, a game's own SVG can run no script and restyle nothing.
+  image = html("img", { draggable: "false" });
+  spots = svg("svg", { class: "gt-spots" });
+  hints = html("div", { class: "gt-hints", "aria-hidden": "true" });
+  frame = html("div", { class: "gt-frame" }, this.image, this.spots, this.hints);
+  text = html("pre", { class: "gt-board-text" });
+  buttons = html("div", { class: "gt-choices" });
+  element = html("div", { class: "gt-board" }, this.frame, this.text, this.buttons);
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    const watcher = new ResizeObserver(() => this.placeHints());
+    watcher.observe(this.frame);
+    signal.addEventListener("abort", () => watcher.disconnect());
+    this.image.addEventListener("error", () => {
+      this.frame.hidden = true;
+      this.text.hidden = false;
+      this.text.append("\n\nThe game's draw() gave SVG that cannot be read.");
+    });
+  }
+
+  /** @param {Position} position @param {Choice[]} choices @param {(index: number) => void} play */
+  show({ picture, aspect, foreign, text }, choices = [], play = () => {}) {
+    this.frame.hidden = !picture;
+    this.text.hidden = Boolean(picture);
+    this.text.textContent = this.image.alt = text;
+    this.frame.style.setProperty("--aspect", String(aspect));
+    this.frame.classList.toggle("gt-foreign", foreign);
+    if (picture) this.image.src = `data:image/svg+xml,${encodeURIComponent(picture)}`;
+    const shapes = this.readSpots(picture);
+    for (const part of [this.spots, this.hints, this.buttons]) part.replaceChildren();
+    this.tags = [];
+    this.targets = choices.map((choice, index) => {
+      const [shape, action] = [shapes.get(choice.name), () => play(index)];
+      const target = shape ? this.addSpot(shape, choice, action) : this.addButton(choice, action);
+      const worth = choice.value ? `, worth ${choice.value}${choice.best ? ", best" : ""}` : "";
+      target.setAttribute("aria-label", `Play ${choice.name}${worth}`);
+      target.dataset.move = choice.name;
+      return target;
+    });
+    this.placeHints();
+  }
+
+  /** Copy the outline of each move's spot, and nothing else of it. @param {string | null} picture */
+  readSpots(picture) {
+    /** @type {Map<string | null, SVGElement>} */
+    const shapes = new Map();
+    if (!picture) return shapes;
+    const root = new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
+    const size = ["width", "height"].map((side) => parseFloat(root.getAttribute(side) ?? "") || 1);
+    this.spots.setAttribute("viewBox", root.getAttribute("viewBox") ?? `0 0 ${size.join(" ")}`);
+    for (const spot of root.querySelectorAll(".gt-spot[data-move]")) {
+      const tag = SPOT_SHAPES.find((name) => name === spot.localName);
+      if (!tag) continue;
+      let transform = "";
+      for (let up = spot; up.parentElement; up = up.parentElement) {
+        transform = `${up.getAttribute("transform") ?? ""} ${transform}`.trim();
+      }
+      const outline = Object.fromEntries(SPOT_GEOMETRY.map((key) => [key, spot.getAttribute(key)]));
+      shapes.set(
+        spot.getAttribute("data-move"),
+        svg(tag, { ...outline, transform: transform || null, role: "button", tabindex: 0 }),
+      );
+    }
+    return shapes;
+  }
+
+  /** @param {SVGElement} shape @param {Choice} choice @param {() => void} action */
+  addSpot(shape, choice, action) {
+    shape.append(svg("title", {}, choice.name));
+    shape.addEventListener("click", action);
+    this.spots.append(shape);
+    if (choice.value) this.tags.push([this.hints.appendChild(hintTag(choice)), shape]);
+    return shape;
+  }
+
+  /** @param {Choice} choice @param {() => void} action */
+  addButton(choice, action) {
+    const element = this.buttons.appendChild(button(choice.name, action));
+    if (choice.value) element.append(hintTag(choice));
+    return element;
+  }
+
+  placeHints() {
+    const frame = this.frame.getBoundingClientRect();
+    for (const [tag, spot] of this.tags) {
+      const { left, top, width, height } = spot.getBoundingClientRect();
+      tag.style.left = `${left + width / 2 - frame.left}px`;
+      tag.style.top = `${top + Math.min(width, height) / 2 - frame.top}px`;
+    }
+  }
+
+  get focused() {
+    return this.targets.find((target) => target === document.activeElement);
+  }
+
+  /** Focus the nearest move in a direction, or the first if none has the focus.
+   * @param {number} dx @param {number} dy */
+  moveFocus(dx, dy) {
+    const from = this.focused?.getBoundingClientRect();
+    if (!from) return this.targets[0]?.focus();
+    const ahead = this.targets.flatMap((target) => {
+      const box = target.getBoundingClientRect();
+      const x = (box.left + box.right - from.left - from.right) / 2;
+      const y = (box.top + box.bottom - from.top - from.bottom) / 2;
+      const [along, aside] = [x * dx + y * dy, Math.abs(x * dy + y * dx)];
+      return along > 1 ? [{ target, distance: along + 2 * aside }] : [];
+    });
+    ahead.sort((a, b) => a.distance - b.distance)[0]?.target.focus();
+  }
+}
+
+/** @param {Choice} choice */
+function hintTag({ value, best }) {
+  return html("span", { class: "gt-hint", "data-best": best }, `${best ? "★" : ""}${value}`);
+}
