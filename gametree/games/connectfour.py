@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gametree.games.game import MAX, MIN, Game, Player
+from gametree.games.pictures import connectfour as pictures
 from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
 
 COLUMNS, ROWS = range(1, 8), range(1, 7)
@@ -42,6 +43,9 @@ class ConnectFourBoard(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<{' '.join(self.rows())}>"
+
+    def _repr_svg_(self) -> str:
+        return ConnectFour().draw(self)
 
 
 class ConnectFour(Game[ConnectFourBoard, int]):
@@ -107,6 +111,12 @@ class ConnectFour(Game[ConnectFourBoard, int]):
             raise ValueError(f"The board is impossible: {reason}.")
         return board
 
+    def draw(self, state: ConnectFourBoard, last: int | None = None) -> str:
+        return pictures.board(state.rows(), last, self.actions(state), _winning_cells(state))
+
+    def _thumbnail(self, state: ConnectFourBoard, last: int | None = None) -> str:
+        return pictures.thumbnail(state.rows(), last)
+
     def _grid(self, state: ConnectFourBoard) -> list[str]:
         return [row.replace(".", " ") for row in state.rows()]
 
@@ -127,7 +137,7 @@ def _has_four(discs: int) -> bool:
     return False
 
 
-def winning_cells(state: ConnectFourBoard) -> list[tuple[int, int]]:
+def _winning_cells(state: ConnectFourBoard) -> list[tuple[int, int]]:
     """The cells that are part of four in a line."""
     found = 0
     for discs in (state.red, state.yellow):

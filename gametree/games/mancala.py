@@ -13,6 +13,7 @@ from typing import NamedTuple
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.notation import list_moves
 from gametree.games.options import whole_number
+from gametree.games.pictures import mancala as pictures
 from gametree.games.positions import split_mover, tidy, whose_turn
 
 BITS = 16
@@ -69,6 +70,9 @@ class MancalaBoard(NamedTuple):
     def __repr__(self) -> str:
         sides = (" ".join(map(str, [*self.pits(p), self.store(p)])) for p in NAMES)
         return f"<{' / '.join(sides)} {NAMES[self.mover][0]}>"
+
+    def _repr_svg_(self) -> str:
+        return Mancala(self.size).draw(self)
 
 
 class ExtraTurn(MancalaBoard):
@@ -169,6 +173,12 @@ class Mancala(Game[MancalaBoard, int]):
             return board
         return board._replace(holes=_sweep(board.holes, self.pits))
 
+    def draw(self, state: MancalaBoard, last: int | None = None) -> str:
+        return pictures.board(state, _sown(state, last), self.actions(state))
+
+    def _thumbnail(self, state: MancalaBoard, last: int | None = None) -> str:
+        return pictures.thumbnail(state, _sown(state, last))
+
     def _grid(self, state: MancalaBoard) -> list[list[str]]:
         north = [state.store(MIN), *state.pits(MIN)[::-1], " "]
         south = [" ", *state.pits(MAX), state.store(MAX)]
@@ -183,6 +193,12 @@ class Mancala(Game[MancalaBoard, int]):
             return super()._illegal(state, move)
         legal = list_moves(self.actions(state))
         return ValueError(f"Pit {move} is empty. {NAMES[state.mover]} can play {legal}.")
+
+
+def _sown(state: MancalaBoard, last: int | None) -> tuple[Player, int] | None:
+    """Whose pit the last move was made from, and its number."""
+    sower = state.mover if isinstance(state, ExtraTurn) else Player(-state.mover)
+    return None if last is None else (sower, last)
 
 
 def _pack(holes: Sequence[int]) -> int:

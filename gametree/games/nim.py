@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.options import whole_number
+from gametree.games.pictures import nim as pictures
 from gametree.games.positions import split_mover, tidy, whose_turn
 
 MOST_HEAPS, MOST_TOKENS = 20, 100
@@ -26,6 +27,9 @@ class NimBoard(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<{' '.join(map(str, self.heaps))} {self.mover.name}>"
+
+    def _repr_svg_(self) -> str:
+        return Nim(self.heaps).draw(self)
 
 
 class Nim(Game[NimBoard, Take]):
@@ -85,6 +89,12 @@ class Nim(Game[NimBoard, Take]):
                 f"Write it like '{repr(self.initial).strip('<>')}'."
             )
         return NimBoard(_checked(map(int, words)), mover or MAX)
+
+    def draw(self, state: NimBoard, last: Take | None = None) -> str:
+        return pictures.board(state.heaps, last, max(self.heaps))
+
+    def _thumbnail(self, state: NimBoard, last: Take | None = None) -> str:
+        return pictures.thumbnail(state.heaps, last, max(self.heaps))
 
     def _grid(self, state: NimBoard) -> list[str]:
         width = max(*self.heaps, *state.heaps, 1)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 PASS = "pass"
 MOST_LISTED = 30
 
-PUNCTUATION = r"""\s,;()\[\]'"‘’“”\ufeff"""
+PUNCTUATION = r"""\s,;()\[\]'"\u2018\u2019“”\ufeff"""
 GAP = re.compile(f"[{PUNCTUATION}]*")
 WORD = re.compile(f"[^{PUNCTUATION}]+")
 LINK = re.compile(rf"(?:->|[→/]|[-–](?=\s)|(?<=\w)[-–](?=\w))[{PUNCTUATION}]*")  # f5-d6, 5 -> 1

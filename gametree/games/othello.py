@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gametree.games.bitboards import BIT, BOARD, anyone_can_move, flips, legal_moves, squares
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.notation import PASS
+from gametree.games.pictures import othello as pictures
 from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
 
 NAMES = {MAX: "Black", MIN: "White"}
@@ -53,6 +54,9 @@ class OthelloBoard(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<{' '.join(self.rows())} {'X' if self.mover == MAX else 'O'}>"
+
+    def _repr_svg_(self) -> str:
+        return Othello(self.size).draw(self)
 
 
 class Othello(Game[OthelloBoard, str]):
@@ -136,6 +140,8 @@ class Othello(Game[OthelloBoard, str]):
         text = tidy(text).partition(";")[0].strip("<>")  # published positions add notes after a ;
         text, mover = split_mover(text, ["BLACK", "B", "X"], ["WHITE", "W", "O"])
         text = text.replace("BLACK", "X").replace("WHITE", "O")
+        if re.match(rf"[XOBW]\s+\S{{{self.size}}}", text):
+            raise ValueError("The player to move goes after the squares, not before them.")
         cells, area = read_cells(text, MARKS, self.size, self.size), self.size**2
         if mover is None and len(cells) == area + 1 and cells[-1] != ".":
             cells, mover = cells[:-1], MAX if cells[-1] == "X" else MIN
@@ -147,6 +153,12 @@ class Othello(Game[OthelloBoard, str]):
         board = list(zip(squares(BOARD[self.size]), cells, strict=True))
         black, white = (sum(BIT[square] for square, cell in board if cell == m) for m in "XO")
         return OthelloBoard(black, white, mover, self.size)
+
+    def draw(self, state: OthelloBoard, last: str | None = None) -> str:
+        return pictures.board(state, last, self.actions(state))
+
+    def _thumbnail(self, state: OthelloBoard, last: str | None = None) -> str:
+        return pictures.thumbnail(state, last)
 
     def _grid(self, state: OthelloBoard) -> list[str]:
         return [row.translate(str.maketrans("XO-", "●○ ")) for row in state.rows()]

@@ -43,7 +43,7 @@ def read_cells(text: str, marks: Mapping[str, str], width: int, height: int) -> 
     rows = []
     for number, line in enumerate(lines, 1):
         row = re.sub(rf"^{number}|{number}$", "", line)
-        if row[:1].isdecimal() and row[0] != "0":
+        if len(lines) > 1 and row[:1].isdecimal() and row[0] != "0":
             raise ValueError(f"Row {number} is numbered {row[0]}. Rows count from 1 at the top.")
         for mark in row:
             if mark not in marks:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from gametree.games.game import MAX, MIN, Game, Player
+from gametree.games.pictures import tictactoe as pictures
 
 ROWS = [(0, 1, 2), (3, 4, 5), (6, 7, 8)]
 LINES = [*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6)]
@@ -80,32 +81,18 @@ class TicTacToe(Game[Board, int]):
         return board
 
     def draw(self, state: Board, last: int | None = None) -> str:
-        parts = ['<rect width="96" height="96" rx="8" fill="#fff"/>']
-        if last is not None:
-            x, y = _centre(last - 1)
-            parts.append(f'<path d="M{x - 15} {y - 15}h30v30h-30z" fill="#ffe08a"/>')
-        parts.append('<path d="M33 5v86M63 5v86M5 33h86M5 63h86" stroke="#98a2ad"/>')
-        for cell, mark in enumerate(state):
-            x, y = _centre(cell)
-            if mark == "X":
-                cross = f"M{x - 8} {y - 8}l16 16m0-16l-16 16"
-                parts.append(f'<path d="{cross}" stroke="#1f2933" stroke-width="5"/>')
-            elif mark == "O":
-                parts.append(f'<circle cx="{x}" cy="{y}" r="9" stroke="#0b63ce" stroke-width="5"/>')
-        return (
-            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 96 96" width="132" height="132" '
-            f'fill="none" stroke-width="2" stroke-linecap="round">{"".join(parts)}</svg>'
-        )
+        lines = zip(LINES, _lines(state), strict=True)
+        won = {cell + 1 for line, marks in lines if marks in ("XXX", "OOO") for cell in line}
+        return pictures.board(state, last, self.actions(state), sorted(won))
+
+    def _thumbnail(self, state: Board, last: int | None = None) -> str:
+        return pictures.thumbnail(state, last)
 
     def _grid(self, state: Board) -> list[str]:
         return [state[i : i + 3].replace(".", " ") for i in (0, 3, 6)]
 
     def _player_name(self, player: Player) -> str:
         return "X" if player == MAX else "O"
-
-
-def _centre(cell: int) -> tuple[int, int]:
-    return 18 + 30 * (cell % 3), 18 + 30 * (cell // 3)
 
 
 def _lines(board: str) -> list[str]:
