@@ -1,10 +1,65 @@
-"""Writing a file so that a failure never costs what was there before."""
+"""Reading text however it was saved, and writing so that a failure costs nothing."""
 
+import codecs
 import os
 import shutil
 from os import PathLike
 from pathlib import Path
 from uuid import uuid4
+
+MAX_BYTES = 100_000_000
+MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",  # it begins like UTF-16's, so it is tried first
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+DOCUMENTS = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\x1f\x8b")
+
+
+def read_text(path: str | PathLike[str], *, limit: int = MAX_BYTES) -> str:
+    """The text of a file of at most `limit` bytes, as `decode` gives it."""
+    source = Path(path).expanduser()
+    if source.is_dir():
+        raise IsADirectoryError(f"Cannot read {path}: it is a folder. Give the name of a file.")
+    _check_size(source.stat().st_size, str(path), limit)
+    with source.open("rb") as file:
+        return decode(file.read(limit + 1), str(path), limit=limit)  # a pipe has no size
+
+
+def decode(data: bytes, name: str, *, limit: int = MAX_BYTES) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with no BOM and with `\\n` line ends.
+
+    `name` is what an error calls the data.
+    """
+    _check_size(len(data), name, limit)
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    raise ValueError(f"{name} is not plain text, or is damaged. Save it as text in UTF-8.")
+
+
+def _encodings(data: bytes) -> list[str]:
+    """What the data may be in, likeliest first."""
+    if data.startswith(DOCUMENTS):
+        return []
+    if marked := [encoding for mark, encoding in MARKS.items() if data.startswith(mark)]:
+        return marked[:1]
+    # In UTF-16 every digit, space and comma has a zero byte, and always on the same side.
+    even, odd = data[0::2].count(0), data[1::2].count(0)
+    if max(even, odd) > len(data) / 20:
+        return ["utf-16-be" if even > odd else "utf-16-le"]
+    return ["utf-8", "cp1252"]
+
+
+def _check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        raise ValueError(f"{name} has more than {limit:,} bytes, which is the limit.")
 
 
 def destination(path: str | PathLike[str]) -> Path:

@@ -2,63 +2,93 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import count, product
-from math import isnan
-from numbers import Integral, Real
-from string import ascii_uppercase
-from typing import Any
+from math import inf
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
 
-from gametree.games.game import MAX, MIN, Game, NoEstimate, Player
+from gametree.files import read_text, write_atomically
+from gametree.games.game import CHANCE, MIN, Game, NoEstimate, Player
+from gametree.games.trees.build import TreeNode, build
+from gametree.games.trees.draft import MAX_TEXT, Draft, checked_copy
+from gametree.games.trees.read import read, set_root
+from gametree.games.trees.uniform import at_random
+from gametree.games.trees.write import as_json, as_text
 
-MAX_DEPTH = 100
-MAX_NODES = 1_000_000
-MAX_INTEGER = 2**53  # a trace stores values as floats, which are exact up to here
+__all__ = ["Draft", "Tree", "TreeNode"]
 
-
-@dataclass(frozen=True, slots=True)
-class TreeNode:
-    """A state of a `Tree`: one node, with everything below it."""
-
-    name: str
-    player: Player
-    value: float | None
-    moves: tuple[Any, ...] = field(hash=False)
-    children: Mapping[Any, TreeNode] = field(hash=False)
-    size: int  # nodes in this subtree, itself included
-    leaves: int
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-@dataclass(slots=True)
-class Draft:
-    """A node as the user gave it, before the gaps are filled in."""
-
-    value: float | None = None
-    children: list[Draft] = field(default_factory=list)
-    name: str | None = None
+FIGURES = (".svg", ".png", ".pdf", ".dot", ".tex", ".html")
 
 
 class Tree(Game[TreeNode, Any]):
-    """A game tree from nested lists: a number is a leaf, and a list holds a node's children.
+    """A game tree from data or text: a number is a leaf, and a list holds a node's children.
 
-    `root` says who moves first, `"max"` or `"min"`. Moves count from 0. Inner nodes are named
-    A, B, C, ... breadth first, and a leaf by its parent and its place from 1.
+    It also reads S-expressions, named nodes, dicts, and a row of leaves with its `branching`.
+    `root` says who moves first, `"max"` (the default) or `"min"`, or gives the plies' players in
+    turn, as in `"max chance"`. Moves with no label count from 0. Inner nodes with no name are
+    A, B, C, ... breadth first, and a leaf is named by its parent and its place from 1.
 
     >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
     >>> leaf = tree.after([1, 2])
     >>> leaf, tree.utility(leaf)
     (C3, 6)
+    >>> tree == Tree("((3 12 8) (2 4 6) (14 5 2))") == Tree("3 12 8 2 4 6 14 5 2", branching=3)
+    True
     """
 
-    def __init__(self, data: Any, root: str | Player = "max") -> None:
-        draft = _read(data, "tree", [], count(1))
-        _name(draft)
-        self.initial = _finish(draft, _player(root))
+    def __init__(
+        self, data: Any, root: str | Player | None = None, branching: int | None = None
+    ) -> None:
+        if isinstance(data, Tree):
+            data = data._given
+        self._given: Draft = (
+            checked_copy(data) if isinstance(data, Draft) else read(data, branching)
+        )
+        set_root(self._given, root)
+        self.initial = build(self._given)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | PathLike[str],
+        *,
+        root: str | Player | None = None,
+        branching: int | None = None,
+    ) -> Self:
+        """Read a saved tree, a CS188 `.test` file, or a file with any text that `Tree` takes."""
+        text = read_text(path, limit=MAX_TEXT)
+        try:
+            return cls(text, root, branching)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the tree as JSON that `load` reads back unchanged."""
+        if Path(path).suffix.lower() in FIGURES:
+            raise ValueError(
+                f"A tree is saved as JSON, so {path} would not open. End the name with .json, "
+                "or save a figure with gt.record(gt.alphabeta, tree).save(...)."
+            )
+        data = as_json(self._given).encode("utf-8")
+        if len(data) > MAX_TEXT:
+            raise ValueError(f"{path} would pass {MAX_TEXT:,} bytes, which is all that load reads.")
+        write_atomically(path, data)
+
+    @classmethod
+    def random(
+        cls,
+        branching: int,
+        depth: int,
+        *,
+        seed: int | str | None = None,
+        root: str | Player | None = None,
+    ) -> Self:
+        """A full tree whose leaves are different whole numbers. A seed always gives the same one.
+
+        >>> Tree.random(3, 2, seed=1).initial.leaves
+        9
+        """
+        return cls(at_random(branching, depth, seed), root)
 
     def to_move(self, state: TreeNode) -> Player:
         return state.player
@@ -86,6 +116,30 @@ class Tree(Game[TreeNode, Any]):
             )
         return state.value
 
+    def chances(self, state: TreeNode) -> list[tuple[Any, float]]:
+        """The moves of a chance node, each with its probability."""
+        if state.player != CHANCE:
+            raise ValueError(f"Node {state.name} is not a chance node: {state.player} moves there.")
+        return list(zip(state.moves, state.probabilities, strict=True))
+
+    @classmethod
+    def _from_draft(cls, draft: Draft) -> Self:
+        """The tree for a draft, which is checked and copied."""
+        return cls(draft)
+
+    def _draft(self) -> Draft:
+        """A fresh draft of only what was given, so that what was automatic stays so in an edit."""
+        return self._given.copy()
+
+    def __eq__(self, other: object) -> bool:
+        return self.initial == other.initial if isinstance(other, Tree) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.initial)
+
+    def __str__(self) -> str:
+        return as_text(self._given)
+
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         from gametree.view.figure import tree_figure
 
@@ -97,68 +151,7 @@ class Tree(Game[TreeNode, Any]):
     def __repr__(self) -> str:
         if self.initial.size > 200:
             return f"<Tree of {self.initial.size:,} nodes>"
-        root = "" if self.initial.player == MAX else ", root='min'"
-        return f"Tree({_nested(self.initial)}{root})"
-
-
-def _player(given: object) -> Player:
-    for player in (MAX, MIN):
-        if given == player or str(given).strip().upper() == player.name:
-            return player
-    raise ValueError(f"root={given!r} is not a player. Use 'max' or 'min'.")
-
-
-def _read(data: object, place: str, above: list[object], counter: Iterator[int]) -> Draft:
-    """Check nested lists. `place` is how Python would index this node, for error messages."""
-    if next(counter) > MAX_NODES:
-        raise ValueError(f"The tree has more than {MAX_NODES:,} nodes, which is the limit.")
-    if not isinstance(data, list | tuple):
-        return Draft(_leaf(data, place))
-    if any(data is ancestor for ancestor in above):
-        raise ValueError(f"The list at {place} contains itself, so the tree would never end.")
-    if not data:
-        raise ValueError(f"The node at {place} is empty. Give it children, or make it a number.")
-    if len(above) == MAX_DEPTH:
-        raise ValueError(f"The tree is more than {MAX_DEPTH} plies deep, which is the limit.")
-    above = [*above, data]
-    return Draft(None, [_read(c, f"{place}[{i}]", above, counter) for i, c in enumerate(data)])
-
-
-def _leaf(data: object, place: str) -> float:
-    if isinstance(data, bool) or not isinstance(data, Real):
-        raise ValueError(f"The leaf at {place} is {data!r:.40}. A leaf must be a number.")
-    if isinstance(data, Integral):
-        if abs(int(data)) > MAX_INTEGER:
-            raise ValueError(f"The leaf at {place} is beyond 2**53. For a sure win, use inf.")
-        return int(data)
-    if isnan(data):
-        raise ValueError(f"The leaf at {place} is NaN, which cannot be compared with a number.")
-    return float(data)
-
-
-def _name(root: Draft) -> None:
-    letters = ("".join(word) for n in count(1) for word in product(ascii_uppercase, repeat=n))
-    root.name = next(letters)
-    queue = deque([root])
-    while queue:
-        parent = queue.popleft()
-        for place, child in enumerate(parent.children, 1):
-            child.name = next(letters) if child.children else f"{parent.name}{place}"
-            queue.append(child)
-
-
-def _finish(draft: Draft, player: Player) -> TreeNode:
-    children = [_finish(child, Player(-player)) for child in draft.children]
-    return TreeNode(
-        name=str(draft.name),
-        player=player,
-        value=draft.value,
-        moves=tuple(range(len(children))),
-        children=dict(enumerate(children)),
-        size=1 + sum(child.size for child in children),
-        leaves=sum(child.leaves for child in children) or 1,
-    )
-
-
-def _nested(node: TreeNode) -> object:
-    return [_nested(child) for child in node.children.values()] or node.value
+        draft, root = self._draft(), ""
+        if draft.player == MIN:
+            draft.player, root = None, ", root='min'"
+        return f"Tree({as_text(draft, width=inf)}{root})"

@@ -1,0 +1,159 @@
+"""A tree as the user gave it, and the rules that every tree obeys however it was written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import count
+from math import fsum
+from numbers import Integral, Real
+
+from gametree.games.game import CHANCE, Player
+
+MAX_DEPTH = 100
+MAX_NODES = 1_000_000
+MAX_TEXT = 100_000_000  # characters of text, or bytes of a file
+MAX_LABEL = 1_000
+MAX_INTEGER = 2**53  # a trace stores values as floats, which are exact up to here
+
+TOO_DEEP = f"is more than {MAX_DEPTH} plies deep, which is the limit."
+TOO_BIG = f"has more than {MAX_NODES:,} nodes, which is the limit."
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(slots=True)
+class Draft:
+    """A node before its gaps are filled in. `None` means that nothing was said."""
+
+    value: float | None = None  # a leaf's utility, or an inner node's estimate
+    children: list[Draft] = field(default_factory=list)
+    name: str | None = None
+    player: Player | None = None
+    move: str | int | None = None  # the label on the edge from its parent
+    probability: float | None = None  # of that edge, below a chance node
+
+    def copy(self) -> Draft:
+        children = [child.copy() for child in self.children]
+        return Draft(self.value, children, self.name, self.player, self.move, self.probability)
+
+    def moves(self) -> tuple[str | int, ...]:
+        """Each child's label, or else its place from 0."""
+        return tuple(i if c.move is None else c.move for i, c in enumerate(self.children))
+
+
+class Flaw(ValueError):
+    """What is wrong, as the rest of a sentence. Whoever knows the place supplies the subject."""
+
+
+def quote(given: object) -> str:
+    """Something of the user's, short enough for a one-line message."""
+    if isinstance(given, str):
+        return repr(given[:30] + "...") if len(given) > 33 else repr(str(given))
+    return repr(given) if given is None or isinstance(given, bool | float) else _kind(given)
+
+
+def _kind(given: object) -> str:
+    if isinstance(given, int) and abs(given) <= MAX_INTEGER:
+        return str(given)
+    return next((f"a {t.__name__}" for t in (list, dict) if isinstance(given, t)), "") or (
+        f"of type {type(given).__name__}"
+    )
+
+
+def is_number(given: object) -> bool:
+    return isinstance(given, int | float | Decimal | Real) and not isinstance(given, bool)
+
+
+def as_value(given: object) -> float:
+    if isinstance(given, bool) or not isinstance(given, int | float | Decimal | Real):
+        raise Flaw(f"is {quote(given)}, and must be a number.")
+    if isinstance(given, float | Decimal) or not isinstance(given, int | Integral):
+        if (number := float(given)) != number:
+            raise Flaw("is NaN, and nan cannot be compared with a number.")
+        return number
+    if abs(int(given)) > MAX_INTEGER:
+        raise Flaw("is beyond 2**53. For a sure win, use inf.")
+    return int(given)
+
+
+def as_label(given: object) -> str | int:
+    """A name or a move."""
+    if isinstance(given, Integral) and is_number(given) and abs(int(given)) <= MAX_INTEGER:
+        return int(given)
+    if not isinstance(given, str) or not given.strip() or UNPRINTABLE.search(given):
+        raise Flaw(f"has the label {quote(given)}. Use printable text or a whole number.")
+    if len(given) > MAX_LABEL:
+        raise Flaw(f"has a label of more than {MAX_LABEL:,} characters, which is the limit.")
+    return str(given)
+
+
+def player_called(given: object) -> Player | None:
+    """The player that a word such as "max" stands for."""
+    if isinstance(given, str):
+        return Player.__members__.get(given.strip().upper())
+    return given if isinstance(given, Player) else None
+
+
+def check_node(draft: Draft) -> None:
+    """Check that a node and the edges below it make sense together."""
+    if not draft.children:
+        if draft.value is None:
+            raise Flaw("has neither children nor a value.")
+        return
+    seen: set[str] = set()
+    for move in map(str, draft.moves()):
+        if move in seen:
+            raise Flaw(f"has two moves called {quote(move)}.")
+        seen.add(move)
+    if stated := [c.probability for c in draft.children if c.probability is not None]:
+        if draft.player != CHANCE:
+            raise Flaw("has probabilities, but its player is not chance.")
+        if len(stated) < len(draft.children):
+            raise Flaw("needs a probability for every child, or for none.")
+        if not all(0 < p <= 1 for p in stated):
+            raise Flaw("has a probability that is not above 0 and at most 1.")
+        if abs(fsum(stated) - 1) > 1e-9:
+            raise Flaw(f"has probabilities that sum to {fsum(stated):.10g}, not 1. A third is 1/3.")
+
+
+def checked_copy(root: Draft) -> Draft:
+    """A copy of a draft that was made or changed in code, and so has passed no reader."""
+
+    def copy(draft: Draft, path: tuple[int, ...], counter: Iterator[int]) -> Draft:
+        if len(path) > MAX_DEPTH or next(counter) > MAX_NODES:
+            raise ValueError(f"The tree {TOO_DEEP if len(path) > MAX_DEPTH else TOO_BIG}")
+        children = [copy(child, (*path, i), counter) for i, child in enumerate(draft.children)]
+        try:
+            node = Draft(
+                value=None if draft.value is None else as_value(draft.value),
+                children=children,
+                name=None if draft.name is None else str(as_label(draft.name)),
+                player=None if draft.player is None else Player(draft.player),
+                move=None if draft.move is None or not path else as_label(draft.move),
+                probability=draft.probability if path else None,
+            )
+            check_node(node)
+        except Flaw as flaw:
+            raise ValueError(f"The node at tree{''.join(f'[{i}]' for i in path)} {flaw}") from None
+        return node
+
+    return copy(root, (), count(1))
+
+
+def next_mover(player: Player, due: Player) -> Player:
+    """Who moves below `player` unless the tree says otherwise. Chance takes nobody's turn."""
+    return due if player == CHANCE else Player(-player)
+
+
+def set_layers(
+    draft: Draft, layers: Sequence[Player], ply: int = 0, due: Player = Player.MAX
+) -> None:
+    """Give inner nodes that have no player the one of their ply, going round `layers`."""
+    if draft.children:
+        player = layers[ply % len(layers)] if draft.player is None else draft.player
+        if player != due:
+            draft.player = player
+        for child in draft.children:
+            set_layers(child, layers, ply + 1, next_mover(player, due))

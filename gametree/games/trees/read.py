@@ -1,0 +1,109 @@
+"""Telling which form a tree was given in, and saying where it went wrong."""
+
+import re
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+from gametree.files import decode
+from gametree.games.game import MAX, MIN, Player
+from gametree.games.trees.cs188 import TreeTest, is_test
+from gametree.games.trees.draft import MAX_TEXT, Draft, is_number, player_called, quote, set_layers
+from gametree.games.trees.shapes import Misread, Reader, is_list, is_record
+from gametree.games.trees.syntax import locate, parse
+from gametree.games.trees.table import is_table, read_table
+from gametree.games.trees.tokens import position
+from gametree.games.trees.uniform import from_leaves
+from gametree.games.trees.write import FORMAT, VERSION
+
+FILE_NAME = re.compile(r"[^\[({\n]{1,300}\.(?:txt|json|test|tree|csv|py)", re.IGNORECASE)
+
+
+def read(source: object, branching: int | None) -> Draft:
+    """A checked draft from text or data."""
+    if isinstance(source, PathLike) or (isinstance(source, str) and _is_file_name(source)):
+        raise ValueError(
+            f"{quote(str(source))} looks like a file's name. Use Tree.load for a file."
+        )
+    if isinstance(source, bytes):
+        source = decode(source, "The text", limit=MAX_TEXT)
+    draft = _text(source, branching) if isinstance(source, str) else _data(source)
+    if branching is None:
+        return draft
+    if any(child.children for child in draft.children):
+        raise ValueError(
+            "branching is for a flat row of leaves, and this tree has a shape already."
+        )
+    root = from_leaves(draft.children or [draft], branching)
+    root.name, root.player = draft.name or root.name, draft.player
+    return root
+
+
+def set_root(draft: Draft, root: object) -> None:
+    """Apply `root=`: the first mover, or the players of the plies in turn."""
+    if root is None:
+        return
+    words: list[Any] = re.findall(r"[^\s,]+", root) if isinstance(root, str) else [root]
+    players = [Player(w) if is_number(w) and w in (MAX, MIN) else player_called(w) for w in words]
+    layers = [player for player in players if player is not None]
+    if not layers or layers != players:
+        raise ValueError(
+            f"root={quote(root)} is not a player. Use 'max' or 'min', "
+            "or one for each ply, such as 'max chance min chance'."
+        )
+    draft.player = None if layers[0] == MAX else layers[0]
+    if len(layers) > 1:
+        set_layers(draft, layers)
+
+
+def _is_file_name(text: str) -> bool:
+    return "#" not in text and bool(FILE_NAME.fullmatch(text))
+
+
+def _data(data: object) -> Draft:
+    try:
+        return _draft(data)
+    except Misread as error:
+        place = "".join(f"[{quote(key)}]" for key in error.path[:12])
+        more = "..." if error.path[12:] else ""
+        raise ValueError(f"{error.subject} at tree{place}{more} {error.rest}") from None
+
+
+def _text(text: str, branching: int | None) -> Draft:
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"The text has more than {MAX_TEXT:,} characters, which is the limit.")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if is_test(text):
+        return TreeTest(text).draft()
+    top = parse(text)
+    if not top:
+        raise ValueError("The text is empty. A tree looks like [[3, 12], [2, 4]].")
+    try:
+        if len(top) == 1:
+            return _draft(top[0])
+        if any(is_list(item) or isinstance(item, dict) for item in top):
+            raise Misread(
+                "The item",
+                (1,),
+                "is outside the first. Put one pair of brackets round the whole tree.",
+            )
+        row = Reader().inner(top, ())
+        if branching is None:
+            raise Misread("The row of leaves", (0,), "needs a branching factor, or brackets.")
+        return row
+    except Misread as error:
+        place = position(text, locate(top, (0, *error.path) if len(top) == 1 else error.path))
+        raise ValueError(f"{error.subject} at {place} {error.rest}") from None
+
+
+def _draft(data: Any) -> Draft:
+    if isinstance(data, Mapping) and isinstance(data.get("format"), str):
+        if data["format"] != FORMAT or "tree" not in data:
+            raise Misread("The format", ("format",), "is not that of a saved tree.")
+        if data.get("version") != VERSION:
+            rest = f"has version {quote(data.get('version'))}, not {VERSION}. Upgrade gametree."
+            raise Misread("The saved tree", (), rest)
+        return Reader().read(data["tree"], ("tree",))
+    if isinstance(data, Mapping) and not is_record(data) and is_table(data):
+        return read_table(data)
+    return Reader().read(data)
