@@ -10,14 +10,21 @@ from gametree.games.game import CHANCE, MAX, MIN, Game
 from gametree.games.mancala import Mancala
 from gametree.games.nim import Nim
 from gametree.games.othello import Othello
+from gametree.games.reorder import reorder
 from gametree.games.tictactoe import TicTacToe
 from gametree.games.tree import Tree
 from gametree.play import play
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention
 from gametree.search.deepening import iterative_deepening
+from gametree.search.expectiminimax import expectiminimax
 from gametree.search.minimax import minimax
+from gametree.search.mtdf import mtdf
+from gametree.search.negac_star import negac_star
+from gametree.search.negamax import negamax
+from gametree.search.negascout import negascout
 from gametree.search.result import Result
+from gametree.search.table import Table
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 
@@ -32,13 +39,20 @@ __all__ = [
     "Nim",
     "Othello",
     "Result",
+    "Table",
     "TicTacToe",
     "Trace",
     "Tree",
     "agents",
     "alphabeta",
+    "expectiminimax",
     "iterative_deepening",
     "minimax",
+    "mtdf",
+    "negac_star",
+    "negamax",
+    "negascout",
     "play",
     "record",
+    "reorder",
 ]

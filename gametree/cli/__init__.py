@@ -13,6 +13,7 @@ from importlib.metadata import version
 COMMANDS = {
     "lab": "copy the lessons to a folder and open them in JupyterLab",
     "play": "play a game against the computer in the terminal",
+    "show": "search a tree, and print the result or write it as a figure",
 }
 
 

@@ -1,0 +1,123 @@
+"""`gametree show`: search a tree, and print the result or write it as a figure."""
+
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from gametree.files import decode, read_text
+from gametree.games.game import CHANCE
+from gametree.games.tree import Tree, TreeNode
+from gametree.games.trees.cs188 import TreeTest, is_test
+from gametree.games.trees.draft import MAX_TEXT
+from gametree.games.trees.tokens import typed_number
+from gametree.search.catalogue import SEARCHES
+from gametree.search.convention import PRESETS
+from gametree.trace.record import record
+from gametree.trace.trace import Trace
+from gametree.view.text import trace_text
+
+SPELLED = {
+    "α": "a", "β": "b", "∞": "inf", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "x",
+    "…": "..", "→": "->", "←": "<-", "’": "'", "·": "-", "│": "|", "├": "|", "└": "`", "─": "-",
+}  # fmt: skip
+
+
+def run(parser: ArgumentParser, argv: list[str]) -> int:
+    args = _parse(parser, argv)
+    text, origin = _source(args.tree)
+    try:
+        tree = Tree(text, args.root, args.branching)
+    except ValueError as error:
+        raise ValueError(f"{origin}{error}") from None
+    if args.output and Path(args.output).suffix.lower() == ".json":
+        tree.save(args.output)
+        return 0
+    trace = _record(tree, TreeTest(text) if is_test(text) else None, args)
+    view = {key: getattr(args, key) for key in ("step", "question", "depth", "max_nodes")}
+    if args.output:
+        trace.save(args.output, **view, **({"tex": args.tex} if args.tex else {}))
+    else:
+        _print(trace_text(trace, **view))
+    return 0
+
+
+def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
+    add = parser.add_argument
+    add("tree", metavar="FILE|TEXT|-", help="a file, the tree itself in quotes, or - for stdin")
+    add("--root", metavar="PLAYER", help="max, min, or each ply's player, as in max,chance")
+    add("--branching", type=int, metavar="N", help="children a node, for a row of leaves")
+    add("--search", metavar="NAME", help=f"{', '.join(SEARCHES)} (default: alphabeta)")
+    add("--convention", metavar="NAME", help=f"{', '.join(PRESETS)} (default: aima)")
+    add("--step", type=int, metavar="N", help="show this step, and not the finished search")
+    add("--question", action="store_true", help="show the leaves, with blanks to fill")
+    add("--depth", type=int, metavar="N", help="draw only this many plies")
+    add("--max-nodes", type=int, metavar="N", help="draw only as many plies as fit in N nodes")
+    add("-o", "--output", metavar="FILE", help="write .svg .png .pdf .tex .txt .dot .html or .json")
+    add("--tex", choices=["picture", "document", "beamer"], help="what a .tex file holds")
+    parser.epilog = "A CS188 .test file brings its own search and convention."
+    parser.error = _refuse  # type: ignore[method-assign, assignment]
+    # A row of leaves may start with a minus sign, and a space keeps it from being an option.
+    args = parser.parse_args([f" {w}" if re.match(r"-([\d.∞]|inf)", w) else w for w in argv])
+    if args.tex and Path(args.output or "").suffix.lower() != ".tex":
+        raise ValueError("--tex needs -o with a name that ends in .tex.")
+    if args.output and _is_file(args.tree) and _is_file(args.output):  # noqa: SIM102
+        if Path(args.tree).expanduser().samefile(Path(args.output).expanduser()):
+            raise ValueError(f"-o would write over {args.tree}, the tree itself. Use another name.")
+    return args
+
+
+def _refuse(message: str) -> None:
+    hint = " Put a typed tree in quotes." if message.startswith("unrecognized") else ""
+    raise ValueError(f"{message}.{hint} See gametree show --help.")
+
+
+def _source(given: str) -> tuple[str, str]:
+    """The text of the tree, and how an error should say where it came from."""
+    if given == "-":
+        return decode(sys.stdin.buffer.read(MAX_TEXT + 1), "The input", limit=MAX_TEXT), ""
+    name = re.fullmatch(r"[^\[({\n]+\.[A-Za-z]\w*|[^\[({\s,;]+", given.strip())
+    if _is_file(given) or (name and typed_number(given) is None):
+        return read_text(given, limit=MAX_TEXT), f"{given}: "
+    if re.fullmatch(r"'[\[({].*'", given, re.DOTALL):
+        given = given[1:-1]  # Windows' cmd passes single quotes on
+    return given, ""
+
+
+def _is_file(given: str) -> bool:
+    try:
+        return bool(given) and Path(given).expanduser().exists()
+    except (OSError, RuntimeError):  # a typed tree can be too long, or too odd, for a path
+        return False
+
+
+def _record(tree: Tree, test: TreeTest | None, args: Namespace) -> Trace:
+    usual = "expectiminimax" if _has_chance(tree.initial) else "alphabeta"
+    name = args.search or (test.search if test else usual)
+    by_letters = {_letters(known): search for known, search in SEARCHES.items()}
+    if (search := by_letters.get(_letters(name))) is None:
+        raise ValueError(f"Unknown search {name!r}. Use one of {', '.join(SEARCHES)}.")
+    options: dict[str, Any] = {}
+    if "convention" in signature(search).parameters:
+        options["convention"] = args.convention or ("cs188" if test else "aima")
+    elif args.convention:
+        raise ValueError(f"--convention is for alphabeta, and {name} has none.")
+    return record(search, tree, **options)
+
+
+def _letters(name: str) -> str:
+    """`Alpha-Beta`, `MTD(f)` and `NegaC*` as people write them."""
+    return re.sub("[^a-z]", "", name.lower().replace("*", "star"))
+
+
+def _has_chance(node: TreeNode) -> bool:
+    return node.player == CHANCE or any(map(_has_chance, node.children.values()))
+
+
+def _print(text: str) -> None:
+    """Spell out whatever the console's encoding lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    lacking = {ord(c): plain for c, plain in SPELLED.items() if not c.encode(encoding, "ignore")}
+    print(text.translate(lacking).encode(encoding, "replace").decode(encoding).rstrip("\n"))
