@@ -3,7 +3,7 @@
 import html
 import unicodedata
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, pairwise
 
 from gametree.view.render import Figure
 
@@ -51,8 +51,10 @@ class Canvas:
             style = {"label": label, "fontsize": size, "fontcolor": colour, "fontname": font}
             self.shape(at + side * width / 2, width + 1j, "", **style)
 
-    def edge(self, tail: str, head: str, start: Point, end: Point, **style: object) -> None:
-        self.figure.edge(tail, head, pos=_spline(start, start, end, end), **_strings(style))
+    def edge(self, tail: str, head: str, *points: Point, **style: object) -> None:
+        """Straight strokes through some points."""
+        legs = [point for a, b in pairwise(points) if a != b for point in (a, b, b)]
+        self.figure.edge(tail, head, pos=_spline(points[0], *legs), **_strings(style))
 
     def line(self, start: Point, end: Point, **style: object) -> None:
         """A stroke that joins no nodes."""
@@ -97,6 +99,8 @@ def text_width(text: str, size: float, font: str = FONT) -> float:
             return 0.61
         if char in "MWmw@%…":
             return 1
+        if char == "_":
+            return 0.56
         if char in " .,:;'[]fijlrt":
             return 0.36
         return 0.84 if char.isupper() or char in "≤≥<>=+−∞&#" else 0.64
@@ -108,12 +112,15 @@ def text_width(text: str, size: float, font: str = FONT) -> float:
 def wrap(text: str, size: float, width: float) -> list[str]:
     """The lines of a paragraph. A word that is too long for a line is broken."""
     lines: list[str] = []
-    longest = int(width / size / 1.1)
     for word in text.split():
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
         else:
-            lines += [word[i : i + longest] for i in range(0, len(word), longest)]
+            lines.append("")
+            for char in word:
+                if text_width(lines[-1] + char, size) > width:
+                    lines.append("")
+                lines[-1] += char
     return lines
 
 

@@ -1,18 +1,20 @@
-"""Saving a trace as a figure or as a web page."""
+"""Saving a trace as a figure, as LaTeX, as text or as a web page."""
 
 from __future__ import annotations
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gametree.files import destination, write_atomically
 from gametree.view.figure import trace_figure
+from gametree.view.latex import trace_tex
+from gametree.view.text import trace_text
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace
 
-SUFFIXES = (".svg", ".png", ".pdf", ".dot", ".html")
+SUFFIXES = (".svg", ".png", ".pdf", ".dot", ".tex", ".txt", ".html")
 PRINT_DPI = 192
 
 
@@ -21,8 +23,10 @@ def save(
     path: str | PathLike[str],
     *,
     step: int | None = None,
+    question: bool = False,
     depth: int | None = None,
     max_nodes: int | None = None,
+    tex: str | None = None,
 ) -> None:
     """Write the format that the suffix names. The path is checked before any work is done."""
     suffix = Path(path).suffix.lower()
@@ -31,14 +35,23 @@ def save(
             f"Cannot tell what to write to {path}. "
             f"End the name with {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}."
         )
+    if tex is not None and suffix != ".tex":
+        raise ValueError(f"tex={tex!r} is for LaTeX. End the name with .tex, not {suffix}.")
+    if question and suffix == ".html":
+        raise ValueError("The stepper shows the solution. Save a question as .pdf, .tex or .txt.")
     destination(path)
+    options: dict[str, Any] = {"question": question, "depth": depth, "max_nodes": max_nodes}
     data: bytes | str
     if suffix == ".html":
         from gametree.view.page import stepper_page
 
         data = stepper_page(trace, step=step or 0, depth=depth, max_nodes=max_nodes)
+    elif suffix == ".tex":
+        data = trace_tex(trace, "picture" if tex is None else tex, step, **options)
+    elif suffix == ".txt":
+        data = trace_text(trace, step, **options)
     else:
-        figure = trace_figure(trace, step, depth=depth, max_nodes=max_nodes)
+        figure = trace_figure(trace, step, **options)
         if suffix == ".png":
             figure.graph_attr["dpi"] = str(PRINT_DPI)
         data = figure.source if suffix == ".dot" else figure.pipe(format=suffix[1:])

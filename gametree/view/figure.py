@@ -1,19 +1,21 @@
-"""Still pictures: of a search at one step, and of a `Tree` before any search."""
+"""What still pictures show: a search at one step, a question about it, or a `Tree` before any."""
 
 from __future__ import annotations
 
 from subprocess import CalledProcessError
 from typing import TYPE_CHECKING, Any
 
-from gametree.games.game import MAX
+import numpy as np
+
 from gametree.games.tree import Tree, TreeNode
-from gametree.trace.cutoff import Cutoff
+from gametree.search.start import plies
 from gametree.trace.excerpt import excerpt
 from gametree.trace.history import History, Look
-from gametree.trace.numbers import show_bounds, show_count, show_number
-from gametree.trace.sentence import mention
-from gametree.trace.steps import Kind, Step
-from gametree.view.diagram import Diagram, Item
+from gametree.trace.node import Node
+from gametree.trace.numbers import show_bounds, show_chance, show_count, show_number, show_window
+from gametree.trace.steps import Step
+from gametree.view.diagram import Diagram
+from gametree.view.item import BLANK, Item, Sheet, clip
 from gametree.view.render import Figure, NoGraphviz
 
 if TYPE_CHECKING:
@@ -27,54 +29,95 @@ FALLBACK_NODES = 40
 Items = dict[tuple[int, ...], Item]  # by each node's key
 
 
-def trace_figure(
-    trace: Trace, step: int | None = None, *, depth: int | None = None, max_nodes: int | None = None
-) -> Figure:
-    """The search at a step, with that step's sentence; or, with no step, the finished search."""
+def trace_sheet(
+    trace: Trace,
+    step: int | None = None,
+    *,
+    question: bool = False,
+    depth: int | None = None,
+    max_nodes: int | None = None,
+) -> Sheet:
+    """The search at a step, with that step's sentence; or, with no step, the finished search.
+
+    A question has blanks for all that comes after the step; or, with no step, for everything.
+    """
+    if question not in (True, False):
+        raise ValueError(f"question={question!r} must be True or False.")
     moment = trace.steps[trace.steps._resolve(step)]
     if max_nodes is None:
         by_default = TREE_NODES if trace._is_tree else GAME_NODES
         max_nodes = by_default if depth is None else NODES_AT_A_GIVEN_DEPTH
     part = excerpt(trace._history, depth=depth, max_nodes=max_nodes)
+    nodes, note = part.nodes, part.note
+    if question:
+        nodes, note = _unpruned(trace._history, depth, max_nodes)
+
     items: Items = {}
-    for history in part.nodes:
+    for history in nodes:
         key = history.node._key
-        items[key] = item = _item(history, history.at(moment._index))
-        item.current = step is not None and history.node == moment.node._node
-        if item.status != "open" and not item.current:
-            item.window = ()
-        if not history.is_leaf and history not in part.opened:
-            item.footnote = _more(history.below)
+        items[key] = item = _item(history.node, history.is_leaf)
         if key:
             items[key[:-1]].children.append(item)
+        if not question:
+            item.ever_bounds = {item.value} if history.is_leaf else set()
+            item.ever_bounds |= {show_bounds(look.bounds) for look in history.looks}
+            item.ever_window = {edge for look in history.looks for edge in _window(look)}
+            _tell(item, history.at(moment._index))
+        else:
+            _ask(item, history, None if step is None else history.at(moment._index))
+    for history in nodes:
+        item = items[history.node._key]
+        if not history.is_leaf and not item.children:
+            is_known = trace._is_tree or item.status == "done"  # else it would tell what is to come
+            item.more = _more(history.below if is_known else None)
 
-    if line := moment._line:
+    sheet = Sheet(items[()], [_task(trace) if question else "", note])
+    if (line := moment._line) and (step is not None or not question):
         top, end = (visit._node._key for visit in line)
         for item in _between(items, top, end)[1:]:
             item.best = True
-    caption, cause = [part.note], ""
     if step is not None:
-        caption.insert(0, _clip(moment.sentence, 600))
-        cause = _mark_cause(items, moment)
-    return Diagram(items[()]).draw([text for text in caption if text], cause)
+        sheet.caption.insert(0, moment.sentence)
+        _point(sheet, items, moment)
+    sheet.caption = [text for text in sheet.caption if text]
+    return sheet
+
+
+def steps_on(sheet: Sheet, trace: Trace, last: int | None) -> list[int]:
+    """The steps up to `last` that happen no deeper than the sheet goes."""
+    depths = trace.steps._plies()[: trace.steps._resolve(last) + 1]
+    return [int(step) for step in np.flatnonzero(depths <= sheet.plies)]
+
+
+def heading(trace: Trace) -> str:
+    """The algorithm, and its convention if it has one."""
+    title, subtitle = trace._narrator.heading
+    return f"{title} ({subtitle})" if subtitle else title
+
+
+def trace_figure(trace: Trace, step: int | None = None, **options: Any) -> Figure:
+    """`trace_sheet`, drawn by Graphviz."""
+    return Diagram(trace_sheet(trace, step, **options)).draw()
 
 
 def tree_figure(tree: Tree) -> Figure:
     """As many whole plies of a tree as fit."""
-    root = _tree_item(tree.initial)
-    level, shown, ply = [(tree.initial, root)], 1, 0
-    while (more := sum(len(node.moves) for node, _ in level)) and shown + more <= TREE_NODES:
-        below: list[tuple[TreeNode, Item]] = []
+    top = Node(tree, tree.initial)
+    root = _item(top, not top._moves)
+    level, shown, ply = [(top, root)], 1, 0
+    while (more := sum(len(node._moves) for node, _ in level)) and shown + more <= TREE_NODES:
+        below: list[tuple[Node, Item]] = []
         for node, item in level:
-            item.children = [_tree_item(child) for child in node.children.values()]
-            below += zip(node.children.values(), item.children, strict=True)
+            children = node._children()
+            item.children = [_item(child, not child._moves) for child in children]
+            below += zip(children, item.children, strict=True)
         level, shown, ply = below, shown + more, ply + 1
     for node, item in level:
-        if node.moves:
-            item.footnote = _more(node.size - 1)
+        if node._moves:
+            item.more = _more(node.state.size - 1)
     hidden = tree.initial.size - shown
     note = f"Shown to depth {ply}: {show_count(hidden, 'deeper node')} left out."
-    return Diagram(root).draw([note] if hidden else [])
+    return Diagram(Sheet(root, [note] if hidden else [])).draw()
 
 
 def fallback(trace: Trace, step: int | None) -> dict[str, Any]:
@@ -89,60 +132,97 @@ def fallback(trace: Trace, step: int | None) -> dict[str, Any]:
         return {"text/plain": repr(trace)}
 
 
-def _tree_item(node: TreeNode) -> Item:
-    if node.moves or node.value is None:
-        item = Item(node.player, node.name)
+def _item(node: Node, is_leaf: bool) -> Item:
+    """All that can be said of a node before any search."""
+    item = Item(None if is_leaf else node.player)
+    if isinstance(node.state, TreeNode):
+        item.name = node.name
+        item.value = "" if node.state.value is None else show_number(node.state.value)
+        item.move = node.path[-1] if node.path and isinstance(node.path[-1], str) else ""
     else:
-        item = Item(None, show_number(node.value), node.name)
-    item.reserve(item.text)
-    return item
-
-
-def _item(history: History, look: Look) -> Item:
-    node = history.node
-    item = Item(None if history.is_leaf else node.player, status=look.status, cut=look.cut)
-    if not isinstance(node.state, TreeNode):
-        item.move = _clip(" ".join(str(node.path[-1]).split()), 24) if node.path else ""
+        item.move = clip(" ".join(str(node.path[-1]).split()), 24) if node.path else ""
         item.board = node._game._grid(node.state) or _state_text(node.state)
         if not node._moves:
-            item.text = show_number(node._game.utility(node.state))
-    elif not history.is_leaf:
-        item.text = node.name
-    else:
-        item.footnote = node.name
-        item.text = "" if node.state.value is None else show_number(node.state.value)
-    item.reserve(item.text)
+            item.value = show_number(node._game.utility(node.state))
+    if (chance := node._chance) is not None:
+        item.chance = show_chance(chance)
+    return item
 
-    if history.is_leaf:
-        item.text = show_bounds(look.bounds) or item.text
-        for other in history.looks:
-            item.reserve(text=show_bounds(other.bounds))
+
+def _tell(item: Item, look: Look) -> None:
+    item.status, item.cut = look.status, look.cut
+    if item.player is None:
+        item.value = show_bounds(look.bounds) or item.value
     else:
         item.bounds, item.window = show_bounds(look.bounds), _window(look)
-        for other in history.looks:
-            item.reserve(bounds=show_bounds(other.bounds), window=_window(other))
-    return item
+
+
+def _ask(item: Item, history: History, look: Look | None) -> None:
+    """Give a leaf its value, and an inner node blanks for what is still to be found."""
+    if look and look.status != "unseen":
+        _tell(item, look)
+    if item.player is None:
+        item.value = _estimate(history) if history.node._moves else item.value
+    elif item.status in ("plain", "open"):
+        item.bounds = BLANK
+        if item.status == "plain" and history.trace._narrator.rule is not None:
+            item.window = BLANK, BLANK
+
+
+def _estimate(history: History) -> str:
+    """What a node at the depth limit is worth, whether or not the search asked."""
+    node = history.node
+    evaluate = getattr(history.trace, "_evaluate", None) or node._game.evaluate
+    value = evaluate(node.state)
+    if any(visit._depth == 0 and visit.value != value for visit in history.visits[-1:]):
+        raise ValueError(
+            f"A question needs an estimate for every leaf, and the search valued {node.name} with "
+            "a function that the trace does not have. Make it the game's evaluate(state) method."
+        )
+    return show_number(value)
+
+
+def _unpruned(root: History, depth: int | None, max_nodes: int) -> tuple[list[History], str]:
+    """As many whole plies as fit, with no regard to where the search went, and a note if cut."""
+    nodes, level, ply = [root], [root], 0
+    while more := sum(len(history.node._moves) for history in level if not history.is_leaf):
+        if ply >= plies(depth) or len(nodes) + more > max_nodes:
+            return nodes, f"Shown to depth {ply}: the leaves below that are left out."
+        level = [child for history in level for child in history.children]
+        nodes, ply = nodes + level, ply + 1
+    return nodes, ""
+
+
+def _task(trace: Trace) -> str:
+    blanks = "Fill in each node's value, and mark the best line."
+    if trace._narrator.rule is not None:
+        blanks = (
+            "Fill in each node's value or bound, and its α and β when it returns. "
+            "Cross out what is pruned, and mark the best line."
+        )
+    return f"{heading(trace)}. {blanks}"
 
 
 def _window(look: Look) -> tuple[str, ...]:
-    if look.window is None:
-        return ()
-    alpha, beta = map(show_number, look.window)
-    return f"α {alpha}", f"β {beta}"
+    return show_window(look.window) if look.window else ()
 
 
-def _mark_cause(items: Items, step: Step) -> str:
-    """At a cut, mark the bound on its way down from the ancestor that set it, and describe that."""
-    if step._kind != Kind.CUT or (cause := Cutoff(step.node).cause) is None:
-        return ""
-    node, place = step.node, int(step.node.player == MAX)
-    path = _between(items, cause._node._key, node._node._key)
-    for item in path:
-        item.cause = place
-    if len(path) < 2:
-        return ""
-    bound = show_number((node.alpha, node.beta)[place])
-    return f"{'αβ'[place]} = {bound} came from {_clip(mention(cause._node), 12)}"
+def _point(sheet: Sheet, items: Items, step: Step) -> None:
+    """Mark the step's node, and the arrow to it from the visit that explains the step."""
+    here = step.node._node._key
+    if here in items:
+        items[here].current = True
+    if (pointer := step.node._trace._narrator.pointer(step)) is None:
+        return
+    source, words = pointer[0]._node._key, str(pointer[1])
+    if here[: len(source)] == source:  # from an ancestor, it follows the edges down
+        way = _between(items, source, here)
+        for item in way:
+            item.cause = {"α": 0, "β": 1}.get(words[:1])
+    else:
+        way = [items[key] for key in (source, here) if key in items]
+    if len(way) > 1:
+        sheet.arrow, sheet.arrow_text = way, words
 
 
 def _between(items: Items, top: tuple[int, ...], end: tuple[int, ...]) -> list[Item]:
@@ -151,14 +231,9 @@ def _between(items: Items, top: tuple[int, ...], end: tuple[int, ...]) -> list[I
 
 
 def _more(count: int | None) -> str:
-    """The footnote of a node whose children are not drawn."""
     return f"{count:,} more" if count else "…"
 
 
 def _state_text(state: object) -> str:
-    lines = [_clip(line, 48) for line in str(state).expandtabs(4).splitlines()]
+    lines = [clip(line, 48) for line in str(state).expandtabs(4).splitlines()]
     return "\n".join(lines if len(lines) <= 12 else [*lines[:11], "…"]) or " "
-
-
-def _clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
