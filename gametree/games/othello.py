@@ -1,5 +1,6 @@
 """Othello. Black moves first and is MAX; a1 is the top left square."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 

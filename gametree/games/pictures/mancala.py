@@ -21,7 +21,8 @@ GOLDEN_ANGLE = 2.39996  # turning by it packs seeds evenly, as in a sunflower
 
 
 def board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> str:
-    parts, counts, numbers, seeds, spots = [], [], [], [], []
+    parts, counts, numbers, spots = [], [], [], []
+    seeds: list[svg.Point] = []
     middle, moves = HEIGHT / 2, list(legal)
     for player, name in ((MAX, "South"), (MIN, "North")):
         y = middle + 45 * player
@@ -67,7 +68,8 @@ def thumbnail(state: MancalaBoard, last: Pit | None) -> str:
         x = 3 + 14 * _column(state, player, state.size + 1) + player
         parts.append(svg.rect(x - 8, 2, 16, 32, HOLLOW, 5))
         stores.append(svg.label(x, 18, state.store(player)))
-    parts += [svg.labels(counts, 12, BURNT), svg.labels(stores, 12, "#fff", bold=True)]
+    size = 12 if max(state.pits(MAX) + state.pits(MIN)) < 10 else 10.5
+    parts += [svg.labels(counts, size, BURNT), svg.labels(stores, 12, "#fff", bold=True)]
     return svg.picture(14 * (state.size + 2) + 6, 36, "#f5e3c3", parts)
 
 
