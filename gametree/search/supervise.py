@@ -3,13 +3,45 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from threading import Timer
+from contextvars import Context, ContextVar, copy_context
+from threading import Lock, Thread
+from time import monotonic, sleep
 from traceback import walk_tb
 
 PATIENCE = 4.0  # seconds
 
 supervising = ContextVar("supervising", default=False)
+
+
+class Watchdog:
+    """One thread for all searches, since starting a thread takes longer than a small search."""
+
+    def __init__(self) -> None:
+        self.searches: dict[object, tuple[float, Context, float | None]] = {}
+        self.lock = Lock()
+        self.thread: Thread | None = None
+
+    def watch(self, key: object, depth: float | None) -> None:
+        with self.lock, suppress(RuntimeError):  # Python in a browser has no threads
+            # The context tells Jupyter under which cell to print.
+            self.searches[key] = monotonic() + PATIENCE, copy_context(), depth
+            if self.thread is None or not self.thread.is_alive():
+                self.thread = Thread(target=self._patrol, daemon=True)
+                self.thread.start()
+
+    def _patrol(self) -> None:
+        while True:
+            sleep(0.5)
+            for key, (deadline, context, depth) in self.searches.copy().items():
+                if monotonic() > deadline and self.searches.pop(key, None):
+                    context.run(_remark, depth)
+            with self.lock:
+                if not self.searches:
+                    self.thread = None
+                    return
+
+
+watchdog = Watchdog()
 
 
 @contextmanager
@@ -21,20 +53,17 @@ def supervised(depth: float | None, *, quiet: bool = False) -> Iterator[None]:
     if supervising.get():
         yield
         return
-    token = supervising.set(True)
-    timer = Timer(PATIENCE, _remark, [depth])
-    timer.daemon = True
+    token, key = supervising.set(True), object()
     try:
         if not quiet:
-            with suppress(RuntimeError):  # Python in a browser has no threads
-                timer.start()
+            watchdog.watch(key, depth)
         yield
     except RecursionError as error:
         if (explanation := _explain(error)) is None:
             raise
         raise ValueError(explanation) from None
     finally:
-        timer.cancel()
+        watchdog.searches.pop(key, None)
         supervising.reset(token)
 
 

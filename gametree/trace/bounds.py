@@ -1,28 +1,37 @@
-"""What the leaves that were read prove about each node."""
+"""What the leaves that were read, and any table entries used, prove about each node."""
 
 import numpy as np
 
 from gametree.games.game import MAX, MIN
+from gametree.search.table import Entry
 from gametree.trace.rows import Column, Rows
 
 Bounds = tuple[float, float]
+
+
+def as_seen(bounds: Bounds, side: int) -> Bounds:
+    """A range of MAX's values from one player's side: for MIN it is negated and swapped."""
+    return bounds if side > 0 else (-bounds[1], -bounds[0])
 
 
 def prove_bounds(rows: Rows) -> tuple[Column, Column]:
     """The lowest and the highest value that each visited node could have.
 
     This is minimax on intervals, a ply at a time from the bottom up. It uses no window and no
-    inner node's returned value, so it holds under every convention.
+    inner node's returned value, so it holds under every convention. A chance node, which prunes
+    nothing, keeps its value.
     """
     parent, player, ply = rows["parent"], rows["player"].copy(), rows["ply"].copy()
     low = np.select([player == MAX, player == MIN], [-np.inf, np.inf], rows["value"])
     high = low.copy()
+    for row, entry in rows.noted(Entry).items():
+        low[row], high[row] = entry.low, entry.high
     # A move that was never tried could be worth anything.
-    unfinished = rows.child_counts() < rows["width"]
+    unfinished = rows.untried() > 0
     high[unfinished & (player == MAX)] = np.inf
     low[unfinished & (player == MIN)] = -np.inf
     for level in range(ply.max(), 0, -1):
-        children = np.flatnonzero(ply == level)
+        children = np.flatnonzero((ply == level) & ~rows.retried)
         for side, pick in ((MAX, np.maximum), (MIN, np.minimum)):
             group = children[player[parent[children]] == side]
             pick.at(low, parent[group], low[group])

@@ -25,9 +25,23 @@ class Cutoff:
 
     @property
     def cause(self) -> Visit | None:
-        """The ancestor whose earlier child set the bound; `None` if none did."""
-        source = bound_source(self.node)
-        return source._parent if source else None
+        """The ancestor whose earlier child set the bound; `None` if the root was given it."""
+        heir = self._heir
+        return heir and heir._parent
+
+    @property
+    def _source(self) -> Visit | None:
+        """That earlier child."""
+        heir = self._heir
+        return heir and heir._parent and heir._elder and heir._parent._best_after(heir._elder)
+
+    @property
+    def _heir(self) -> Visit | None:
+        """The highest visit on the way here that was entered with the bound; not the root."""
+        side, visit = "beta" if self.node.player == MAX else "alpha", self.node
+        while visit._parent and getattr(visit._parent, side) == getattr(self.node, side):
+            visit = visit._parent
+        return visit if visit._parent else None
 
     @property
     def reason(self) -> str:
@@ -36,19 +50,3 @@ class Cutoff:
 
     def __repr__(self) -> str:
         return f"<Cutoff at {self.node.name}: {', '.join(node.name for node in self.pruned)}>"
-
-
-def bound_source(visit: Visit) -> Visit | None:
-    """The earlier child of an ancestor whose value became the bound that `visit` tests against.
-
-    A bound is handed down unchanged, so its owner is the nearest ancestor entered without it.
-    """
-    side = "beta" if visit.player == MAX else "alpha"
-    bound, below = getattr(visit, side), visit
-    while (ancestor := below._parent) is not None:
-        if getattr(ancestor, side) != bound:
-            return ancestor._best_after(
-                ancestor._children[ancestor._child_rows.index(below._row) - 1]
-            )
-        below = ancestor
-    return None

@@ -78,11 +78,14 @@ class History:
         return self.looks[bisect_right(self.looks, step, key=lambda look: look.step) - 1]
 
     def _own(self) -> Iterator[Look]:
-        steps, has_window = self.trace.steps, self.trace._narrator.rule is not None
+        steps, narrator = self.trace.steps, self.trace._narrator
         for visit in self.visits:
             for step in steps._of(visit):
-                done = step._index == steps._last[visit._row]
-                window = step._window if has_window and step._kind != Kind.LEAF else None
+                if step._kind == Kind.BEGIN:
+                    yield Look(step._index, "unseen", step._bounds)
+                    continue
+                done = step._index >= steps._last[visit._row]
+                window = narrator.window(step) if step._kind != Kind.LEAF else None
                 yield Look(step._index, "done" if done else "open", step._bounds, window)
 
     def _given(self) -> Iterator[Look]:

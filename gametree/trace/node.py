@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from gametree.games.game import AnyGame, Player
+from gametree.games.game import CHANCE, AnyGame, Player
 from gametree.games.tree import TreeNode
 
 
@@ -50,6 +50,14 @@ class Node:
         return (
             place if place is not None and self._moves[place] == move else self._moves.index(move)
         )
+
+    @property
+    def _chance(self) -> float | None:
+        """The probability of the move that leads here, if CHANCE made it."""
+        if self._parent is None or self._parent.player != CHANCE:
+            return None
+        outcomes = self._game.chances(self._parent.state)
+        return next(float(p) for move, p in outcomes if move == self.path[-1])
 
     def _child(self, move: Any) -> Node:
         return Node(self._game, self._game.result(self.state, move), self, move)

@@ -1,6 +1,7 @@
 """Values, bounds and counts, written as a student would write them."""
 
-from math import inf, isinf
+from fractions import Fraction
+from math import inf, isinf, nextafter
 
 from gametree.trace.bounds import Bounds
 
@@ -27,6 +28,26 @@ def show_bounds(bounds: Bounds) -> str:
     if low == -inf:
         return "" if high == inf else f"≤ {show_number(high)}"
     return f"≥ {show_number(low)}" if high == inf else f"{show_number(low)}…{show_number(high)}"
+
+
+def is_null(window: Bounds) -> bool:
+    """Whether a window has no number inside it."""
+    return window[0] < window[1] == nextafter(window[0], inf)
+
+
+def show_window(window: Bounds) -> tuple[str, str]:
+    """α and β. A null window reads `3` and `3+ε`, or `3−ε` and `3`."""
+    alpha, beta = map(show_number, window)
+    if not is_null(window):
+        return alpha, beta
+    alpha_is_round = len(repr(float(window[0]))) <= len(repr(float(window[1])))
+    return (alpha, f"{alpha}+ε") if alpha_is_round else (f"{beta}−ε", beta)
+
+
+def show_chance(probability: float) -> str:
+    """`1/6` where a small fraction is right, else a decimal."""
+    fraction = Fraction(probability).limit_denominator(36)
+    return str(fraction) if abs(fraction - probability) < 1e-9 else f"{probability:.3g}"
 
 
 def show_count(count: int, one: str, many: str = "") -> str:

@@ -1,6 +1,7 @@
 """Running a search with the hook switched on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -11,8 +12,9 @@ from gametree.search.convention import Convention
 from gametree.search.hook import Recursion, listener
 from gametree.search.result import Result
 from gametree.search.start import root_state
+from gametree.search.table import Entry
 from gametree.trace.narration import narrator_for
-from gametree.trace.rows import ROW, Mark, Rows
+from gametree.trace.rows import ROW, Mark, Notes, Rows
 from gametree.trace.trace import Trace
 
 MAX_VISITS = 2_000_000
@@ -20,6 +22,7 @@ MAX_VISITS = 2_000_000
 
 def record(
     search: Callable[..., Any],
+    /,
     game: AnyGame,
     state: Any = None,
     *,
@@ -49,8 +52,8 @@ def record(
         listener.reset(token)
     if not recorder.packed:
         raise ValueError("There is nothing to record: that function ran no search of gametree's.")
-    rows = Rows.unpack(recorder.packed, recorder.moves)
-    trace = Trace(game, state, result, rows, narrator_for(recorder.algorithm, recorder.rule))
+    rows = Rows.unpack(recorder.packed, recorder.moves, recorder.notes)
+    trace = Trace(game, state, result, rows, narrator_for(recorder.algorithm, recorder.rule, rows))
     if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
         leaf = trace.visited[undefined[-1]]
         raise ValueError(f"The value of {leaf.name} is NaN, which cannot be compared.")
@@ -68,8 +71,10 @@ class Recorder:
         self.packed = bytearray()
         self.moves: list[Any] = [None]
         self.move_ids: dict[Any, int] = {None: 0}
-        self.notes: dict[int, object] = {}
-        self.token = object()
+        self.notes: Notes = {}
+        self.token = (
+            object()
+        )  # tells this recording's marks from those that a table kept of another
         self.stack = [-1]  # the rows of the visits in progress
 
     @property
@@ -77,7 +82,10 @@ class Recorder:
         return len(self.stack) > 1
 
     def note(self, fact: object) -> None:
-        self.notes[self.here().row] = fact
+        if isinstance(fact, Entry):
+            ours = isinstance(fact.origin, Mark) and fact.origin.recording is self.token
+            fact = fact if ours else replace(fact, origin=None)
+        self.notes.setdefault(type(fact), {})[self.here().row] = fact
 
     def here(self) -> Mark:
         return Mark(self.token, self.stack[-1] if self.busy else len(self.packed) // ROW.size)
@@ -85,7 +93,8 @@ class Recorder:
     def rewind(self, mark: object) -> None:
         assert isinstance(mark, Mark)
         del self.packed[mark.row * ROW.size :], self.stack[1:]
-        self.notes = {row: fact for row, fact in self.notes.items() if row < mark.row}
+        for kind, facts in self.notes.items():
+            self.notes[kind] = {row: fact for row, fact in facts.items() if row < mark.row}
 
     def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion:
         self.algorithm, self.rule = algorithm, rule

@@ -1,11 +1,14 @@
 """The raw record of a search: one row of numbers for each visit, in order of entry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from struct import Struct
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gametree.search.table import Entry
 
 Column = NDArray[Any]
 
@@ -32,23 +35,48 @@ class Mark(NamedTuple):
     row: int
 
 
+Note = TypeVar("Note")
+Notes = dict[type, dict[int, Any]]  # by their type, then by row
+
+
 @dataclass(frozen=True)
 class Rows:
     """The rows, as a column for each field. States are not kept: replaying moves rebuilds them."""
 
     table: Column
     moves: list[Any]
+    notes: Notes = field(default_factory=dict)
 
     @classmethod
-    def unpack(cls, packed: bytearray, moves: list[Any]) -> "Rows":
-        return cls(np.frombuffer(packed, dtype=list(FIELDS.items())), moves)
+    def unpack(cls, packed: bytearray, moves: list[Any], notes: Notes | None = None) -> "Rows":
+        return cls(np.frombuffer(packed, dtype=list(FIELDS.items())), moves, notes or {})
 
     def __len__(self) -> int:
         return len(self.table)
 
-    def __getitem__(self, field: str) -> Column:
-        return self.table[field]
+    def __getitem__(self, name: str) -> Column:
+        return self.table[name]
 
-    def child_counts(self) -> Column:
-        """How many visits each visit made."""
-        return np.bincount(self["parent"] + 1, minlength=len(self) + 1)[1:]
+    def noted(self, kind: type[Note]) -> dict[int, Note]:
+        """The notes of one type, by row."""
+        return self.notes.get(kind, {})
+
+    @cached_property
+    def retried(self) -> Column:
+        """Whether each visit was only a test, which its parent followed with a full search."""
+        following = np.minimum(self["end"], len(self) - 1)
+        parent, move = self["parent"], self["move"]
+        again: Column = (parent[following] == parent) & (move[following] == move)
+        return again & (parent >= 0) & (self["end"] < len(self))
+
+    @cached_property
+    def is_leaf(self) -> Column:
+        """Whether each visit read a utility or an estimate."""
+        leaf: Column = self["width"] == 0
+        leaf[list(self.noted(Entry))] = False
+        return leaf
+
+    def untried(self) -> Column:
+        """How many moves each visit left untried."""
+        tried = np.bincount(self["parent"][~self.retried] + 1, minlength=len(self) + 1)[1:]
+        return np.asarray(self["width"] - tried)

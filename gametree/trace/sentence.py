@@ -1,10 +1,12 @@
 """A sentence that knows which of its words are nodes, so that a view can link them."""
 
 from dataclasses import dataclass
+from math import inf
 from string import Formatter
 
 from gametree.games.game import Player
 from gametree.games.tree import TreeNode
+from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.numbers import show_number
 from gametree.trace.visit import Visit
@@ -47,3 +49,15 @@ def say(template: str, **words: object) -> Sentence:
             case text:
                 parts.append(str(text))
     return Sentence(tuple(part for part in parts if part != ""))
+
+
+def worth(bounds: Bounds) -> Sentence:
+    """`3`, `at most 2`, `at least 7` or `between 2 and 5`."""
+    low, high = bounds
+    if low == high:
+        template = "{low}"
+    elif low == -inf:
+        template = "at most {high}"
+    else:
+        template = "at least {low}" if high == inf else "between {low} and {high}"
+    return say(template, low=low, high=high)

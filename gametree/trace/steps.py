@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gametree.games.game import MAX, MIN
+from gametree.games.game import CHANCE, MAX, MIN
 from gametree.search.convention import Convention
 from gametree.trace.bounds import Bounds
 from gametree.trace.lazy import LazyList
@@ -31,6 +31,14 @@ class Kind(IntEnum):
     CUT = 4  # the test succeeds, and moves are skipped
     TEST = 5  # the test succeeds after the last child, so there is nothing to skip
     FINISH = 6  # an inner node has tried every move
+    HIT = 7  # the table answers for a node
+    RETRY = 8  # a child passes its null-window test, and has to be searched again
+    BEGIN = 9  # a pass over the whole tree is about to start
+    END = 10  # that pass is over
+
+
+IN_PARENT = (Kind.UPDATE, Kind.NARROW, Kind.RETRY)
+BETWEEN_PASSES = (Kind.BEGIN, Kind.END)
 
 
 @dataclass(frozen=True)
@@ -53,31 +61,36 @@ class Step:
     @property
     def _window(self) -> Bounds:
         """The node's α and β at this moment."""
-        if (child := self._child) is None:
-            return self.node.alpha, self.node.beta
-        if self._kind == Kind.UPDATE or not self.node._trace.steps._narrows[child._row]:
-            return child.alpha, child.beta
-        return (child.value, child.beta) if self.node.player == MAX else (child.alpha, child.value)
+        node, child = self.node, self._child
+        if child is None or node.player == CHANCE:
+            return node.alpha, node.beta
+        moved = self._kind != Kind.UPDATE and node._trace.steps._narrows[child._row]
+        if node.player == MAX:
+            return child.value if moved else child.alpha, node.beta
+        return node.alpha, child.value if moved else child.beta
 
     @property
     def _bounds(self) -> Bounds:
         """What is proved about the node at this moment."""
-        if self._kind in (Kind.UPDATE, Kind.NARROW) and self._child:
+        if self._kind in IN_PARENT and self._child:
             return self.node._bounds_after(self._child)
+        if self._kind in BETWEEN_PASSES and (driver := self.node._trace._narrator.driver):
+            return driver.known(self)
         return (-inf, inf) if self._kind == Kind.ENTER else self.node.bounds
 
     @property
     def _line(self) -> tuple[Visit, Visit] | None:
         """The two ends of the best line so far, from the highest open node that has a choice."""
-        visit, returned, top = self.node, self._child, None
-        while True:
-            if returned:
-                top = visit, visit._best_after(returned)._line_end
-            if (parent := visit._parent) is None:
-                return top
-            place = parent._child_rows.index(visit._row)
-            returned = visit._trace._visit(parent._child_rows[place - 1]) if place else None
-            visit = parent
+        trace, top = self.node._trace, None
+        if self._index == len(trace.steps) - 1:
+            return (self.node, trace._line_end) if trace._line_end else None
+        visit: Visit | None = self.node
+        returned = self._child
+        while visit:
+            if returned and (best := visit._best_after(returned)):
+                top = visit, best._line_end
+            returned, visit = visit._elder, visit._parent
+        return top
 
     def __repr__(self) -> str:
         return f"<Step {self._index}: {self.sentence}>"
@@ -87,7 +100,8 @@ class Steps(LazyList[Step]):
     """Every step of a trace. Their order is worked out on whole columns, and each on demand.
 
     An inner visit has an ENTER step before its children. Every visit then has a last step of its
-    own, followed in its parent by an UPDATE and, if the window moves, a NARROW.
+    own, followed in its parent by an UPDATE and, if the window moves, a NARROW. A search in
+    several passes has a BEGIN and an END around each.
     """
 
     def __init__(self, trace: Trace) -> None:
@@ -95,42 +109,49 @@ class Steps(LazyList[Step]):
         self._trace = trace
         index, end, ply = np.arange(len(rows)), rows["end"], rows["ply"]
         inner, below_root = end > index + 1, ply > 0
+        is_pass = ~below_root & (trace._narrator.driver is not None)
         self._narrows, tested = _tests(rows, rule)
 
-        # A step's number is how many ENTER steps, and how many closing steps, come before it.
-        entered = np.concatenate([[0], np.cumsum(inner)])
+        # A step's number is how many opening steps, and how many closing steps, come before it.
+        opened = np.concatenate([[0], np.cumsum(inner + is_pass.astype(int))])
         finished_before = end - 1 - ply
         closing = np.zeros(len(rows) + 1, np.int64)
-        closing[finished_before + 1] = 1 + below_root + self._narrows
+        closing[finished_before + 1] = 1 + below_root + self._narrows + is_pass
         closed = np.cumsum(closing)
-        self._first = entered[:-1] + closed[index - ply]
-        self._last = entered[end] + closed[finished_before]
+        self._first = opened[:-1] + closed[index - ply] + is_pass
+        self._last = opened[end] + closed[finished_before]
 
-        ending = np.where(inner, Kind.FINISH, Kind.LEAF)
+        ending = np.where(inner, Kind.FINISH, np.where(rows.is_leaf, Kind.LEAF, Kind.HIT))
         ending[tested] = Kind.TEST
         ending[trace._cut_rows] = Kind.CUT
-        total = int(entered[-1] + closed[-1])
+        total = int(opened[-1] + closed[-1])
         self._kinds, self._rows = np.empty(total, np.uint8), np.empty(total, np.int32)
-        for steps, kinds, where in (
-            (self._first, Kind.ENTER, inner),
-            (self._last, ending, slice(None)),
-            (self._last + 1, Kind.UPDATE, below_root),
-            (self._last + 2, Kind.NARROW, self._narrows),
+        for steps, offset, kinds, where in (
+            (self._first, -1, Kind.BEGIN, is_pass),
+            (self._first, 0, Kind.ENTER, inner),
+            (self._last, 0, ending, slice(None)),
+            (self._last, 1, Kind.UPDATE, below_root),
+            (self._last, 1, Kind.RETRY, rows.retried),
+            (self._last, 1, Kind.END, is_pass),
+            (self._last, 2, Kind.NARROW, self._narrows),
         ):
-            self._kinds[steps[where]], self._rows[steps[where]] = kinds, index[where]
+            at = steps[where] + offset
+            self._kinds[at], self._rows[at] = kinds, index[where]
         super().__init__(range(total), self._step)
 
     def _step(self, index: int) -> Step:
         kind, visit = Kind(self._kinds[index]), self._trace._visit(int(self._rows[index]))
-        if kind in (Kind.UPDATE, Kind.NARROW) and visit._parent:
+        if kind in IN_PARENT and visit._parent:
             return Step(index, kind, visit._parent, visit)
-        if kind in (Kind.ENTER, Kind.LEAF):
+        if kind in (Kind.ENTER, Kind.BEGIN) or not visit._child_rows:
             return Step(index, kind, visit, None)
         return Step(index, kind, visit, self._trace._visit(visit._child_rows[-1]))
 
     def _of(self, visit: Visit) -> list[Step]:
         """The steps at which `visit` itself is in progress."""
         indices = {self._first[visit._row], self._last[visit._row]}
+        if visit._parent is None and self._trace._narrator.driver:
+            indices |= {self._first[visit._row] - 1, self._last[visit._row] + 1}
         for row in visit._child_rows:
             indices |= {self._last[row] + 1, self._last[row] + 1 + self._narrows[row]}
         return [self[index] for index in sorted(indices)]
@@ -138,6 +159,8 @@ class Steps(LazyList[Step]):
     def _over(self, step: Step) -> int:
         """The next step that is not below the current node."""
         after = min(step._index + 1, len(self) - 1)
+        if step._kind == Kind.BEGIN:
+            return int(self._last[step.node._row]) + 1
         row = self._rows[after]
         goes_down = self._first[row] == after and self._trace._rows["parent"][row] == step.node._row
         return int(self._last[row]) + 1 if goes_down else after
@@ -151,7 +174,7 @@ class Steps(LazyList[Step]):
 
     def _plies(self) -> Column:
         """How deep each step's node is."""
-        in_parent = np.isin(self._kinds, (Kind.UPDATE, Kind.NARROW))
+        in_parent = np.isin(self._kinds, IN_PARENT)
         plies: Column = self._trace._rows["ply"][self._rows] - in_parent
         return plies
 
@@ -173,10 +196,10 @@ def _tests(rows: Rows, rule: Convention | None) -> tuple[Column, Column]:
     if rule is None:
         return np.zeros(len(rows), bool), np.zeros(0, int)
     value, alpha, beta, parent = rows["value"], rows["alpha"], rows["beta"], rows["parent"]
-    chooser = np.where(parent >= 0, rows["player"][parent], 0)
+    chooser = np.where((parent >= 0) & ~rows.retried, rows["player"][parent], 0)
     for_max, for_min = chooser == MAX, chooser == MIN
     reaches = np.greater_equal if rule.prune_ties else np.greater
-    # A child's window on entry is its parent's window at that moment.
+    # A child is entered with the chooser's own bound as it stood; the rival's never moves.
     improves = (for_max & (value > alpha)) | (for_min & (value < beta))
-    succeeds = (for_max & reaches(value, beta)) | (for_min & reaches(alpha, value))
+    succeeds = (for_max & reaches(value, beta[parent])) | (for_min & reaches(alpha[parent], value))
     return improves if rule.update_first else improves & ~succeeds, parent[succeeds]

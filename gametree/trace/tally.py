@@ -17,6 +17,7 @@ class Counts:
     visits: int
     leaves: int
     cuts: int
+    hits: int
     pruned: int  # leaves, if `Tally.total_leaves` is known; else branches
 
 
@@ -33,23 +34,25 @@ class Tally:
         self.trace = trace
         self._leaf_steps = trace.steps._where(Kind.LEAF)
         self.cut_steps = trace.steps._where(Kind.CUT)
+        self.hit_steps = trace.steps._where(Kind.HIT)
         rows = trace._rows
-        self._branches_cut: Column = (rows["width"] - rows.child_counts())[trace._cut_rows]
+        self._branches_cut: Column = rows.untried()[trace._cut_rows]
 
     @cached_property
     def total_leaves(self) -> int | None:
-        """Known only for a `Tree`. Elsewhere it would take the search that pruning avoids."""
-        return self._leaves(self.trace._root.state, 0) if self.trace._is_tree else None
+        """Known only for a `Tree` that is searched once, and only then a measure of the saving."""
+        trace = self.trace
+        if not trace._is_tree or trace._revisits or len(self.hit_steps):
+            return None
+        return self._leaves(trace._root.state, 0)
 
     def at(self, step: int) -> Counts:
-        visits, leaves, cuts = (
-            int(np.searchsorted(steps, step, side="right"))
-            for steps in (self.trace.steps._first, self._leaf_steps, self.cut_steps)
-        )
-        return Counts(visits, leaves, cuts, int(self._pruned[:cuts].sum()))
+        moments = self.trace.steps._first, self._leaf_steps, self.cut_steps, self.hit_steps
+        visits, leaves, cuts, hits = (int(np.searchsorted(m, step, side="right")) for m in moments)
+        return Counts(visits, leaves, cuts, hits, int(self._pruned[:cuts].sum()))
 
     def by_ply(self) -> list[Ply]:
-        ply, is_leaf = self.trace._rows["ply"], self.trace._rows["width"] == 0
+        ply, is_leaf = self.trace._rows["ply"], self.trace._rows.is_leaf
         nodes = self._nodes_by_ply()
         size = max(int(ply.max()) + 1, len(nodes))
         visits, leaves = np.bincount(ply, minlength=size), np.bincount(ply[is_leaf], minlength=size)

@@ -54,8 +54,10 @@ class Trace:
 
     @property
     def line(self) -> tuple[Any, ...]:
-        """The best moves from the root, as far as the search looked."""
-        return self._passes[-1]._line_end.path
+        """The best moves from the root, as far as the search proved them best."""
+        if self._line_end:
+            return self._line_end.path
+        return () if self.move is None else (self.move,)
 
     @property
     def visited(self) -> Sequence[Visit]:
@@ -65,7 +67,7 @@ class Trace:
     @cached_property
     def leaves(self) -> Sequence[Visit]:
         """The visits that read a utility or an estimate."""
-        return LazyList(np.flatnonzero(self._rows["width"] == 0), self._visit)
+        return LazyList(np.flatnonzero(self._rows.is_leaf), self._visit)
 
     @cached_property
     def cutoffs(self) -> Sequence[Cutoff]:
@@ -74,8 +76,11 @@ class Trace:
 
     @cached_property
     def pruned(self) -> list[Node]:
-        """The top node of each subtree that was cut off and never visited."""
-        return [node for cutoff in self.cutoffs for node in cutoff.pruned]
+        """The top node of each subtree that was cut off and never visited in any pass."""
+        skipped = [node for cutoff in self.cutoffs for node in cutoff.pruned]
+        if not self._revisits:
+            return skipped
+        return [node for node in dict.fromkeys(skipped) if not self._history.find(node._key).visits]
 
     @cached_property
     def steps(self) -> Steps:
@@ -89,33 +94,44 @@ class Trace:
         return Stepper(self, step)
 
     def to_graphviz(
-        self, step: int | None = None, *, depth: int | None = None, max_nodes: int | None = None
+        self,
+        step: int | None = None,
+        *,
+        question: bool = False,
+        depth: int | None = None,
+        max_nodes: int | None = None,
     ) -> Digraph:
         """The search at a step, by default the last, as a `graphviz.Digraph`.
+
+        With `question`, it has the leaves and blanks to fill, and shows nothing of the solution
+        after `step`; with no step, nothing at all.
 
         A tree with more plies than `depth`, or more nodes than `max_nodes`, is drawn from the top
         as far as it fits, with a note of what is left out.
         """
         from gametree.view.figure import trace_figure
 
-        return trace_figure(self, step, depth=depth, max_nodes=max_nodes)
+        return trace_figure(self, step, question=question, depth=depth, max_nodes=max_nodes)
 
     def save(
         self,
         path: str | PathLike[str],
         *,
         step: int | None = None,
+        question: bool = False,
         depth: int | None = None,
         max_nodes: int | None = None,
+        tex: str | None = None,
     ) -> None:
-        """Write a figure (`.svg`, `.png`, `.pdf`, `.dot`) or the whole stepper (`.html`).
+        """Write a figure (`.svg`, `.png`, `.pdf`, `.dot`, `.tex`, `.txt`) or the stepper (`.html`).
 
         A figure shows the last step and the stepper opens on the first, unless `step` is given.
-        `depth` and `max_nodes` are as for `to_graphviz`.
+        `question`, `depth` and `max_nodes` are as for `to_graphviz`. `tex` is `"picture"` (the
+        default) to `\\input`, `"document"` to compile, or `"beamer"` for a frame a step.
         """
         from gametree.view.export import save
 
-        save(self, path, step=step, depth=depth, max_nodes=max_nodes)
+        save(self, path, step=step, question=question, depth=depth, max_nodes=max_nodes, tex=tex)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.show()._repr_mimebundle_(**options)
@@ -127,12 +143,24 @@ class Trace:
             show_count(len(self.cutoffs), "cutoff"),
         )
         outcome = f"value {show_number(self.value)}, move {self.move!r}"
-        return f"<Trace of {self._narrator.title}: {outcome}; {', '.join(counts)}>"
+        return f"<Trace of {self._narrator.heading[0]}: {outcome}; {', '.join(counts)}>"
 
     @cached_property
     def _passes(self) -> list[Visit]:
         """The visits to the root."""
         return [self._visit(int(row)) for row in np.flatnonzero(self._rows["parent"] < 0)]
+
+    @cached_property
+    def _revisits(self) -> bool:
+        """Whether any node is visited more than once."""
+        return len(self._passes) > 1 or bool(self._rows.retried.any())
+
+    @cached_property
+    def _line_end(self) -> Visit | None:
+        """Where the best line ends, in the last pass that chose the search's move."""
+        choosing = (root for root in reversed(self._passes) if root._best_move == self.move)
+        chosen = next(filter(None, (root._child_by(self.move) for root in choosing)), None)
+        return chosen and chosen._line_end
 
     @cached_property
     def _horizon(self) -> float:
@@ -145,7 +173,7 @@ class Trace:
 
     @cached_property
     def _cut_rows(self) -> Column:
-        rows = np.flatnonzero(self._rows.child_counts() < self._rows["width"])
+        rows = np.flatnonzero(self._rows.untried() > 0)
         return rows[np.lexsort((-rows, self._rows["end"][rows]))]
 
     @cached_property

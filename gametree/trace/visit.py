@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from gametree.games.game import MAX, Player
+from gametree.games.game import CHANCE, MAX, Player
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.numbers import plain, show_number
@@ -70,32 +71,45 @@ class Visit:
         return [self._trace._visit(row) for row in self._child_rows]
 
     @cached_property
-    def _progress(self) -> dict[int, tuple[int, Bounds]]:
+    def _progress(self) -> dict[int, tuple[int | None, Bounds]]:
         """By each child's row: the best child's row and the node's bounds once it has returned."""
-        pick = max if self.player == MAX else min
-        children = self._children
-        best, (low, high) = children[0], children[0].bounds
-        progress = {}
-        for seen, child in enumerate(children, 1):
-            best = pick(best, child, key=lambda visit: visit.value)
-            low, high = pick(low, child.bounds[0]), pick(high, child.bounds[1])
-            if seen == self._width:
-                progress[child._row] = best._row, (low, high)
-            else:  # a move not yet tried could be anything
-                progress[child._row] = best._row, (low, inf) if pick is max else (-inf, high)
+        if self.player == CHANCE:
+            return dict.fromkeys(self._child_rows, (None, (-inf, inf)))
+        pick, worst = (max, -inf) if self.player == MAX else (min, inf)
+        best, low, high, untried, progress = None, worst, worst, self._width, {}
+        for child in self._children:
+            if not self._trace._rows.retried[child._row]:
+                best = pick(best or child, child, key=lambda visit: visit.value)
+                low, high = pick(low, child.bounds[0]), pick(high, child.bounds[1])
+                untried -= 1
+            bounds = low, high
+            if untried:  # such a move could be worth anything
+                bounds = (low, inf) if pick is max else (-inf, high)
+            progress[child._row] = best._row if best else None, bounds
         return progress
 
-    def _best_after(self, child: Visit) -> Visit:
-        return self._trace._visit(self._progress[child._row][0])
+    def _best_after(self, child: Visit) -> Visit | None:
+        best = self._progress[child._row][0]
+        return None if best is None else self._trace._visit(best)
 
     def _bounds_after(self, child: Visit) -> Bounds:
         return self._progress[child._row][1]
 
+    @property
+    def _elder(self) -> Visit | None:
+        """The visit that its parent made just before this one."""
+        rows = self._parent._child_rows if self._parent else [self._row]
+        place = bisect_left(rows, self._row)
+        return self._trace._visit(rows[place - 1]) if place else None
+
+    def _child_by(self, move: Any) -> Visit | None:
+        return next((child for child in reversed(self._children) if child._move == move), None)
+
     @cached_property
     def _line_end(self) -> Visit:
-        """Where the best moves lead from here."""
-        chosen = [child for child in self._children if child._move == self._best_move]
-        return chosen[-1]._line_end if chosen else self
+        """Where the best moves lead from here, for as long as they are proved best."""
+        chosen, (low, high) = self._child_by(self._best_move), self.bounds
+        return chosen._line_end if chosen and low == high and chosen.bounds == (low, high) else self
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Visit) and (self._trace, self._row) == (other._trace, other._row)

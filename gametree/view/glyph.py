@@ -5,7 +5,7 @@ from typing import Any
 
 from gametree.games.tree import TreeNode
 from gametree.trace.node import Node
-from gametree.trace.numbers import show_number
+from gametree.trace.numbers import show_chance, show_number
 
 Json = dict[str, Any]
 
@@ -29,14 +29,16 @@ def glyph(node: Node, is_leaf: bool) -> Json:
         "width": 0 if is_leaf else len(node._moves),
     }
     last = node.path[-1] if node.path else None
-    if isinstance(node.state, TreeNode):
-        if isinstance(last, str):
-            data["move"] = last
+    is_tree, chance = isinstance(node.state, TreeNode), node._chance
+    words = [str(last)] if node.path and (isinstance(last, str) or not is_tree) else []
+    if chance is not None:
+        words.append(f"({show_chance(chance)})" if words else show_chance(chance))
+    if words:
+        data["move"] = " ".join(words)
+    if is_tree:
         if is_leaf:
             data["value"] = "" if node.state.value is None else show_number(node.state.value)
         return data
-    if node.path:
-        data["move"] = str(last)
     if svg := node._game._thumbnail(node.state, last):
         return data | _picture(svg)
     lines = str(node.state).splitlines() or [""]

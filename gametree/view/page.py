@@ -48,5 +48,5 @@ def stepper_page(trace: Trace, *, step: int, depth: int | None, max_nodes: int |
     scene = Scene(trace, len(top.nodes[-1].node.path) if top.note else inf)
     data = {"opening": scene.opening(top, range(len(scene)), top.note), "step": scene.number(step)}
     return html_page(
-        f"{trace._narrator.title}, step by step", "stepper-page.js", "stepper.css", data
+        f"{trace._narrator.heading[0]}, step by step", "stepper-page.js", "stepper.css", data
     )

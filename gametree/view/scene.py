@@ -3,20 +3,22 @@
 Everything that takes knowledge of the search is worked out here, so the JavaScript needs none.
 """
 
+import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cached_property
-from math import inf, isinf
+from math import inf
 
 import numpy as np
 
+from gametree.trace.bounds import as_seen
 from gametree.trace.excerpt import Excerpt
 from gametree.trace.history import History
 from gametree.trace.node import Node
-from gametree.trace.numbers import show_bounds, show_count, show_number
+from gametree.trace.numbers import show_bounds, show_count, show_window
 from gametree.trace.rows import Column
 from gametree.trace.sentence import mention
-from gametree.trace.steps import Kind, Step
+from gametree.trace.steps import BETWEEN_PASSES, IN_PARENT, Kind, Step
 from gametree.trace.tally import Tally
 from gametree.trace.trace import Trace
 from gametree.view.glyph import Json, glyph, node_id, node_key
@@ -50,13 +52,14 @@ class Scene:
         for history in top.nodes:
             page["nodes"][node_id(history.node)] = self.node(history)
         _, spread = np.unique(self.cuts * MOST_MARKS // len(self), return_index=True)
-        plies = self.tally.by_ply()
+        plies, (title, subtitle) = self.tally.by_ply(), self.trace._narrator.heading
         return page | {
-            "title": self.trace._narrator.title,
-            "subtitle": self.trace._narrator.subtitle,
+            "title": title,
+            "subtitle": subtitle,
             "note": note,
             "length": len(self),
             "marks": self.cuts[spread].tolist(),
+            "passes": [self.number(step) for step in self.trace.steps._where(Kind.BEGIN)],
             "plies": int(min(len(plies) - 1, self.deepest)),
             "overview": [asdict(ply) for ply in plies],
             "unfolded": sorted(node_id(history.node) for history in top.opened),
@@ -67,7 +70,8 @@ class Scene:
         """Some steps, with the nodes that they need, and the children of the nodes to `unfold`."""
         data = {number: self.step(number) for number in steps}
         opened = set()
-        for identifier in {*unfold, *(step["reveal"] for step in data.values())}:
+        pointers = (step["pointer"]["from"] for step in data.values() if step["pointer"])
+        for identifier in {*unfold, *pointers, *(step["reveal"] for step in data.values())}:
             key = node_key(identifier)
             opened |= {key[:ply] for ply in range(len(key) + 1) if ply < self.deepest}
         root = self.trace._history
@@ -76,6 +80,8 @@ class Scene:
 
     def node(self, history: History) -> Json:
         steps = self.trace.steps
+        # How much of a branch will be visited would give away whether it is pruned.
+        secret = self.trace._narrator.rule is not None and not self.trace._is_tree
         looks = [
             {
                 "step": self.number(look.step),
@@ -83,13 +89,13 @@ class Scene:
                 "bounds": show_bounds(look.bounds),
                 "window": _window(look.window) if look.status == "open" else None,
                 "cut": look.cut,
+                "below": None if secret and look.status == "unseen" else history.below,
             }
             for look in history.looks
         ]
         arrivals = [steps._first[visit._row] for visit in history.visits]
         arrivals = arrivals or [look.step for look in history.looks if look.status == "pruned"]
         return glyph(history.node, history.is_leaf) | {
-            "below": history.below,
             "jumps": [self.number(step) for step in arrivals],
             "looks": looks,
         }
@@ -100,7 +106,7 @@ class Scene:
         visit, line = step.node, step._line
         code, lit = narrator.code(step)
         source = narrator.pointer(step)
-        reveal = step._child if step._child and step._kind in (Kind.UPDATE, Kind.NARROW) else visit
+        reveal = step._child if step._child and step._kind in IN_PARENT else visit
         if number == len(self) - 1 and line:
             reveal = line[1]
         later_cuts = self.cuts[np.searchsorted(self.cuts, number, side="right") :]
@@ -123,22 +129,27 @@ class Scene:
 
     def number_line(self, step: Step) -> Json:
         """The window and the node's bounds, placed from 0 (−∞) to 1 (+∞)."""
-        name, bounds = mention(step.node._node), show_bounds(step._bounds)
-        prunes = self.trace._narrator.rule is not None
+        narrator, name = self.trace._narrator, mention(step.node._node)
+        side, window = narrator.side(step.node.player), narrator.window(step)
+        title = f"{'Window at' if window else 'Value of'} {name}"
+        if step._kind in BETWEEN_PASSES:
+            side, window = 1, window and step._window
+            title = f"{'Before' if step._kind == Kind.BEGIN else 'After'} this pass"
+        bounds = as_seen(step._bounds, side)
+        known = show_bounds(bounds)
         return {
-            "title": f"{'Window at' if prunes else 'Value of'} {name}",
-            "window": [self.place(edge) for edge in step._window] if prunes else None,
-            "edges": [
-                f"{letter} = {show_number(edge)}"
-                for letter, edge in zip("αβ", step._window, strict=True)
-            ],
-            "bounds": [self.place(edge) for edge in step._bounds] if bounds else None,
-            "label": f"value {bounds}" if bounds else "",
+            "title": title if side > 0 else f"{title}, from MIN's side",
+            "window": window and [self.place(edge, side) for edge in window],
+            "edges": [f"{a} = {b}" for a, b in zip("αβ", show_window(window), strict=True)]
+            if window
+            else [],
+            "bounds": [self.place(edge, side) for edge in bounds] if known else None,
+            "label": known and f"value {known}",
         }
 
-    def place(self, value: float) -> float:
-        low, high = self.extent
-        if isinf(value):
+    def place(self, value: float, side: int) -> float:
+        low, high = as_seen(self.extent, side)
+        if abs(value) >= sys.float_info.max:
             return float(value > 0)
         share = (value - low) / (high - low) if high > low else 0.5
         return round(0.22 + 0.56 * min(max(share, 0), 1), 4)
@@ -151,18 +162,21 @@ class Scene:
 
     def counts(self, step: int) -> list[str]:
         now, total = self.tally.at(step), self.tally.total_leaves
-        counts = [f"{show_count(now.visits, 'node')} visited"]
+        visits = show_count(now.visits, "visit" if self.trace._revisits else "node")
+        counts = [visits if self.trace._revisits else f"{visits} visited"]
         counts.append(f"{show_count(now.leaves, 'leaf', 'leaves')} read")
         if total is not None:
             counts[-1] += f" of {total:,}"
         if self.trace._narrator.rule is not None:
             unit = ("branch", "branches") if total is None else ("leaf", "leaves")
             counts += [show_count(now.cuts, "cut"), f"{show_count(now.pruned, *unit)} pruned"]
+        if len(self.tally.hit_steps):
+            counts.append(show_count(now.hits, "table hit"))
         return counts
 
 
 def _window(window: tuple[float, float] | None) -> str | None:
-    return window and f"α {show_number(window[0])}  β {show_number(window[1])}"
+    return window and "α {}  β {}".format(*show_window(window))
 
 
 def _word(part: str | Node) -> str | Json:

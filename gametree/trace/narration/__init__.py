@@ -1,11 +1,23 @@
 """Pseudocode and a sentence for each step, one algorithm a file."""
 
 from gametree.search.convention import Convention
+from gametree.search.table import Entry
 from gametree.trace.narration.alphabeta import AlphaBetaNarrator
+from gametree.trace.narration.drivers import driver_for
+from gametree.trace.narration.expectiminimax import ChanceNarrator
 from gametree.trace.narration.minimax import Narrator
+from gametree.trace.narration.negamax import NegamaxNarrator
+from gametree.trace.narration.negascout import NegaScoutNarrator
+from gametree.trace.rows import Rows
 
-NARRATORS = {"minimax": Narrator, "alphabeta": AlphaBetaNarrator}
+NARRATORS = {
+    "minimax": Narrator,
+    "alphabeta": AlphaBetaNarrator,
+    "negamax": NegamaxNarrator,
+    "negascout": NegaScoutNarrator,
+    "expectiminimax": ChanceNarrator,
+}
 
 
-def narrator_for(algorithm: str, rule: Convention | None) -> Narrator:
-    return NARRATORS[algorithm](rule)
+def narrator_for(algorithm: str, rule: Convention | None, rows: Rows) -> Narrator:
+    return NARRATORS[algorithm](rule, driver=driver_for(rows), tabled=bool(rows.noted(Entry)))

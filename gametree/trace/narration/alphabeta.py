@@ -4,10 +4,14 @@ from math import inf
 
 from gametree.games.game import MAX, Player
 from gametree.search.convention import Convention
-from gametree.trace.cutoff import Cutoff, bound_source
+from gametree.search.table import Entry
+from gametree.trace.bounds import as_seen
+from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, Narrator
 from gametree.trace.node import Node
-from gametree.trace.sentence import Sentence, say
+from gametree.trace.numbers import is_null, show_window
+from gametree.trace.rows import Mark
+from gametree.trace.sentence import Sentence, say, worth
 from gametree.trace.steps import Kind, Step
 from gametree.trace.visit import Visit
 
@@ -36,25 +40,55 @@ class AlphaBetaNarrator(Narrator):
 
     def sign(self, player: Player) -> str:
         """The comparison in a player's test."""
-        return ("≥≤" if self.rule.prune_ties else "><")[player != MAX]
+        return ("≥≤" if self.rule.prune_ties else "><")[player * self.side(player) != MAX]
 
     def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
         node = step.node
+        if step._kind == Kind.HIT and (origin := _origin(node)) and origin.path != node.path:
+            return origin, say("first searched here")
         if step._kind != Kind.CUT or (cause := Cutoff(node).cause) is None:
             return None
-        name, bound = ("β", node.beta) if node.player == MAX else ("α", node.alpha)
-        return cause, say("{name} = {bound} came from {cause}", name=name, bound=bound, cause=cause)
+        return cause, say("{bound} came from {cause}", bound=self.rival_bound(node), cause=cause)
+
+    def edges(self, node: Visit) -> tuple[str, str]:
+        """α and β on entry, as the algorithm holds them."""
+        return show_window(as_seen((node.alpha, node.beta), self.side(node.player)))
+
+    def rival_bound(self, node: Visit) -> str:
+        """The bound that a node tests against: `β = 6`."""
+        alpha, beta = self.edges(node)
+        return f"β = {beta}" if node.player * self.side(node.player) == MAX else f"α = {alpha}"
 
     def enter(self, step: Step) -> Sentence:
         node = step.node
         if node._parent:
             template = "Go down to {node}, where {player} chooses, with α = {a} and β = {b}."
+        elif (node.alpha, node.beta) != (-inf, inf):
+            template = "Start at {node}, where {player} chooses, with α = {a} and β = {b}."
         else:
             template = (
                 "Start at {node}, where {player} chooses; "
                 "neither player is sure of anything yet, so α = {a} and β = {b}."
             )
-        return say(template, node=node, player=node.player, a=node.alpha, b=node.beta)
+        alpha, beta = self.edges(node)
+        return say(template, node=node, player=node.player, a=alpha, b=beta)
+
+    def hit(self, step: Step) -> Sentence:
+        node, origin = step.node, _origin(step.node)
+        if origin is None:
+            when = "an earlier search"
+        elif origin.path == node.path:
+            when = "an earlier visit"
+        else:
+            when = "the visit to {origin}, the same position,"
+        low, high = node.bounds
+        return say(
+            "Table hit at {node}: " + when + " showed that it is worth {worth}{enough}.",
+            node=node,
+            origin=origin,
+            worth=worth(node.bounds),
+            enough="" if low == high else ", which is outside the window",
+        )
 
     def narrow(self, step: Step) -> Sentence:
         if step.node.player == MAX:
@@ -79,13 +113,12 @@ class AlphaBetaNarrator(Narrator):
         node = step.node
         assert step._child is not None
         return say(
-            "The test succeeds at {node} ({v} {sign} {name} = {bound}), "
+            "The test succeeds at {node} ({v} {sign} {bound}), "
             "but that was its last move, so nothing is pruned{returned}.",
             node=node,
-            v=step._child.value,
+            v=self.side(node.player) * step._child.value,
             sign=self.sign(node.player),
-            name="β" if node.player == MAX else "α",
-            bound=node.beta if node.player == MAX else node.alpha,
+            bound=self.rival_bound(node),
             returned=self.returned(node),
         )
 
@@ -96,19 +129,29 @@ class AlphaBetaNarrator(Narrator):
             bound, has = node.beta, say("MAX can already get {v} or more at {n}", v=low, n=node)
         else:
             bound, has = node.alpha, say("MIN can already hold {n} to {v} or less", v=high, n=node)
-        if (source := bound_source(node)) is None:
+        cutoff = Cutoff(node)
+        if cutoff.cause and cutoff.cause.player != node.player:
+            template = (
+                "{has}. {rival} is sure of {bound} at {cause} by moving to {source}, "
+                "so {node} cannot change the result"
+            )
+        elif cutoff.cause:
+            template = (
+                "{has}. The test from {cause} only asks for yes or no, and that settles {node}"
+            )
+        elif is_null((node.alpha, node.beta)):
+            template = "{has}. This pass only asks for yes or no, and that settles {node}"
+        elif abs(bound) == inf:
             template = "{has}, and nothing can beat that"
-            if abs(bound) != inf:
-                template = "{has}, which is outside the window that the search was given"
-            return say(template, has=has)
+        else:
+            template = "{has}, which is outside the window that the search was given"
         return say(
-            "{has}. {rival} is sure of {bound} at {cause} by moving to {source}, "
-            "so {node} cannot change the result",
+            template,
             has=has,
             rival=Player(-node.player),
             bound=bound,
-            cause=source._parent,
-            source=source,
+            cause=cutoff.cause,
+            source=cutoff._source,
             node=node,
         )
 
@@ -116,6 +159,12 @@ class AlphaBetaNarrator(Narrator):
         if self.rule.fail_hard and node.value not in node.bounds:
             return say("; fail-hard returns the edge of the window, {v}", v=node.value)
         return Sentence()
+
+
+def _origin(hit: Visit) -> Visit | None:
+    """The visit that first searched the position which the table answered for."""
+    origin = hit._trace._rows.noted(Entry)[hit._row].origin
+    return hit._trace._visit(origin.row) if isinstance(origin, Mark) else None
 
 
 def _several(nodes: list[Node]) -> Sentence:

@@ -1,13 +1,19 @@
 """The story of minimax. Other algorithms' narrators change only what differs."""
 
-from math import inf
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from gametree.games.game import MAX, Player
 from gametree.search.convention import Convention
-from gametree.trace.bounds import Bounds
-from gametree.trace.sentence import Sentence, say
-from gametree.trace.steps import Kind, Step
+from gametree.trace.bounds import Bounds, as_seen
+from gametree.trace.sentence import Sentence, say, worth
+from gametree.trace.steps import BETWEEN_PASSES, Kind, Step
 from gametree.trace.visit import Visit
+
+if TYPE_CHECKING:
+    from gametree.trace.narration.drivers import Driver
+    from gametree.trace.trace import Trace
 
 Listing = list[tuple[str, set[Kind]]]
 """Lines of pseudocode, each with the kinds of step that light it."""
@@ -16,16 +22,35 @@ Listing = list[tuple[str, set[Kind]]]
 class Narrator:
     title = "Minimax"
 
-    def __init__(self, rule: Convention | None) -> None:
-        self.rule = rule
+    def __init__(
+        self, rule: Convention | None, *, driver: Driver | None = None, tabled: bool = False
+    ) -> None:
+        self.rule = rule  # None if the search has no window
+        self.driver = driver
+        self.tabled = tabled
 
     @property
-    def subtitle(self) -> str:
-        return str(self.rule or "")
+    def heading(self) -> tuple[str, str]:
+        """The name of the whole search, and a few words on its options."""
+        if self.driver:
+            return self.driver.title, f"each pass is {self.title}"
+        return self.title, str(self.rule or "")
+
+    def side(self, player: Player) -> int:
+        """-1 where the algorithm's own numbers are the negatives of MAX's."""
+        return 1
+
+    def window(self, step: Step) -> Bounds | None:
+        """α and β at a step, as the algorithm holds them."""
+        return as_seen(step._window, self.side(step.node.player)) if self.rule else None
 
     def code(self, step: Step) -> tuple[list[str], int]:
         """The pseudocode that is running at a step, and the number of its current line."""
+        if self.driver and step._kind in BETWEEN_PASSES:
+            return self.driver.code(step)
         listing = self.listing(step.node.player)
+        if self.tabled:
+            listing.insert(1, ("  if the table knows: return that", {Kind.HIT}))
         lit = next(line for line, (_, kinds) in enumerate(listing) if step._kind in kinds)
         return [text for text, _ in listing], lit
 
@@ -42,10 +67,14 @@ class Narrator:
 
     def sentence(self, step: Step) -> Sentence:
         """What happens at a step. Each kind of step has a method of the same name."""
-        told: Sentence = getattr(self, step._kind.name.lower())(step)
-        if step._kind in (Kind.CUT, Kind.TEST) and step.node._parent is None:
-            return told + say(" ") + self.conclusion(step.node)
-        return told
+        teller = self.driver if step._kind in BETWEEN_PASSES else self
+        told: Sentence = getattr(teller, step._kind.name.lower())(step)
+        trace = step.node._trace
+        if step._index < len(trace.steps) - 1 or step._kind == Kind.LEAF:
+            return told
+        return (
+            conclusion(trace) if step._kind == Kind.FINISH else told + say(" ") + conclusion(trace)
+        )
 
     def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
         """Another visit that explains this step, and a few words for the arrow from it."""
@@ -75,26 +104,29 @@ class Narrator:
         node, child = step.node, step._child
         assert child is not None
         best = node._best_after(child)
+        assert best is not None
         if best != child:
             effect = "which is no better for {player}, so v stays {v}"
-        elif child._row == node._row + 1:
-            effect = "the first value for {player} to consider, so v = {v}"
-        else:
+        elif child._elder and node._best_after(child._elder):
             effect = "which is better for {player}, so v becomes {v}"
+        else:
+            effect = "the first value for {player} to consider, so v = {v}"
         return say(
             "Back at {node}, {child} gives {value}{caveat}, " + effect + ".",
             node=node,
             child=child,
-            value=child.value,
+            value=self.handed_up(child, node),
             caveat="" if child.bounds == (child.value, child.value) else " (only a bound)",
             player=node.player,
-            v=best.value,
+            v=self.side(node.player) * best.value,
         )
+
+    def handed_up(self, child: Visit, node: Visit) -> Sentence:
+        """A child's value, as its parent receives it."""
+        return say("{value}", value=child.value)
 
     def finish(self, step: Step) -> Sentence:
         node = step.node
-        if node._parent is None:
-            return self.conclusion(node)
         return say(
             "Every move from {node} has been tried: it is worth {worth}{returned}.",
             node=node,
@@ -106,27 +138,20 @@ class Narrator:
         """A remark on the value that a node returns, where that is not plain from its bounds."""
         return Sentence()
 
-    def conclusion(self, root: Visit) -> Sentence:
-        return say(
-            "The search is done: {root} is worth {worth}, and {player}'s best move is {move}.",
-            root=root,
-            worth=worth(root.bounds),
-            player=root.player,
-            move=say(
-                "to {child}" if root._trace._is_tree else "{move}",
-                child=root._node._child(root._best_move),
-                move=str(root._best_move),
-            ),
-        )
 
-
-def worth(bounds: Bounds) -> Sentence:
-    """`3`, `at most 2`, `at least 7` or `between 2 and 5`."""
-    low, high = bounds
-    if low == high:
-        template = "{low}"
-    elif low == -inf:
-        template = "at most {high}"
-    else:
-        template = "at least {low}" if high == inf else "between {low} and {high}"
-    return say(template, low=low, high=high)
+def conclusion(trace: Trace) -> Sentence:
+    root = trace._root
+    done = say(
+        "The search is done: {root} is worth {worth}",
+        root=root,
+        worth=worth(trace.steps[-1]._bounds),
+    )
+    low, high = trace.steps[-1]._bounds
+    if trace.move is None or low < high:
+        return done + say(".")
+    return done + say(
+        ", and {player}'s best move is " + ("to {child}." if trace._is_tree else "{move}."),
+        player=root.player,
+        child=root._child(trace.move),
+        move=str(trace.move),
+    )

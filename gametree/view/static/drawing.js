@@ -48,7 +48,6 @@ export class Drawing {
       const parent = this.views.get(parentOf(id));
       const view = this.views.get(id) ?? this.add(id, glyphs[id], parent);
       view.size = sizes[ply];
-      view.setFolded(!wanted.has(`${id}.0`));
       return { view, parent, from: [view.x, view.y], to: [x, ply * pitch] };
     });
     /** @param {number} t */
@@ -112,6 +111,7 @@ export class Drawing {
     const [top, end] = focus?.line ?? [];
     for (const [id, view] of this.views) {
       view.paint(lookOf(id));
+      view.setFolded(!this.views.has(`${id}.0`));
       const active = Boolean(focus && isWithin(focus.child ?? focus.node, id));
       const best = Boolean(end && isWithin(end, id) && id.length > top.length);
       view.element.classList.toggle("gt-current", id === current);
@@ -129,7 +129,10 @@ export class Drawing {
     for (const view of this.views.values()) {
       if (view.look?.window) overlay.window(view, view.look.window, view === from);
     }
-    if (focus?.pointer && from && to && from !== to) overlay.pointer(from, to, focus.pointer.text);
+    if (focus?.pointer && from && to && from !== to) {
+      if (isWithin(focus.node, focus.pointer.from)) overlay.pointer(from, to, focus.pointer.text);
+      else overlay.reference(to, from, focus.pointer.text);
+    }
     this.overlay.replaceChildren(...overlay.parts);
   }
 }

@@ -52,6 +52,7 @@ export class NodeView {
   y = 0;
   /** How much it is enlarged. */
   size = 1;
+  handle = "";
   /** The ends of the edge above it. */
   ends = { x1: 0, y1: 0, x2: 0, y2: 0 };
   /** @type {Look | null} */
@@ -133,7 +134,7 @@ export class NodeView {
       svg("rect", { class: "gt-target", x: -26, y: -21, width: 52, height: 42 }),
       svg("path", { class: "gt-body", d: SHAPES[player] }),
       nameIsOutside(this.glyph)
-        ? label("gt-name gt-outside", 20, -NAME_Y[player], name)
+        ? label("gt-name gt-outside", player === "chance" ? 24 : 20, -NAME_Y[player], name)
         : label(name.length > 2 ? "gt-name gt-tight" : "gt-name", 0, NAME_Y[player], name),
       this.bounds,
     ];
@@ -185,9 +186,10 @@ export class NodeView {
 
   /** Show how much lies below a folded node, or the handle that folds it. @param {boolean} folded */
   setFolded(folded) {
-    if (!this.glyph.width || this.element.dataset.folded === String(folded)) return;
+    const below = this.look?.below;
+    if (!this.glyph.width || this.handle === `${folded} ${below}`) return;
+    this.handle = `${folded} ${below}`;
     this.element.dataset.folded = String(folded);
-    const { below } = this.glyph;
     const text = folded ? `+${below ? showCount(below) : ""}` : "−";
     const half = Math.max(9, text.length * 3.5 + 4);
     const tip = below ? `Unfold: ${showCount(below)} nodes below` : "Unfold";

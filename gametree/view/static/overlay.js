@@ -85,11 +85,19 @@ export class Overlay {
     this.add(isCause ? "gt-window gt-cause" : "gt-window", text, places, 0);
   }
 
-  /** A dotted arrow with a label. @param {NodeView} from @param {NodeView} to @param {string} text */
-  pointer(from, to, text) {
-    const [x1, y1] = [from.x - 10, from.y + from.foot + 3];
-    const [x2, y2] = [to.x - 15, to.y - to.halfHeight - 4];
-    const [xc, yc] = [Math.min(x1, x2) - 14 + Math.abs(x1 - x2) * 0.12, (y1 + y2) / 2];
+  /** An arrow back to a node on another branch. @param {NodeView} from @param {NodeView} to @param {string} text */
+  reference(from, to, text) {
+    const way = to.x < from.x ? -1 : 1;
+    const [x1, y1] = [from.x + way * (from.half[0] * from.size + 4), from.y + 6];
+    const [x2, y2] = [to.x - way * (to.half[0] * to.size + 4), to.y + 6];
+    const [xc, yc] = [(x1 + x2) / 2, Math.max(y1, y2) + Math.min(Math.abs(x2 - x1) / 3, 70)];
+    this.arrow([x1, y1, xc, yc, x2, y2]);
+    const places = [30, 60, -40].map((drop) => [x2 - way * 14, y2 + drop, -way]);
+    this.add("gt-reason", text, places, 1);
+  }
+
+  /** @param {number[]} curve the start, the point that bends it, and the tip */
+  arrow([x1, y1, xc, yc, x2, y2]) {
     const turn = (Math.atan2(y2 - yc, x2 - xc) * 180) / Math.PI;
     const head = `translate(${x2} ${y2}) rotate(${turn}) scale(${this.size})`;
     this.parts.unshift(
@@ -100,6 +108,14 @@ export class Overlay {
         svg("path", { d: "M2 0l-12-5.5v11z", transform: head }),
       ),
     );
+  }
+
+  /** An arrow down from an ancestor. @param {NodeView} from @param {NodeView} to @param {string} text */
+  pointer(from, to, text) {
+    const [x1, y1] = [from.x - 10, from.y + from.foot + 3];
+    const [x2, y2] = [to.x - 15, to.y - to.halfHeight - 4];
+    const [xc, yc] = [Math.min(x1, x2) - 14 + Math.abs(x1 - x2) * 0.12, (y1 + y2) / 2];
+    this.arrow([x1, y1, xc, yc, x2, y2]);
     const along = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1].flatMap((t) => {
       const [x, y] = [(1 - t) ** 2 * x1 + 2 * t * (1 - t) * xc + t ** 2 * x2, y1 + t * (y2 - y1)];
       return [

@@ -57,6 +57,7 @@ export class Panel {
   line = svg("svg", { class: "gt-scale", viewBox: `0 0 ${LINE.width} 64`, role: "img" });
   counts = html("div", { class: "gt-counts" });
   listing = "";
+  rows = 0;
 
   /** @param {Opening} opening */
   constructor(opening) {
@@ -86,6 +87,9 @@ export class Panel {
     if (code.join("\n") !== this.listing) {
       this.listing = code.join("\n");
       this.code.replaceChildren(...code.map((line) => html("div", {}, line || " ")));
+      // A shorter listing keeps the room of the longest, so that nothing below it jumps.
+      this.rows = Math.max(this.rows, code.length);
+      this.code.style.minHeight = `${this.rows}lh`;
     }
     for (const [i, line] of [...this.code.children].entries()) {
       if (i === lit) line.setAttribute("aria-current", "step");

@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { button, clamp, html, svg } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { framed, including, scaleForWidth, scaleToFit } from "./framing.js";
-import { isWithin, layOut } from "./layout.js";
+import { isWithin, layOut, parentOf } from "./layout.js";
 import { halfSize, isBoard, reach } from "./node.js";
 
 /** @import {Shot} from "./camera.js" */
@@ -182,8 +182,11 @@ export class Stage {
   update(smooth, subject = this.following ? this.focus?.node : undefined) {
     const { lookOf, drawing, camera, room } = this;
     if (!this.pitch || !lookOf) return;
+    const source = this.following ? parentOf(this.focus?.pointer?.from ?? "") : "";
     const layout = this.plan(
-      (id) => this.chosen.get(id) ?? (this.base.has(id) || isWithin(this.reveal, id)),
+      (id) =>
+        this.chosen.get(id) ??
+        (this.base.has(id) || isWithin(this.reveal, id) || isWithin(source, id)),
       // A folded tree moves anyway, so it can make room for the windows.
       (id) => (!this.whole && isWithin(this.reveal, id) && this.hasWindow(id) ? 104 : 0),
     );

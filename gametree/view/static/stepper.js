@@ -33,6 +33,9 @@ export class Stepper {
       signal,
     );
     const fullScreen = () => this.toggleFullScreen();
+    this.transport.parts
+      .at(-1)
+      ?.append(button("Full screen", fullScreen, { icon: FULL_SCREEN, key: "F" }));
     this.element = html(
       "div",
       {
@@ -41,12 +44,7 @@ export class Stepper {
         "aria-label": `${opening.title}, step by step. Use the arrow keys.`,
         "data-steps": opening.length,
       },
-      html(
-        "div",
-        { class: "gt-toolbar" },
-        ...this.transport.parts,
-        button("Full screen", fullScreen, { icon: FULL_SCREEN, key: "F" }),
-      ),
+      html("div", { class: "gt-toolbar" }, ...this.transport.parts),
       html("div", { class: "gt-main" }, this.stage.element, this.panel.element, this.sentence),
       opening.note ? html("div", { class: "gt-note" }, opening.note) : "",
     );

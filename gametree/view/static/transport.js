@@ -20,7 +20,7 @@ export class Transport {
   timer = 0;
 
   /** @param {Opening} opening @param {(index: number) => void} go */
-  constructor({ length, marks, prunes }, go) {
+  constructor({ length, marks, passes, prunes }, go) {
     this.last = length - 1;
     this.go = go;
     /** @param {() => number | null | undefined} target */
@@ -64,7 +64,13 @@ export class Transport {
       "input",
       to(() => this.slider.valueAsNumber),
     );
-    const ticks = marks.map((mark) => html("i", { style: `left: ${(100 * mark) / this.last}%` }));
+    /** @param {number} step @param {string} kind */
+    const tick = (step, kind) =>
+      html("i", { class: kind, style: `left: ${(100 * step) / this.last}%` });
+    const ticks = [
+      ...marks.map((step) => tick(step, "")),
+      ...passes.map((step) => tick(step, "gt-pass")),
+    ];
     const total = showCount(this.last);
     this.counter = html("span", {
       class: "gt-counter",

@@ -9,6 +9,7 @@
  * @property {string} bounds what is proved about its value, such as "≤ 2"
  * @property {string | null} window
  * @property {boolean} cut whether the edge above it is struck through
+ * @property {number | null} [below] how many nodes lie below it, if that is known
  */
 
 /**
@@ -22,7 +23,6 @@
  * @property {string} [picture] a board, as SVG
  * @property {number} [aspect] the picture's width over its height
  * @property {string[]} [lines] a state that has no picture, as text
- * @property {number | null} [below] how many nodes lie below it, if that is known
  * @property {Look[]} [looks] what it will have to make room for
  */
 
@@ -77,6 +77,7 @@
  * @property {string} note what an exported page leaves out
  * @property {number} length how many steps there are
  * @property {number[]} marks the steps of the cuts
+ * @property {number[]} passes the steps at which a pass begins
  * @property {number} plies
  * @property {Ply[]} overview
  * @property {string[]} unfolded the nodes to unfold at the start, if there is room

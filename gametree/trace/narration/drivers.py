@@ -1,0 +1,137 @@
+"""The story between the passes of a search that goes over the tree more than once."""
+
+from abc import ABC, abstractmethod
+from math import inf
+
+from gametree.search.deepening import Round
+from gametree.search.nullwindow import Question
+from gametree.trace.bounds import Bounds
+from gametree.trace.numbers import show_count, show_window
+from gametree.trace.rows import Rows
+from gametree.trace.sentence import Sentence, say
+from gametree.trace.steps import Kind, Step
+from gametree.trace.visit import Visit
+
+
+class Driver(ABC):
+    title: str
+
+    @abstractmethod
+    def code(self, step: Step) -> tuple[list[str], int]: ...
+
+    @abstractmethod
+    def begin(self, step: Step) -> Sentence: ...
+
+    @abstractmethod
+    def end(self, step: Step) -> Sentence: ...
+
+    @abstractmethod
+    def known(self, step: Step) -> Bounds:
+        """What the passes so far prove about the root."""
+
+
+class Deepening(Driver):
+    title = "Iterative deepening"
+
+    def code(self, step: Step) -> tuple[list[str], int]:
+        lines = [
+            "def deepen(root):",
+            "  for depth in 1, 2, 3, …:",
+            "    # last round's best moves first",
+            "    v, move = search(root, depth)",
+            "    if out of depth or time: break",
+            "  return v, move",
+        ]
+        return lines, 3 if step._kind == Kind.BEGIN else 4
+
+    def begin(self, step: Step) -> Sentence:
+        number, passes = _number(step.node), step.node._trace._passes
+        favourite = passes[number - 2]._best_move if number > 1 else None
+        return say(
+            "Round {number}: search {plies} deep"
+            + ("." if favourite is None else ", starting with the last round's choice, {first}."),
+            number=number,
+            plies=show_count(int(step.node._depth), "ply", "plies"),
+            first=favourite is not None and step.node._node._child(favourite),
+        )
+
+    def end(self, step: Step) -> Sentence:
+        root = step.node
+        return say(
+            "Round {number} finds the value {value}"
+            + ("." if root._best_move is None else ", by moving to {best}."),
+            number=_number(root),
+            value=root.value,
+            best=root._best_move is not None and root._node._child(root._best_move),
+        )
+
+    def known(self, step: Step) -> Bounds:
+        return (-inf, inf) if step._kind == Kind.BEGIN else step.node.bounds
+
+
+class Mtdf(Driver):
+    title = "MTD(f)"
+    head = ("def mtdf(root, v):", "    β = v + ε if v = low else v")
+    why = "The last answer is the next question"
+
+    def code(self, step: Step) -> tuple[list[str], int]:
+        lines = [
+            self.head[0],
+            "  low, high = −∞, +∞",
+            "  while low < high:",
+            self.head[1],
+            "    v = alphabeta(root, β − ε, β)",
+            "    if v ≥ β: low = v",
+            "    else: high = v",
+            "  return v",
+        ]
+        return lines, 4 if step._kind == Kind.BEGIN else 6 - _yes(step.node)
+
+    def begin(self, step: Step) -> Sentence:
+        root = step.node
+        alpha, beta = show_window((root.alpha, root.beta))
+        return say(
+            "Pass {number}{depth}. {why}: is {root} worth {question}?",
+            number=_number(root),
+            depth="" if root._depth == inf else f", to depth {root._depth}",
+            why=self.why if self.known(step) != (-inf, inf) else "Begin with a guess",
+            root=root,
+            question=f"more than {alpha}" if "ε" in beta else f"at least {beta}",
+        )
+
+    def end(self, step: Step) -> Sentence:
+        root, (low, high) = step.node, self.known(step)
+        return say(
+            "{answer}: the pass returns {value}, so the {bound} to {value}{met}.",
+            answer="Yes" if _yes(root) else "No",
+            value=root.value,
+            bound="lower bound rises" if _yes(root) else "upper bound falls",
+            met=" and the bounds meet" if low == high else "",
+        )
+
+    def known(self, step: Step) -> Bounds:
+        root = step.node
+        before = root._trace._rows.noted(Question)[root._row]
+        if step._kind == Kind.BEGIN:
+            return before.low, before.high
+        return (root.value, before.high) if _yes(root) else (before.low, root.value)
+
+
+class NegaCStar(Mtdf):
+    title = "NegaC*"
+    head = ("def negac_star(root):", "    β = the middle of low and high")
+    why = "Split the range that is left"
+
+
+def driver_for(rows: Rows) -> Driver | None:
+    if questions := rows.noted(Question):
+        return {"mtdf": Mtdf, "negac_star": NegaCStar}[next(iter(questions.values())).driver]()
+    return Deepening() if rows.noted(Round) else None
+
+
+def _number(root: Visit) -> int:
+    return root._trace._passes.index(root) + 1
+
+
+def _yes(root: Visit) -> bool:
+    return root.value >= root.beta
