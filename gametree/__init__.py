@@ -5,10 +5,12 @@ views of that trace. The names in `__all__` are the public API; module paths are
 """
 
 from gametree import agents
+from gametree.games.check import check_game
 from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
 from gametree.games.mancala import Mancala
 from gametree.games.nim import Nim
+from gametree.games.openspiel import from_openspiel
 from gametree.games.othello import Othello
 from gametree.games.reorder import reorder
 from gametree.games.tictactoe import TicTacToe
@@ -45,7 +47,9 @@ __all__ = [
     "Tree",
     "agents",
     "alphabeta",
+    "check_game",
     "expectiminimax",
+    "from_openspiel",
     "iterative_deepening",
     "minimax",
     "mtdf",

@@ -1,61 +1,49 @@
-"""Mancala, by the rules of Kalah. South moves first and is MAX.
-
-The board is packed into one integer, with 16 bits for each hole, in sowing order: South's pits,
-South's store, North's pits, North's store. A whole sowing is then a single addition.
-A hole's *place* is the number of its lowest bit.
-"""
+"""Mancala, by the rules of Kalah. South moves first and is MAX."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from gametree.games.game import MAX, MIN, Game, Player
+from gametree.games.kalah import BITS, HOLE, Side, pack, side_of
 from gametree.games.notation import list_moves
 from gametree.games.options import whole_number
 from gametree.games.pictures import mancala as pictures
 from gametree.games.positions import split_mover, tidy, whose_turn
 
-BITS = 16
-HOLE = (1 << BITS) - 1
 MOST_PITS, MOST_SEEDS = 32, 500
 MOST_IN_ALL = 2 * MOST_PITS * MOST_SEEDS  # under 2**15, so each hole's top bit is spare
 NAMES = {MAX: "South", MIN: "North"}
 
-
-class Side:
-    """Where one player's holes are in the packed board."""
-
-    __slots__ = ("mask", "places", "store", "tops", "under_tops")
-
-    def __init__(self, size: int, player: Player) -> None:
-        first = 0 if player == MAX else size + 1
-        self.places = {pit: BITS * (first + pit - 1) for pit in range(1, size + 1)}
-        self.store = BITS * (first + size)
-        ones = sum(1 << place for place in self.places.values())
-        self.mask = ones * HOLE
-        self.tops = ones << BITS - 1
-        self.under_tops = self.tops - ones
-
-
-SIDES = {size: {p: Side(size, p) for p in NAMES} for size in range(1, MOST_PITS + 1)}
+_new = tuple.__new__  # skips a named tuple's constructor, which is written in Python
 
 
 class MancalaBoard(NamedTuple):
     """A position. Read it with `pits(player)`, `store(player)` and `mover`."""
 
-    holes: int
-    mover: Player
-    size: int  # pits a side
+    holes: int  # packed
+    side: Side  # the mover's
+
+    @property
+    def mover(self) -> Player:
+        return self.side.player
+
+    @property
+    def size(self) -> int:
+        """How many pits a player has."""
+        return self.side.size
 
     def pits(self, player: Player) -> tuple[int, ...]:
         """The seeds in each of a player's pits, from pit 1."""
-        places = SIDES[self.size][player].places.values()
-        return tuple(self.holes >> place & HOLE for place in places)
+        return self._side(player).pits(self.holes)
 
     def store(self, player: Player) -> int:
         """The seeds in a player's store."""
-        return self.holes >> SIDES[self.size][player].store & HOLE
+        return self.holes >> self._side(player).store & HOLE
+
+    def _side(self, player: Player) -> Side:
+        if player not in NAMES:
+            raise ValueError(f"{player!r} is not a player. South is gt.MAX and North is gt.MIN.")
+        return self.side if player == self.side.player else self.side.other
 
     def __str__(self) -> str:
         width = 1 + max(len(str(n)) for p in NAMES for n in (*self.pits(p), 10))
@@ -106,56 +94,49 @@ class Mancala(Game[MancalaBoard, int]):
         if empty_capture not in (True, False):
             raise ValueError(f"empty_capture={empty_capture!r} must be True or False.")
         self.empty_capture = bool(empty_capture)
-        self.initial = MancalaBoard(_pack(([self.seeds] * self.pits + [0]) * 2), MAX, self.pits)
+        self.initial = MancalaBoard(
+            pack(([self.seeds] * self.pits + [0]) * 2), side_of(self.pits, MAX)
+        )
 
     def __repr__(self) -> str:
         rule = ", empty_capture=True" if self.empty_capture else ""
         return f"Mancala(pits={self.pits}, seeds={self.seeds}{rule})"
 
     def to_move(self, state: MancalaBoard) -> Player:
-        return state.mover
+        return state.side.player
 
     def actions(self, state: MancalaBoard) -> tuple[int, ...]:
-        holes, mover, size = state
-        side = SIDES[size][mover]
-        # Adding 0111...1 to a hole carries into its top bit exactly when it holds a seed.
-        return _pits_marked(side, holes + side.under_tops & side.tops)
+        side = state.side
+        return side.marked_pits(state.holes + side.under_tops & side.tops)
 
     def result(self, state: MancalaBoard, move: int) -> MancalaBoard:
-        holes, mover, size = state
-        sides, opponent = SIDES[size], MIN if mover == MAX else MAX
-        own, other = sides[mover], sides[opponent]
+        holes, side = state.holes, state.side
         try:
-            start = own.places[move]
+            picked_up = holes & side.pit_masks[move]
         except (KeyError, TypeError):
-            raise self._illegal(state, move) from None
-        seeds = holes >> start & HOLE
-        if not seeds:
+            picked_up = 0
+        if not picked_up:
             raise self._illegal(state, move)
-        change, last = _sowing(size, start, seeds, other.store)
+        change, last, at_home = side.sowings[picked_up]
         holes += change
-        if holes >> last & HOLE == 1 and own.mask >> last & 1:
-            opposite = 2 * size * BITS - last
-            captured = holes >> opposite & HOLE
-            if captured or self.empty_capture:
-                holes += (captured + 1 << own.store) - (captured << opposite) - (1 << last)
-        if not (holes & own.mask and holes & other.mask):
-            holes = _sweep(holes, size)
-        # tuple.__new__ skips the named tuple's constructor, which is written in Python.
-        if last == own.store:
-            return tuple.__new__(ExtraTurn, (holes, mover, size))
-        return tuple.__new__(MancalaBoard, (holes, opponent, size))
+        if at_home and holes >> last & HOLE == 1:
+            holes = side.capture(holes, last, self.empty_capture)
+        other = side.other
+        if not (holes & side.mask and holes & other.mask):
+            holes = side.sweep(holes)
+        if last == side.store:
+            return _new(ExtraTurn, (holes, side))
+        return _new(MancalaBoard, (holes, other))
 
     def is_terminal(self, state: MancalaBoard) -> bool:
-        return not state.holes & SIDES[state.size][MAX].mask  # the last move swept both sides
+        return not state.holes & state.side.mask  # the last move swept both sides
 
     def utility(self, state: MancalaBoard) -> int:
-        holes, _, size = state
-        return (holes >> size * BITS & HOLE) - (holes >> (2 * size + 1) * BITS)
+        """South's store less North's. Before the end, that is also the estimate."""
+        holes, south = state.holes, state.side.size * BITS
+        return (holes >> south & HOLE) - (holes >> 2 * south + BITS)
 
-    def evaluate(self, state: MancalaBoard) -> int:
-        """South's store less North's, so far."""
-        return self.utility(state)
+    evaluate = utility
 
     def parse(self, text: str) -> MancalaBoard:
         """Read South's pits and store, North's, and the mover; or a board as it prints."""
@@ -168,10 +149,10 @@ class Mancala(Game[MancalaBoard, int]):
             raise ValueError(f"Whose move is it? End the position with S or N: '{example}'.")
         if sum(holes) > MOST_IN_ALL:
             raise ValueError(f"The board has {sum(holes):,} seeds. The limit is {MOST_IN_ALL:,}.")
-        board = MancalaBoard(_pack(holes), mover, self.pits)
+        board = MancalaBoard(pack(holes), side_of(self.pits, mover))
         if any(board.pits(MAX)) and any(board.pits(MIN)):
             return board
-        return board._replace(holes=_sweep(board.holes, self.pits))
+        return board._replace(holes=board.side.sweep(board.holes))
 
     def draw(self, state: MancalaBoard, last: int | None = None) -> str:
         return pictures.board(state, _sown(state, last), self.actions(state))
@@ -199,36 +180,6 @@ def _sown(state: MancalaBoard, last: int | None) -> tuple[Player, int] | None:
     """Whose pit the last move was made from, and its number."""
     sower = state.mover if isinstance(state, ExtraTurn) else Player(-state.mover)
     return None if last is None else (sower, last)
-
-
-def _pack(holes: Sequence[int]) -> int:
-    return sum(seeds << BITS * hole for hole, seeds in enumerate(holes))
-
-
-@lru_cache(maxsize=4096)
-def _pits_marked(side: Side, tops: int) -> tuple[int, ...]:
-    return tuple(pit for pit, place in side.places.items() if tops >> place & HOLE)
-
-
-@lru_cache(maxsize=4096)
-def _sowing(size: int, start: int, seeds: int, skipped: int) -> tuple[int, int]:
-    """What sowing from a place adds to the board, and the place where its last seed falls."""
-    change, place = -(seeds << start), start
-    while seeds:
-        place = (place + BITS) % ((2 * size + 2) * BITS)
-        if place != skipped:
-            change += 1 << place
-            seeds -= 1
-    return change, place
-
-
-def _sweep(holes: int, size: int) -> int:
-    """The board after each player has stored the seeds on their side."""
-    board = MancalaBoard(holes, MAX, size)
-    return sum(
-        board.store(player) + sum(board.pits(player)) << side.store
-        for player, side in SIDES[size].items()
-    )
 
 
 def _read_holes(text: str, size: int, example: str) -> list[int]:

@@ -1,9 +1,9 @@
 """Tic-tac-toe. X moves first and is MAX; the cells are numbered 1 to 9, row by row."""
 
 import re
-from functools import cache
 
 from gametree.games.game import MAX, MIN, Game, Player
+from gametree.games.memo import Memo
 from gametree.games.pictures import tictactoe as pictures
 
 ROWS = [(0, 1, 2), (3, 4, 5), (6, 7, 8)]
@@ -43,22 +43,22 @@ class TicTacToe(Game[Board, int]):
         return "TicTacToe()"
 
     def to_move(self, state: Board) -> Player:
-        return _mover(state)
+        return _mover[state]
 
     def actions(self, state: Board) -> tuple[int, ...]:
-        return _moves(state)
+        return _moves[state]
 
     def result(self, state: Board, move: int) -> Board:
         try:
-            return _successors(state)[move]
+            return _successors[state][move]
         except (KeyError, TypeError):
             raise self._illegal(state, move) from None
 
     def is_terminal(self, state: Board) -> bool:
-        return not _moves(state)
+        return not _moves[state]
 
     def utility(self, state: Board) -> int:
-        return _winner(state)
+        return _winner[state]
 
     def evaluate(self, state: Board) -> float:
         """Lines still open to X, less those open to O, in tenths: never as much as a win."""
@@ -115,23 +115,23 @@ def _why_impossible(board: str) -> str | None:
 # There are only 5,478 positions, so each rule is worked out once for each and then remembered.
 
 
-@cache
+@Memo
 def _mover(board: str) -> Player:
     return MAX if board.count("X") == board.count("O") else MIN
 
 
-@cache
+@Memo
 def _winner(board: str) -> int:
     lines = _lines(board)
     return ("XXX" in lines) - ("OOO" in lines)
 
 
-@cache
+@Memo
 def _moves(board: str) -> tuple[int, ...]:
-    return () if _winner(board) else tuple(i for i, cell in enumerate(board, 1) if cell == ".")
+    return () if _winner[board] else tuple(i for i, cell in enumerate(board, 1) if cell == ".")
 
 
-@cache
+@Memo
 def _successors(board: str) -> dict[int, Board]:
-    mark = "X" if _mover(board) == MAX else "O"
-    return {move: Board(board[: move - 1] + mark + board[move:]) for move in _moves(board)}
+    mark = "X" if _mover[board] == MAX else "O"
+    return {move: Board(board[: move - 1] + mark + board[move:]) for move in _moves[board]}
