@@ -1,5 +1,6 @@
 """`gametree show`: search a tree, and print the result or write it as a figure."""
 
+import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
@@ -20,8 +21,8 @@ from gametree.trace.trace import Trace
 from gametree.view.text import trace_text
 
 SPELLED = {
-    "α": "a", "β": "b", "∞": "inf", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "x",
-    "…": "..", "→": "->", "←": "<-", "’": "'", "·": "-", "│": "|", "├": "|", "└": "`", "─": "-",
+    "α": "alpha", "β": "beta", "∞": "inf", "≤": "<=", "≥": ">=", "≈": "~", "−": "-", "–": "-",
+    "×": "x", "…": "..", "→": "->", "’": "'",
 }  # fmt: skip
 
 
@@ -51,6 +52,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("--branching", type=int, metavar="N", help="children a node, for a row of leaves")
     add("--search", metavar="NAME", help=f"{', '.join(SEARCHES)} (default: alphabeta)")
     add("--convention", metavar="NAME", help=f"{', '.join(PRESETS)} (default: aima)")
+    add("--search-depth", type=int, metavar="N", help="stop at N plies, and use the values there")
     add("--step", type=int, metavar="N", help="show this step, and not the finished search")
     add("--question", action="store_true", help="show the leaves, with blanks to fill")
     add("--depth", type=int, metavar="N", help="draw only this many plies")
@@ -63,9 +65,9 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     args = parser.parse_args([f" {w}" if re.match(r"-([\d.∞]|inf)", w) else w for w in argv])
     if args.tex and Path(args.output or "").suffix.lower() != ".tex":
         raise ValueError("--tex needs -o with a name that ends in .tex.")
-    if args.output and _is_file(args.tree) and _is_file(args.output):  # noqa: SIM102
-        if Path(args.tree).expanduser().samefile(Path(args.output).expanduser()):
-            raise ValueError(f"-o would write over {args.tree}, the tree itself. Use another name.")
+    files = [Path(name).expanduser() for name in (args.tree, args.output or "") if _is_file(name)]
+    if len(files) == 2 and files[0].samefile(files[1]):
+        raise ValueError(f"-o would write over {args.tree}, the tree itself. Use another name.")
     return args
 
 
@@ -99,7 +101,7 @@ def _record(tree: Tree, test: TreeTest | None, args: Namespace) -> Trace:
     by_letters = {_letters(known): search for known, search in SEARCHES.items()}
     if (search := by_letters.get(_letters(name))) is None:
         raise ValueError(f"Unknown search {name!r}. Use one of {', '.join(SEARCHES)}.")
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {"depth": args.search_depth}
     if "convention" in signature(search).parameters:
         options["convention"] = args.convention or ("cs188" if test else "aima")
     elif args.convention:
@@ -120,4 +122,19 @@ def _print(text: str) -> None:
     """Spell out whatever the console's encoding lacks."""
     encoding = sys.stdout.encoding or "utf-8"
     lacking = {ord(c): plain for c, plain in SPELLED.items() if not c.encode(encoding, "ignore")}
-    print(text.translate(lacking).encode(encoding, "replace").decode(encoding).rstrip("\n"))
+    spelled = text.translate(lacking).encode(encoding, "backslashreplace").decode(encoding)
+    if spelled != text:
+        spelled = "\n\n".join(map(_realigned, spelled.split("\n\n")))
+    try:
+        print(spelled.rstrip("\n"), flush=True)
+    except BrokenPipeError:  # a pager has seen enough; Python must not try again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _realigned(paragraph: str) -> str:
+    """A table with its columns straight again. Any other paragraph is left as it is."""
+    rows = [re.split(r"(?<=\S) {2,}", line) for line in paragraph.splitlines()]
+    if len({len(row) for row in rows}) != 1:
+        return paragraph
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

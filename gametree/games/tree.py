@@ -10,7 +10,7 @@ from typing import Any, Self
 from gametree.files import read_text, write_atomically
 from gametree.games.game import CHANCE, MIN, Game, NoEstimate, Player
 from gametree.games.trees.build import TreeNode, build
-from gametree.games.trees.draft import MAX_TEXT, Draft, checked_copy
+from gametree.games.trees.draft import MAX_TEXT, Draft
 from gametree.games.trees.read import read, set_root
 from gametree.games.trees.uniform import at_random
 from gametree.games.trees.write import as_json, as_text
@@ -39,11 +39,7 @@ class Tree(Game[TreeNode, Any]):
     def __init__(
         self, data: Any, root: str | Player | None = None, branching: int | None = None
     ) -> None:
-        if isinstance(data, Tree):
-            data = data._given
-        self._given: Draft = (
-            checked_copy(data) if isinstance(data, Draft) else read(data, branching)
-        )
+        self._given: Draft = read(data._given if isinstance(data, Tree) else data, branching)
         set_root(self._given, root)
         self.initial = build(self._given)
 

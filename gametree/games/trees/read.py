@@ -6,9 +6,17 @@ from os import PathLike
 from typing import Any
 
 from gametree.files import decode
-from gametree.games.game import MAX, MIN, Player
+from gametree.games.game import CHANCE, MAX, MIN, Player
 from gametree.games.trees.cs188 import TreeTest, is_test
-from gametree.games.trees.draft import MAX_TEXT, Draft, is_number, player_called, quote, set_layers
+from gametree.games.trees.draft import (
+    MAX_TEXT,
+    Draft,
+    checked_copy,
+    is_number,
+    player_called,
+    quote,
+    set_layers,
+)
 from gametree.games.trees.shapes import Misread, Reader, is_list, is_record
 from gametree.games.trees.syntax import locate, parse
 from gametree.games.trees.table import is_table, read_table
@@ -20,17 +28,20 @@ FILE_NAME = re.compile(r"[^\[({\n]{1,300}\.(?:txt|json|test|tree|csv|py)", re.IG
 
 
 def read(source: object, branching: int | None) -> Draft:
-    """A checked draft from text or data."""
+    """A checked draft from text, data or another draft."""
     if isinstance(source, PathLike) or (isinstance(source, str) and _is_file_name(source)):
         raise ValueError(
             f"{quote(str(source))} looks like a file's name. Use Tree.load for a file."
         )
     if isinstance(source, bytes):
         source = decode(source, "The text", limit=MAX_TEXT)
-    draft = _text(source, branching) if isinstance(source, str) else _data(source)
+    if isinstance(source, Draft):
+        draft = checked_copy(source)
+    else:
+        draft = _text(source, branching) if isinstance(source, str) else _data(source)
     if branching is None:
         return draft
-    if any(child.children for child in draft.children):
+    if any(child.children or child.move or child.probability for child in draft.children):
         raise ValueError(
             "branching is for a flat row of leaves, and this tree has a shape already."
         )
@@ -51,6 +62,8 @@ def set_root(draft: Draft, root: object) -> None:
             f"root={quote(root)} is not a player. Use 'max' or 'min', "
             "or one for each ply, such as 'max chance min chance'."
         )
+    if layers[0] != CHANCE and any(child.probability for child in draft.children):
+        raise ValueError(f"The root has probabilities, so {layers[0]} cannot move there.")
     draft.player = None if layers[0] == MAX else layers[0]
     if len(layers) > 1:
         set_layers(draft, layers)
@@ -81,6 +94,10 @@ def _text(text: str, branching: int | None) -> Draft:
     try:
         if len(top) == 1:
             return _draft(top[0])
+        if isinstance(top[0], str):
+            raise Misread(
+                f"The word {quote(top[0])}", (0,), "is not part of a tree. Start a comment with #."
+            )
         if any(is_list(item) or isinstance(item, dict) for item in top):
             raise Misread(
                 "The item",

@@ -1,7 +1,8 @@
 """From tokens to lists and dicts that remember where in the text each item stood."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
 from gametree.games.trees.draft import MAX_DEPTH, MAX_NODES, TOO_BIG, TOO_DEEP, Flaw, quote
@@ -27,12 +28,21 @@ class Pairs(dict[Any, Any]):
 
 def parse(text: str) -> Items:
     """Everything that stands outside all brackets: one tree, or a row of leaves."""
-    if len(text) > 2 * MAX_NODES:  # counting is much quicker than parsing
-        most = MAX_NODES * (3 if ":" in text else 1)  # a value, a move and a probability
-        numbers = (token for token in tokens(text) if token.lastgroup == "number")
-        if next(islice(numbers, most, None), None):
-            raise ValueError(f"The tree {TOO_BIG}")
+    if len(text) > 2 * MAX_NODES:
+        _count(text)
     return Parser(text).sequence(None, 0)[0]
+
+
+def _count(text: str) -> None:
+    """Refuse a text with more tokens than any tree has, which is much quicker than parsing it."""
+    allowed = {"number": 3, "open": 3} if ":" in text else {"number": 1, "open": 2}
+    left = defaultdict(lambda: 15 * MAX_NODES, {k: n * MAX_NODES for k, n in allowed.items()})
+    for token in tokens(text):
+        if (kind := token.lastgroup or "end") == "quote":
+            return  # which the parser will report
+        left[kind] -= 1
+        if left[kind] < 0:
+            raise ValueError(f"The tree {TOO_BIG}")
 
 
 def locate(top: Items, path: Iterable[Any]) -> int:
@@ -59,7 +69,7 @@ class Parser:
     def error(self, subject: str, offset: int, rest: str) -> ValueError:
         return ValueError(f"{subject} at {position(self.text, offset)} {rest}")
 
-    def item(self, depth: int) -> Any:
+    def item(self, opener: int | None, depth: int) -> Any:
         kind, token, start = self.kind, self.token, self.start
         if kind == "open":
             return self.bracket(depth)
@@ -75,18 +85,15 @@ class Parser:
                 return number(token)
             except Flaw as flaw:
                 raise self.error(f"The number {quote(token)}", start, str(flaw)) from None
-        if (
-            self.kind == "open"
-            and (depth == 0 or self.calls)
-            and token.replace(".", "").isidentifier()
-        ):
-            return self.call(token, start, depth)
+        if self.token == "(" and token.replace(".", "").isidentifier():
+            # In round brackets, `(A(B 3) 5)` is an S-expression with a space left out.
+            joined = self.gap == self.start and opener is not None and self.text[opener] != "("
+            if joined or self.calls or opener is None:
+                return self.call(token, start, depth)
         return None if token in NOTHING else Word(token)
 
     def call(self, name: str, start: int, depth: int) -> Any:
         """`A(3, 5)` is `[A, 3, 5]`."""
-        if self.token != "(":
-            raise self.error(f"The word {quote(name)}", start, "is not part of a tree.")
         self.calls = self.calls or name not in WRAPPERS
         items = self.bracket(depth)
         if name in WRAPPERS and len(items) == 1:
@@ -110,7 +117,7 @@ class Parser:
         items.starts = []
         while self.kind not in ("close", "end"):
             items.starts.append(self.start)
-            items.append(self.item(depth))
+            items.append(self.item(opener, depth))
             gaps.append(self.separator(opener))
         if opener is None:
             if self.kind == "close":
@@ -147,6 +154,9 @@ class Parser:
                 "Put each row in brackets, and start a comment with #."
             )
             raise self.error("The item", items.starts[gaps.index(";") + 1], rest)
+        if isinstance(items[0], Word) and gaps[0] == " " and gaps[1] in (",", ", "):
+            rest = "has no comma after it, as others do. Add one, or use square brackets."
+            raise self.error(f"The word {quote(items[0])}", items.starts[0], rest)
         numeric = [type(item) in (int, float) for item in items]
         between = {gap: i for i, gap in enumerate(gaps, 1) if numeric[i - 1] and numeric[i]}
         if " " in between and between.keys() & {",", ", "}:

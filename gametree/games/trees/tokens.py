@@ -15,7 +15,8 @@ ENDS = rf"""{BLANK}\[\](){{}},;:=\#"“”"""  # what a number or a word stops a
 DECIMAL = rf"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:e{SIGN}[0-9]++)?"
 ENDLESS = r"(?:(?:math|np|numpy)\.)?(?:infinity|inf|nan)|∞|\\infty"
 # A semicolon starts a Lisp comment if it is doubled, opens the text or has prose after it.
-COMMENT = rf"(?:\#|//|;;|\A;|;(?=[ \t]*+(?!{ENDLESS})[^\W\d]))[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+LISP_COMMENT = rf"\A;|(?<![0-9;]);(?=;|[ \t]*+(?!{ENDLESS})[^\W\d])"
+COMMENT = rf"(?:\#|//|```|{LISP_COMMENT})[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 SKIP = rf"(?:[{BLANK}]++|{COMMENT})*+"
 TOKEN = re.compile(
     rf"""{SKIP}(?:
