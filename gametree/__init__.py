@@ -29,6 +29,7 @@ from gametree.search.result import Result
 from gametree.search.table import Table
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
+from gametree.view.edit import edit
 
 __all__ = [
     "CHANCE",
@@ -48,6 +49,7 @@ __all__ = [
     "agents",
     "alphabeta",
     "check_game",
+    "edit",
     "expectiminimax",
     "from_openspiel",
     "iterative_deepening",
