@@ -6,7 +6,7 @@ from typing import Any
 from gametree.games.game import MAX, AnyGame
 from gametree.search.altered import altered
 from gametree.search.convention import Convention
-from gametree.search.hook import Decorator, Recursion, recorder
+from gametree.search.hook import PROBE, Decorator, Recursion, recorder
 from gametree.search.ordering import Moves, Order, as_ordering, first
 from gametree.search.result import Result
 from gametree.search.start import Evaluate
@@ -19,14 +19,18 @@ def assist(
     rule: Convention,
     order: Order,
     table: Table | bool | None,
+    bets: object = None,
 ) -> tuple[AnyGame, Decorator]:
-    """A game whose moves come sorted, and a decorator for the search's recursive function."""
+    """A game whose moves come sorted, and a decorator for the search's recursive function.
+
+    `bets` stands for the risks that a selective search takes. What it stores proves nothing.
+    """
     memory = as_table(table)
     if order is None and memory is None:
         return game, lambda search: search
     ordering, reaches, listener = as_ordering(order, game, evaluate), rule._reaches, recorder()
     if memory is not None:
-        memory._serve((game.utility, evaluate or getattr(game, "evaluate", None)))
+        memory._serve((game.utility, evaluate or getattr(game, "evaluate", None), bets))
     favourites: list[Any] = []  # for each node in progress, the table's move
 
     def actions(state: Any) -> Moves:
@@ -39,7 +43,7 @@ def assist(
             if memory is not None and known and (hit := answer(known, alpha, beta)):
                 memory.hits += 1
                 if listener:
-                    listener.note(known)
+                    listener.note(Entry(depth, origin=known.origin) if bets else known)
                 return hit
 
             maximising = game.to_move(state) == MAX
@@ -52,7 +56,7 @@ def assist(
             leaf = result.move is None
             low = result.value if leaf or not reaches(alpha, result.value) else -inf
             high = result.value if leaf or not reaches(result.value, beta) else inf
-            if not leaf and (low > -inf if maximising else high < inf):
+            if result.move not in (None, PROBE) and (low > -inf if maximising else high < inf):
                 ordering.learn(state, result.move, len(favourites), cut=low < high)
             if memory is not None:
                 found = Entry(depth, low, high, result.move, listener and listener.here())

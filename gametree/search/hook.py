@@ -13,6 +13,9 @@ Recursion = Callable[..., Result]
 `move` is the move that led to `state`. Only the recorder needs it.
 """
 
+PROBE = object()
+"""In place of a move: a second, shallower search of the state that is already being searched."""
+
 Decorator = Callable[[Recursion], Recursion]
 
 

@@ -33,7 +33,8 @@ class Watchdog:
         while True:
             sleep(0.5)
             for key, (deadline, context, depth) in self.searches.copy().items():
-                if monotonic() > deadline and self.searches.pop(key, None):
+                if monotonic() > deadline:
+                    self.searches.pop(key, None)
                     context.run(_remark, depth)
             with self.lock:
                 if not self.searches:

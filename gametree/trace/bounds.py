@@ -21,7 +21,7 @@ def prove_bounds(rows: Rows) -> tuple[Column, Column]:
     inner node's returned value, so it holds under every convention. A chance node, which prunes
     nothing, keeps its value.
     """
-    parent, player, ply = rows["parent"], rows["player"].copy(), rows["ply"].copy()
+    parent, player, levels = rows["parent"], rows["player"].copy(), rows["level"].copy()
     low = np.select([player == MAX, player == MIN], [-np.inf, np.inf], rows["value"])
     high = low.copy()
     for row, entry in rows.noted(Entry).items():
@@ -30,8 +30,8 @@ def prove_bounds(rows: Rows) -> tuple[Column, Column]:
     unfinished = rows.untried() > 0
     high[unfinished & (player == MAX)] = np.inf
     low[unfinished & (player == MIN)] = -np.inf
-    for level in range(ply.max(), 0, -1):
-        children = np.flatnonzero((ply == level) & ~rows.retried)
+    for level in range(levels.max(), 0, -1):
+        children = np.flatnonzero((levels == level) & rows.counts)
         for side, pick in ((MAX, np.maximum), (MIN, np.minimum)):
             group = children[player[parent[children]] == side]
             pick.at(low, parent[group], low[group])

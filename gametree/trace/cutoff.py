@@ -20,7 +20,7 @@ class Cutoff:
     def pruned(self) -> list[Node]:
         """The children that were skipped."""
         node = self.node._node
-        tried = {node._place(child._move) for child in self.node._children}
+        tried = {node._place(child._move) for child in self.node._tried}
         return [node._child(move) for place, move in enumerate(node._moves) if place not in tried]
 
     @property

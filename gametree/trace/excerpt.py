@@ -29,7 +29,7 @@ def excerpt(root: History, *, depth: int | None, max_nodes: int) -> Excerpt:
     opened: set[History] = set()
     while parents := [h for h in level if not h.is_leaf and (h.visits or trace._is_tree)]:
         if ply >= limit or len(nodes) + sum(len(h.node._moves) for h in parents) > max_nodes:
-            hidden = int((trace._rows["ply"] > ply).sum())
+            hidden = int((trace._rows.ply > ply).sum())
             note = f"Shown to depth {ply}: {show_count(hidden, 'deeper visit')} left out."
             return Excerpt(nodes, opened, note if hidden else f"Shown to depth {ply}.")
         opened.update(parents)

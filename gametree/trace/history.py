@@ -10,6 +10,7 @@ from math import inf
 from typing import TYPE_CHECKING, Literal
 
 from gametree.games.tree import TreeNode
+from gametree.search.hook import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.steps import Kind
@@ -60,8 +61,8 @@ class History:
             return []
         children = [History(self.trace, node, [], self) for node in self.node._children()]
         for visit in self.visits:
-            for child in visit._children:
-                children[self.node._place(child._move)].visits.append(child)
+            for child in visit._tried:
+                children[self.node._place(child._move)].visits += _with_probes(child)
         return children
 
     def find(self, key: tuple[int, ...]) -> History:
@@ -86,6 +87,9 @@ class History:
                     continue
                 done = step._index >= steps._last[visit._row]
                 window = narrator.window(step) if step._kind != Kind.LEAF else None
+                if visit._move is PROBE:  # what it finds is not about this depth
+                    yield Look(step._index, "open", window=window)
+                    continue
                 yield Look(step._index, "done" if done else "open", step._bounds, window)
 
     def _given(self) -> Iterator[Look]:
@@ -99,5 +103,13 @@ class History:
         for visit in self.parent.visits:
             yield Look(int(steps._first[visit._row]), "unseen")  # a new visit starts afresh
             last = int(steps._last[visit._row])
+            if visit._move is PROBE:
+                yield Look(last + 1, "unseen")
             if steps._kinds[last] == Kind.CUT and visit not in callers:
                 yield Look(last, "pruned", cut=True)
+
+
+def _with_probes(visit: Visit) -> list[Visit]:
+    """A visit, and the shallower ones that it made to its own node."""
+    probes = [child for child in visit._children if child._move is PROBE]
+    return [visit, *(inner for probe in probes for inner in _with_probes(probe))]

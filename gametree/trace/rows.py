@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gametree.search.hook import PROBE
 from gametree.search.table import Entry
 
 Column = NDArray[Any]
@@ -18,7 +19,7 @@ FIELDS = {
     "move": "i",  # the move that led here, as an index into `Rows.moves`
     "best": "i",  # the move that was returned, likewise
     "width": "i",  # how many legal moves there were; 0 at a leaf
-    "ply": "h",
+    "level": "h",  # how many visits are in progress above this one
     "player": "b",  # 0 at a leaf
     "depth": "f",  # plies left
     "alpha": "d",  # on entry
@@ -67,7 +68,28 @@ class Rows:
         following = np.minimum(self["end"], len(self) - 1)
         parent, move = self["parent"], self["move"]
         again: Column = (parent[following] == parent) & (move[following] == move)
-        return again & (parent >= 0) & (self["end"] < len(self))
+        return again & (parent >= 0) & (self["end"] < len(self)) & ~self.is_probe
+
+    @cached_property
+    def is_probe(self) -> Column:
+        """Whether each visit was a shallow search of its parent's own state."""
+        return np.isin(self["move"], [i for i, move in enumerate(self.moves) if move is PROBE])
+
+    @cached_property
+    def counts(self) -> Column:
+        """Whether each visit's value is its parent's answer for a move."""
+        return ~(self.retried | self.is_probe)
+
+    @cached_property
+    def ply(self) -> Column:
+        """How many moves from the root each visit is."""
+        if not (probes := np.flatnonzero(self.is_probe)).size:
+            return self["level"]
+        size = len(self) + 1
+        edges = np.bincount(probes, minlength=size) - np.bincount(
+            self["end"][probes], minlength=size
+        )
+        return np.asarray(self["level"] - np.cumsum(edges)[:-1])
 
     @cached_property
     def is_leaf(self) -> Column:
@@ -78,5 +100,5 @@ class Rows:
 
     def untried(self) -> Column:
         """How many moves each visit left untried."""
-        tried = np.bincount(self["parent"][~self.retried] + 1, minlength=len(self) + 1)[1:]
+        tried = np.bincount(self["parent"][self.counts] + 1, minlength=len(self) + 1)[1:]
         return np.asarray(self["width"] - tried)

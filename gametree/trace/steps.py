@@ -13,6 +13,7 @@ import numpy as np
 
 from gametree.games.game import CHANCE, MAX, MIN
 from gametree.search.convention import Convention
+from gametree.search.hook import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.lazy import LazyList
 from gametree.trace.rows import Column, Rows
@@ -35,9 +36,10 @@ class Kind(IntEnum):
     RETRY = 8  # a child passes its null-window test, and has to be searched again
     BEGIN = 9  # a pass over the whole tree is about to start
     END = 10  # that pass is over
+    PROBED = 11  # a shallow search of the node itself is back
 
 
-IN_PARENT = (Kind.UPDATE, Kind.NARROW, Kind.RETRY)
+IN_PARENT = (Kind.UPDATE, Kind.NARROW, Kind.RETRY, Kind.PROBED)
 BETWEEN_PASSES = (Kind.BEGIN, Kind.END)
 
 
@@ -62,7 +64,7 @@ class Step:
     def _window(self) -> Bounds:
         """The node's α and β at this moment."""
         node, child = self.node, self._child
-        if child is None or node.player == CHANCE:
+        if child is None or child._move is PROBE or node.player == CHANCE:
             return node.alpha, node.beta
         moved = self._kind != Kind.UPDATE and node._trace.steps._narrows[child._row]
         if node.player == MAX:
@@ -107,18 +109,18 @@ class Steps(LazyList[Step]):
     def __init__(self, trace: Trace) -> None:
         rows, rule = trace._rows, trace._narrator.rule
         self._trace = trace
-        index, end, ply = np.arange(len(rows)), rows["end"], rows["ply"]
-        inner, below_root = end > index + 1, ply > 0
+        index, end, level = np.arange(len(rows)), rows["end"], rows["level"]
+        inner, below_root = end > index + 1, level > 0
         is_pass = ~below_root & (trace._narrator.driver is not None)
         self._narrows, tested = _tests(rows, rule)
 
         # A step's number is how many opening steps, and how many closing steps, come before it.
         opened = np.concatenate([[0], np.cumsum(inner + is_pass.astype(int))])
-        finished_before = end - 1 - ply
+        finished_before = end - 1 - level
         closing = np.zeros(len(rows) + 1, np.int64)
         closing[finished_before + 1] = 1 + below_root + self._narrows + is_pass
         closed = np.cumsum(closing)
-        self._first = opened[:-1] + closed[index - ply] + is_pass
+        self._first = opened[:-1] + closed[index - level] + is_pass
         self._last = opened[end] + closed[finished_before]
 
         ending = np.where(inner, Kind.FINISH, np.where(rows.is_leaf, Kind.LEAF, Kind.HIT))
@@ -132,6 +134,7 @@ class Steps(LazyList[Step]):
             (self._last, 0, ending, slice(None)),
             (self._last, 1, Kind.UPDATE, below_root),
             (self._last, 1, Kind.RETRY, rows.retried),
+            (self._last, 1, Kind.PROBED, rows.is_probe),
             (self._last, 1, Kind.END, is_pass),
             (self._last, 2, Kind.NARROW, self._narrows),
         ):
@@ -175,7 +178,7 @@ class Steps(LazyList[Step]):
     def _plies(self) -> Column:
         """How deep each step's node is."""
         in_parent = np.isin(self._kinds, IN_PARENT)
-        plies: Column = self._trace._rows["ply"][self._rows] - in_parent
+        plies: Column = self._trace._rows.ply[self._rows] - in_parent
         return plies
 
     def _where(self, kind: Kind) -> Column:
@@ -196,7 +199,7 @@ def _tests(rows: Rows, rule: Convention | None) -> tuple[Column, Column]:
     if rule is None:
         return np.zeros(len(rows), bool), np.zeros(0, int)
     value, alpha, beta, parent = rows["value"], rows["alpha"], rows["beta"], rows["parent"]
-    chooser = np.where((parent >= 0) & ~rows.retried, rows["player"][parent], 0)
+    chooser = np.where((parent >= 0) & rows.counts, rows["player"][parent], 0)
     for_max, for_min = chooser == MAX, chooser == MIN
     reaches = np.greater_equal if rule.prune_ties else np.greater
     # A child is entered with the chooser's own bound as it stood; the rival's never moves.

@@ -52,7 +52,7 @@ class Tally:
         return Counts(visits, leaves, cuts, hits, int(self._pruned[:cuts].sum()))
 
     def by_ply(self) -> list[Ply]:
-        ply, is_leaf = self.trace._rows["ply"], self.trace._rows.is_leaf
+        ply, is_leaf = self.trace._rows.ply, self.trace._rows.is_leaf
         nodes = self._nodes_by_ply()
         size = max(int(ply.max()) + 1, len(nodes))
         visits, leaves = np.bincount(ply, minlength=size), np.bincount(ply[is_leaf], minlength=size)

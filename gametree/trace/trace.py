@@ -153,7 +153,7 @@ class Trace:
     @cached_property
     def _revisits(self) -> bool:
         """Whether any node is visited more than once."""
-        return len(self._passes) > 1 or bool(self._rows.retried.any())
+        return len(self._passes) > 1 or not self._rows.counts.all()
 
     @cached_property
     def _line_end(self) -> Visit | None:

@@ -8,6 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from gametree.games.game import CHANCE, MAX, Player
+from gametree.search.hook import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.numbers import plain, show_number
@@ -22,19 +23,21 @@ class Visit:
     def __init__(self, trace: Trace, row: int) -> None:
         self._trace = trace
         self._row = row
-        parent, end, move, best, width, ply, _, depth, *numbers = trace._rows.table[row].item()
+        parent, end, move, best, width, _, _, depth, *numbers = trace._rows.table[row].item()
         self._parent: Visit | None = trace._visit(parent) if parent >= 0 else None
         self._end: int = end
         self._move = trace._rows.moves[move]
         self._best_move = trace._rows.moves[best]
         self._width: int = width
-        self._ply: int = ply
         self._depth: float = plain(depth)
         self.alpha, self.beta, self.value = map(plain, numbers)
 
     @cached_property
     def _node(self) -> Node:
-        return self._parent._node._child(self._move) if self._parent else self._trace._root
+        if self._parent is None:
+            return self._trace._root
+        above = self._parent._node
+        return above if self._move is PROBE else above._child(self._move)
 
     @property
     def name(self) -> str:
@@ -70,6 +73,11 @@ class Visit:
     def _children(self) -> list[Visit]:
         return [self._trace._visit(row) for row in self._child_rows]
 
+    @property
+    def _tried(self) -> list[Visit]:
+        """Its visits to its children: all that it made, but for any probes."""
+        return [child for child in self._children if child._move is not PROBE]
+
     @cached_property
     def _progress(self) -> dict[int, tuple[int | None, Bounds]]:
         """By each child's row: the best child's row and the node's bounds once it has returned."""
@@ -78,7 +86,7 @@ class Visit:
         pick, worst = (max, -inf) if self.player == MAX else (min, inf)
         best, low, high, untried, progress = None, worst, worst, self._width, {}
         for child in self._children:
-            if not self._trace._rows.retried[child._row]:
+            if self._trace._rows.counts[child._row]:
                 best = pick(best or child, child, key=lambda visit: visit.value)
                 low, high = pick(low, child.bounds[0]), pick(high, child.bounds[1])
                 untried -= 1
@@ -103,7 +111,7 @@ class Visit:
         return self._trace._visit(rows[place - 1]) if place else None
 
     def _child_by(self, move: Any) -> Visit | None:
-        return next((child for child in reversed(self._children) if child._move == move), None)
+        return next((child for child in reversed(self._tried) if child._move == move), None)
 
     @cached_property
     def _line_end(self) -> Visit:

@@ -35,7 +35,7 @@ class Scene:
         self.deepest = deepest
         self.kept: Column | None = None
         self.cuts = self.tally.cut_steps
-        if deepest < trace._rows["ply"].max():
+        if deepest < trace._rows.ply.max():
             self.kept = np.flatnonzero(trace.steps._plies() <= deepest)
             self.cuts = np.flatnonzero(np.isin(self.kept, self.cuts))
 

@@ -8,6 +8,7 @@ from gametree.trace.narration.expectiminimax import ChanceNarrator
 from gametree.trace.narration.minimax import Narrator
 from gametree.trace.narration.negamax import NegamaxNarrator
 from gametree.trace.narration.negascout import NegaScoutNarrator
+from gametree.trace.narration.probcut import ProbCutNarrator
 from gametree.trace.rows import Rows
 
 NARRATORS = {
@@ -15,6 +16,7 @@ NARRATORS = {
     "alphabeta": AlphaBetaNarrator,
     "negamax": NegamaxNarrator,
     "negascout": NegaScoutNarrator,
+    "probcut": ProbCutNarrator,
     "expectiminimax": ChanceNarrator,
 }
 

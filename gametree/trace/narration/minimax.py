@@ -69,11 +69,12 @@ class Narrator:
         """What happens at a step. Each kind of step has a method of the same name."""
         teller = self.driver if step._kind in BETWEEN_PASSES else self
         told: Sentence = getattr(teller, step._kind.name.lower())(step)
-        trace = step.node._trace
-        if step._index < len(trace.steps) - 1 or step._kind == Kind.LEAF:
+        if step._index < len(step.node._trace.steps) - 1 or step._kind == Kind.LEAF:
             return told
         return (
-            conclusion(trace) if step._kind == Kind.FINISH else told + say(" ") + conclusion(trace)
+            self.conclusion(step)
+            if step._kind == Kind.FINISH
+            else told + say(" ") + self.conclusion(step)
         )
 
     def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
@@ -138,20 +139,17 @@ class Narrator:
         """A remark on the value that a node returns, where that is not plain from its bounds."""
         return Sentence()
 
+    def conclusion(self, step: Step) -> Sentence:
+        trace, (low, high) = step.node._trace, step._bounds
+        done = say(
+            "The search is done: {root} is worth {worth}", root=step.node, worth=worth((low, high))
+        )
+        if trace.move is None or low < high:
+            return done + say(".")
+        template = ", and {player}'s best move is {move}."
+        return done + say(template, player=step.node.player, move=chosen_move(trace))
 
-def conclusion(trace: Trace) -> Sentence:
-    root = trace._root
-    done = say(
-        "The search is done: {root} is worth {worth}",
-        root=root,
-        worth=worth(trace.steps[-1]._bounds),
-    )
-    low, high = trace.steps[-1]._bounds
-    if trace.move is None or low < high:
-        return done + say(".")
-    return done + say(
-        ", and {player}'s best move is " + ("to {child}." if trace._is_tree else "{move}."),
-        player=root.player,
-        child=root._child(trace.move),
-        move=str(trace.move),
-    )
+
+def chosen_move(trace: Trace) -> Sentence:
+    template = "to {child}" if trace._is_tree else "{move}"
+    return say(template, child=trace._root._child(trace.move), move=str(trace.move))

@@ -6,12 +6,14 @@ import { clamp } from "./dom.js";
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 /** @typedef {{width: number, height: number}} Room in pixels */
 
-const GUTTER = 40; // on the left, for the words MAX and MIN
 const MARGIN = 6;
+
+/** Room on the left for the words MAX and MIN. @param {number} width */
+const gutter = (width) => Math.max(40, width / 20);
 
 /** @param {Box} box @param {Room} room */
 export const scaleForWidth = ({ left, right }, { width }) =>
-  (width - GUTTER - MARGIN) / (right - left);
+  (width - gutter(width) - MARGIN) / (right - left);
 
 /** @param {Box} box @param {Room} room */
 export const scaleToFit = (box, room) =>
@@ -23,7 +25,7 @@ export const scaleToFit = (box, room) =>
  */
 function stops({ left, right, top, bottom }, { width, height }, scale) {
   return {
-    left: GUTTER - left * scale,
+    left: gutter(width) - left * scale,
     right: width - MARGIN - right * scale,
     top: -top * scale,
     bottom: height - bottom * scale,

@@ -34,7 +34,7 @@ export function reach(glyph) {
   const [half] = halfSize(glyph);
   const label = Math.max(3, ...(glyph.looks ?? []).map((look) => look.bounds.length)) * CHARACTER;
   const move = (glyph.move?.length ?? 0) * 3.8 + 2;
-  if (isBoard(glyph)) return Array(2).fill(Math.max(half + 5, label / 2 + 12, move));
+  if (isBoard(glyph)) return Array(2).fill(Math.max(half + 5, label / 2 + 15, move));
   if (glyph.value !== undefined) {
     return Array(2).fill(Math.max(half + 3, glyph.name.length * 4 + 2, move));
   }

@@ -6,7 +6,7 @@ import { svg } from "./dom.js";
 /** @import {NodeView} from "./node.js" */
 
 /** @param {string} text */
-const plateWidth = (text) => text.length * 7.6 + 16;
+export const plateWidth = (text) => text.length * 7.6 + 16;
 
 /** @param {Box} a @param {Box} b */
 const overlap = (a, b) =>
@@ -17,16 +17,16 @@ const overlap = (a, b) =>
  * @param {string} kind
  * @param {string} text
  * @param {number} size
- * @param {number[][]} places each the x and y of an end, and -1 or 1 for the way it extends
+ * @param {number[][]} places each the x and y of an end, the way it extends, and any extra cost
  * @param {(box: Box) => number} cost
  */
 function plate(kind, text, size, places, cost) {
   const width = plateWidth(text);
   const [box] = places
-    .map(([x, y, way]) => {
+    .map(([x, y, way, handicap = 0]) => {
       const left = way < 0 ? x - width * size : x;
       const box = { left, right: left + width * size, top: y - 11 * size, bottom: y + 11 * size };
-      return { ...box, cost: cost(box) };
+      return { ...box, cost: cost(box) + handicap };
     })
     .sort((a, b) => a.cost - b.cost);
   const element = svg(
@@ -116,7 +116,7 @@ export class Overlay {
     const [x2, y2] = [to.x - 15, to.y - to.halfHeight - 4];
     const [xc, yc] = [Math.min(x1, x2) - 14 + Math.abs(x1 - x2) * 0.12, (y1 + y2) / 2];
     this.arrow([x1, y1, xc, yc, x2, y2]);
-    const along = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1].flatMap((t) => {
+    const along = [0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.3, 0.7, 0.2, 0.8, 0.1].flatMap((t) => {
       const [x, y] = [(1 - t) ** 2 * x1 + 2 * t * (1 - t) * xc + t ** 2 * x2, y1 + t * (y2 - y1)];
       return [
         [x - 4, y, -1],
@@ -126,8 +126,8 @@ export class Overlay {
     const { left, right, top } = from.extent;
     const besideCause = [
       [right + 5, from.y + 18 * this.size, 1],
-      [left - 24, from.y, -1],
-      [from.x - 10, top - 12 * this.size, -1],
+      [left - 24, from.y, -1, 1.5],
+      [from.x - 10, top - 12 * this.size, -1, 1.5],
     ];
     this.add("gt-reason", text, [...along, ...besideCause], 1);
   }

@@ -6,6 +6,7 @@ import { Drawing } from "./drawing.js";
 import { framed, including, scaleForWidth, scaleToFit } from "./framing.js";
 import { isWithin, layOut, parentOf } from "./layout.js";
 import { halfSize, isBoard, reach } from "./node.js";
+import { plateWidth } from "./overlay.js";
 
 /** @import {Shot} from "./camera.js" */
 /** @import {Layout} from "./layout.js" */
@@ -188,7 +189,7 @@ export class Stage {
         this.chosen.get(id) ??
         (this.base.has(id) || isWithin(this.reveal, id) || isWithin(source, id)),
       // A folded tree moves anyway, so it can make room for the windows.
-      (id) => (!this.whole && isWithin(this.reveal, id) && this.hasWindow(id) ? 104 : 0),
+      (id) => (!this.whole && isWithin(this.reveal, id) ? this.windowRoom(id) : 0),
     );
     const signature = layout.places.map(({ id, x }) => `${id} ${x}`).join();
     if (signature !== this.arranged) {
@@ -204,8 +205,9 @@ export class Stage {
   }
 
   /** @param {string} id */
-  hasWindow(id) {
-    return Boolean(this.glyphs[id].looks?.some((look) => look.window));
+  windowRoom(id) {
+    const looks = this.glyphs[id].looks ?? [];
+    return Math.max(0, ...looks.map(({ window: text }) => (text ? 1.1 * plateWidth(text) : 0)));
   }
 
   /** Draw a layout, spread out if there is width to spare. @param {Layout} layout @param {boolean} smooth */

@@ -68,7 +68,7 @@ export class Transport {
     const tick = (step, kind) =>
       html("i", { class: kind, style: `left: ${(100 * step) / this.last}%` });
     const ticks = [
-      ...marks.map((step) => tick(step, "")),
+      ...marks.map((step) => tick(step, marks.length > 60 ? "gt-dense" : "")),
       ...passes.map((step) => tick(step, "gt-pass")),
     ];
     const total = showCount(this.last);

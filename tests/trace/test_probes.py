@@ -1,0 +1,48 @@
+"""ProbCut's probes and bets in a trace."""
+
+import json
+from math import inf
+
+import pytest
+
+import gametree as gt
+from gametree.search.fit import Line
+from gametree.search.probcut import probcut
+from gametree.view.scene import Scene
+
+GAME = gt.Mancala(4, 3)
+
+
+def fit(state, depth):
+    return [Line(depth - 2, 1, 0, 1)] if depth >= 2 else []
+
+
+def test_an_infinite_threshold_is_alphabeta():
+    traces = (
+        gt.record(probcut, GAME, depth=6, fit=fit, threshold=inf),
+        gt.record(gt.alphabeta, GAME, depth=6),
+    )
+    selective, plain = ([(v.path, v.value, v.bounds) for v in t.visited] for t in traces)
+    assert selective == plain
+
+
+@pytest.mark.parametrize("table", [None, True])
+def test_a_bet_never_tightens_bounds(table):
+    trace = gt.record(probcut, GAME, depth=5, fit=fit, threshold=0.1, table=table)
+    bets = [cutoff for cutoff in trace.cutoffs if "a bet, not a proof" in cutoff.reason]
+    assert {cutoff.node.bounds for cutoff in bets} == {(-inf, inf)}
+    for visit in trace.visited:
+        low, high = visit.bounds
+        assert low <= gt.minimax(GAME, visit.state, depth=visit._depth).value <= high
+    scene = Scene(trace)
+    told = json.dumps(scene.page(range(len(scene)))["steps"], allow_nan=False, ensure_ascii=False)
+    assert "Probe " in told
+    assert not any(slip in told for slip in ("None", "object", "at most +∞", "−∞ or more"))
+    assert trace.line[0] == trace.move
+
+
+def test_bets_do_not_leak_into_an_exact_search():
+    table = gt.Table()
+    bet = probcut(GAME, depth=6, fit=lambda s, d: [Line(0, 1, 9, 0)], table=table)
+    assert gt.alphabeta(GAME, depth=6, table=table).value == gt.minimax(GAME, depth=6).value
+    assert bet.value != gt.minimax(GAME, depth=6).value
