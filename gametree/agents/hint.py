@@ -17,7 +17,7 @@ SECONDS = 1.5
 @dataclass(frozen=True)
 class Hint:
     values: list[float]  # from MAX's side, in the order of the game's moves
-    best: float
+    best: float | None  # `None` if no move is better than another
     meaning: str
 
 
@@ -39,7 +39,8 @@ def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
     side = f"Values are from {game._player_name(MAX)}'s side"
     wish = f"{game._player_name(mover)} wants the {'highest' if mover == MAX else 'lowest'}"
     meaning = f"{side}, so {wish}. The search looked {reach(last)}."
-    return Hint(values[last.depth], last.result.value, meaning)
+    found = values[last.depth]
+    return Hint(found, last.result.value if len(set(found)) > 1 else None, meaning)
 
 
 def reach(last: Pass) -> str:
@@ -49,6 +50,6 @@ def reach(last: Pass) -> str:
 
 
 def signed(value: float) -> str:
-    """`+3`, `0` or `−0.25`: short enough to stand on a square."""
-    text = show_number(float(f"{value:.2g}") if abs(value) < 1 else round(value, 1))
+    """`+3`, `0` or `−0.25`."""
+    text = show_number(value)
     return f"+{text}" if value > 0 and text[0] != "+" else text

@@ -9,7 +9,7 @@ def position(match: Match) -> Json:
     svg = game.draw(state, match.turns[-1].move if match.turns else None)
     return {
         **(_picture(svg) if svg else {"picture": None, "aspect": 1}),
-        "foreign": not game.draw.__module__.startswith("gametree."),
+        "foreign": not str(game.draw.__module__).startswith("gametree."),
         "text": str(state),
     }
 

@@ -104,7 +104,8 @@ class Table(VBox):  # type: ignore[misc]
 
     def _explain(self, why: tuple[int, Trace, str] | None) -> None:
         old = self.children[1:]
-        self.children: tuple[AnyWidget, ...] = (self._board, *([why[1].show()] if why else []))
+        steppers = [why[1].show(step=-1)] if why else []  # the last step has every move's value
+        self.children: tuple[AnyWidget, ...] = (self._board, *steppers)
         self._why = why
         for stepper in old:
             stepper.close()

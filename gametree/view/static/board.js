@@ -114,6 +114,7 @@ export class Board {
     const frame = this.frame.getBoundingClientRect();
     for (const [tag, spot] of this.tags) {
       const { left, top, width, height } = spot.getBoundingClientRect();
+      tag.style.scale = String(Math.min(1, width / tag.offsetWidth));
       tag.style.left = `${left + width / 2 - frame.left}px`;
       tag.style.top = `${top + Math.min(width, height) / 2 - frame.top}px`;
     }
@@ -141,5 +142,6 @@ export class Board {
 
 /** @param {Choice} choice */
 function hintTag({ value, best }) {
-  return html("span", { class: "gt-hint", "data-best": best }, `${best ? "★" : ""}${value}`);
+  const short = (value ?? "").replace(/^([+−])0\./, "$1.");
+  return html("span", { class: "gt-hint", "data-best": best }, short);
 }

@@ -19,7 +19,8 @@ export default {
       model.set("step", clamp(step, 0, frames.length - 1));
       model.save_changes();
     };
-    const timeline = { length: frames.length, marks: /** @type {number[]} */ ([]) };
+    /** @type {Partial<Opening>} */
+    const timeline = { length: frames.length, marks: [], passes: [] };
     const transport = new Transport(/** @type {Opening} */ (timeline), go);
     const [buttons, , track] = transport.parts;
     const board = new Board(life.signal);
