@@ -12,6 +12,7 @@ Point = complex  # x + yj, so that points can be added, scaled and turned
 LEADING = 1.2  # the height of a line of text, in font sizes
 CELL = 14  # the side of a board's cell
 FONT, BOLD, MONO = "Helvetica", "Helvetica-Bold", "Courier-Bold"
+ITALIC = "Helvetica-Oblique"
 
 
 class Canvas:

@@ -6,6 +6,7 @@ from gametree.games.game import CHANCE, MAX, MIN
 from gametree.view.canvas import (
     BOLD,
     FONT,
+    ITALIC,
     MONO,
     Canvas,
     Point,
@@ -111,7 +112,8 @@ class Diagram:
     def _labels(self, item: Item, place: Place) -> None:
         canvas = self.canvas
         for row, line in enumerate(place.heading):
-            canvas.text(place.top + 1j * (9 + row * LINE), line, MEDIUM, STYLES[item.status][2])
+            at, font = place.top + 1j * (9 + row * LINE), ITALIC if row < len(place.move) else FONT
+            canvas.text(at, line, MEDIUM, STYLES[item.status][2], font=font)
         for row, line in enumerate(place.footnote):
             canvas.text(place.foot + 1j * (10 + row * LINE), line, MEDIUM, GREY)
         first, *rest = self.layout.column(item)

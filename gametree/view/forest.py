@@ -81,7 +81,8 @@ class Forest:
 
         pale = ",gtgrey" * (item.status in ("unseen", "pruned"))
         for row, line in enumerate(place.heading):
-            yield label(f"gt name{pale}", place.top + 1j * (9 + row * LINE), escape(line))
+            style = "gt move" if row < len(place.move) else "gt name"
+            yield label(style + pale, place.top + 1j * (9 + row * LINE), escape(line))
         for row, line in enumerate(place.footnote):
             yield label("gt name,gtgrey", place.foot + 1j * (10 + row * LINE), escape(line))
         if item.board:

@@ -23,9 +23,9 @@ COLOURS |= {"open": STYLES["open"][1], "done": STYLES["done"][1]}
 PICTURE = r"""% Put \usepackage{forest} in the preamble, and \input this file.
 \begingroup
 <styles>
-\par\noindent\begin{minipage}{\linewidth}
+\par\medskip\noindent\begin{minipage}{\linewidth}
 <body>
-\end{minipage}\par
+\end{minipage}\par\medskip
 \endgroup
 """
 
@@ -56,7 +56,7 @@ BEAMER = r"""% Compile this file, or \input it between the frames of a talk that
 
 FRAME = r"""\begin{frame}[t]{<title>}
 <tree>
-\par\vspace{3pt}\parbox[t][.2\textheight][t]{\linewidth}{\footnotesize\raggedright
+\par\vspace{3pt}\parbox[t][.17\textheight][t]{\linewidth}{\scriptsize\raggedright\strut
 <words>}
 \end{frame}
 """
@@ -86,8 +86,8 @@ def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) 
 
 
 def _frame(trace: Trace, sheet: Sheet) -> str:
-    tree = Forest(sheet).draw(r".62\textheight")
-    return _fill(FRAME, title=escape(heading(trace)), tree=tree, words=_words(sheet, 330))
+    tree = Forest(sheet).draw(r".66\textheight")
+    return _fill(FRAME, title=escape(heading(trace)), tree=tree, words=_words(sheet, 360))
 
 
 def _words(sheet: Sheet, length: int = 600) -> str:
@@ -98,7 +98,7 @@ def _words(sheet: Sheet, length: int = 600) -> str:
     if sheet.arrow:
         key.append(rf"\gtkey{{arrow}}{{{escape(clip(sheet.arrow_text, 60))}}}")
     caption = [escape(clip(text, length)) for text in sheet.caption]
-    return "\\par\n".join([" ".join([r"\strut", *key]), *caption]) + r"\par"
+    return "\\par\n".join(["".join(key), *caption]) + r"\par"
 
 
 def _styles() -> str:

@@ -17,7 +17,7 @@ from gametree.view.item import BLANK, Item, Sheet, clip
 from gametree.view.tidy import Span, tidy
 
 INK, GREY, FAINT = "#1f2933", "#59636f", "#a3acb7"
-BLUE, ORANGE, RED = "#1a62d6", "#c2610c", "#b42318"
+BLUE, ORANGE, RED = "#1552b8", "#c2610c", "#b42318"
 STYLES = {  # outline, fill, text
     "plain": (INK, "#ffffff", INK),
     "unseen": (FAINT, "#ffffff", GREY),
@@ -35,7 +35,8 @@ class Place:
     """One item's labels and measures."""
 
     inside: str  # the text in the symbol
-    heading: list[str]
+    move: list[str]  # the lines above the node that belong to its edge
+    title: list[str]  # those below them, which are its own
     footnote: list[str]
     symbol: Point  # a size
     board: Point  # a size
@@ -46,6 +47,10 @@ class Place:
     top: Point = 0j  # where the node itself starts
     centre: Point = 0j  # of the symbol
     outlet: Point = 0j  # where the edges to the children leave the band
+
+    @property
+    def heading(self) -> list[str]:
+        return self.move + self.title
 
     @property
     def foot(self) -> Point:
@@ -105,9 +110,9 @@ class Layout:
         for source, target in pairwise(self.sheet.arrow):
             start, end = self.places[source].outlet, self.places[target].inlet
             along = (end - start) / abs(end - start)
-            out = along * (-1j if along.real > 0 else 1j)
-            via = (start + end) / 2 + 16 * out
-            legs.append((start + 16 * along + 3 * out, via, end - 5 * along + 5 * out))
+            out = along * (1j if along.real > 0 else -1j)  # below the edge, away from the labels
+            tail, tip = start + 0.25 * (end - start) + 4 * out, end - 12 * along + 7 * out
+            legs.append((tail, (tail + tip) / 2 + 9 * out, tip))
         return legs
 
     def _measure(self, item: Item) -> Place:
@@ -133,7 +138,7 @@ class Layout:
         if item.player is None:
             room = max(width(text, LARGE) for text in {item.value, *item.ever_bounds})
             symbol = complex(max(28, room + 8), 22 if board else 28)
-            return Place(item.value, lines(edge), lines(item.name), symbol, board, 0)
+            return Place(item.value, lines(edge), [], lines(item.name), symbol, board, 0)
 
         height = 12 + 2 * self.leading
         symbol = 24 + 22j if board else complex(height if item.player == CHANCE else 40, height)
@@ -146,8 +151,8 @@ class Layout:
             *(width(f"α {text}", MEDIUM) for text in {*item.window, *item.ever_window}),
             0,
         )
-        heading = lines(edge, "" if fits else item.name, own)
-        return Place(item.name if fits else "", heading, lines(item.more), symbol, board, column)
+        inside, title = (item.name, lines(own)) if fits else ("", lines(item.name, own))
+        return Place(inside, lines(edge), title, lines(item.more), symbol, board, column)
 
     def _spans(self, place: Place) -> list[Span]:
         def half(lines: list[str]) -> float:

@@ -21,6 +21,8 @@ def trace():
         ("a.png", b"\x89PNG"),
         ("α β.v2.PDF", b"%PDF"),
         ("a.dot", b"digraph"),
+        ("a.tex", b"% Put"),
+        ("a.txt", b"Alpha-beta"),
         ("a.html", b"<!doctype html"),
     ],
 )
@@ -37,8 +39,23 @@ def test_options_reach_the_figure(trace, tmp_path):
 
 @pytest.mark.parametrize("name", ["a.jpg", "a"])
 def test_unknown_suffix(trace, tmp_path, name):
-    with pytest.raises(ValueError, match=r"\.svg, \.png, \.pdf, \.dot or \.html"):
+    with pytest.raises(ValueError, match=r"\.svg, \.png, \.pdf, \.dot, \.tex, \.txt or \.html"):
         trace.save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.pdf", {"tex": "beamer"}, "End the name with .tex"),
+        ("a.tex", {"tex": "slides"}, "'picture', 'document' or 'beamer'"),
+        ("a.html", {"question": True}, "shows the solution"),
+        ("a.txt", {"question": "no"}, "True or False"),
+    ],
+)
+def test_options_that_do_not_fit(trace, tmp_path, name, options, message):
+    with pytest.raises(ValueError, match=message):
+        trace.save(tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
 
 

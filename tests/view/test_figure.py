@@ -14,7 +14,7 @@ import pygraphviz
 import pytest
 
 import gametree as gt
-from gametree.view.figure import fallback
+from gametree.view.figure import fallback, tree_figure
 
 AIMA = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]  # Russell and Norvig, AIMA 3e, Fig. 5.2
 DEEP = [10, [20, [1, [4, 2]]]]  # MIT 6.034: the root causes a cut three plies down
@@ -46,6 +46,13 @@ def random_tree(rng, depth):
     return [random_tree(rng, depth - 1) for _ in range(rng.randint(1, 3))]
 
 
+def assert_labels_are_apart(graph):
+    labels = [node.attr for node in graph if node.attr["label"]]
+    boxes = [(*map(float, label["pos"].split(",")), float(label["width"])) for label in labels]
+    for (x1, y1, width1), (x2, y2, width2) in combinations(boxes, 2):
+        assert abs(x1 - x2) >= (width1 + width2) * 36 or abs(y1 - y2) >= 11
+
+
 @pytest.fixture
 def no_graphviz(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
@@ -60,7 +67,8 @@ def test_the_finished_search():
     assert [i for i, n in enumerate(nodes) if "dashed" in n["style"]] == [8, 9]
     shown = texts(figure)
     assert {"≤ 2", "C2", "4", "6", "best line", "cut"} <= set(shown)
-    assert not any("α" in text for text in shown)
+    windows = [text for text in shown if text[0] in "αβ"]  # at A, B, C and D
+    assert windows == ["α 3", "β +∞", "α −∞", "β 3", "α 3", "β +∞", "α 3", "β 5"]
 
 
 def test_the_best_line_is_the_thick_one():
@@ -109,9 +117,25 @@ def test_parents_are_centred_and_labels_are_apart(seed):
         if xs := [at[child][0] for child in graph.successors(node) if child != node]:
             assert xs == sorted(xs)
             assert at[node][0] == pytest.approx((xs[0] + xs[-1]) / 2, abs=0.2)
-    for a, b in combinations([node for node in graph if node.attr["label"]], 2):
-        width = (float(a.attr["width"]) + float(b.attr["width"])) * 36
-        assert abs(at[a][0] - at[b][0]) >= width or abs(at[a][1] - at[b][1]) >= 11
+    assert_labels_are_apart(graph)
+
+
+def test_names_moves_estimates_and_chance():
+    dice = {"player": "chance", "probabilities": [0.25, 0.75], "children": [4, 8], "move": "roll"}
+    stay = {"name": "A name that needs two lines", "value": 5, "children": [1], "move": "stay"}
+    tree = gt.Tree({"children": [dice, stay]})
+    for figure in (gt.record(gt.expectiminimax, tree).to_graphviz(), tree_figure(tree)):
+        assert [n["shape"] for n in symbols(figure)][:3] == ["triangle", "circle", "invtriangle"]
+        assert {"roll", "stay", "1/4", "3/4", "own value 5"} <= set(texts(figure))
+        assert stay["name"] in " ".join(texts(figure))
+
+
+@pytest.mark.parametrize("name", ["negamax", "negascout", "mtdf", "iterative_deepening"])
+def test_labels_are_apart_at_every_step_of_other_searches(name):
+    options = {"evaluate": lambda node: node.size} if name == "iterative_deepening" else {}
+    trace = gt.record(getattr(gt, name), gt.Tree([[[1, 2], [3]], [[4], [5, 16]]]), **options)
+    for step in range(0, len(trace.steps), 7):
+        assert_labels_are_apart(pygraphviz.AGraph(string=trace.to_graphviz(step).source))
 
 
 def test_tic_tac_toe_has_boards_and_moves():

@@ -1,0 +1,167 @@
+"""The tree editor as a widget. The browser asks for a change, and is sent the searched result."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from anywidget import AnyWidget
+from traitlets import Dict, Instance
+
+from gametree.games.game import CHANCE
+from gametree.games.tree import Tree, TreeNode
+from gametree.search.alphabeta import alphabeta
+from gametree.search.convention import PRESETS, Convention
+from gametree.search.expectiminimax import expectiminimax
+from gametree.trace.excerpt import excerpt
+from gametree.trace.history import History
+from gametree.trace.numbers import show_count, show_number
+from gametree.trace.record import record
+from gametree.trace.trace import Trace
+from gametree.view import changes
+from gametree.view.assets import bundle
+from gametree.view.glyph import Json, node_id, node_key
+from gametree.view.scene import Scene
+
+MOST_NODES = 1000  # every change searches the whole tree, and sends all of it
+MOST_UNDOS = 500
+
+CHANGES: dict[str, Callable[..., changes.Changed]] = {
+    "value": changes.set_value,
+    "nudge": changes.nudge,
+    "child": changes.add_child,
+    "sibling": changes.add_sibling,
+    "remove": changes.remove,
+    "shift": changes.shift,
+    "swap": changes.swap_players,
+    "text": lambda _tree, _key, text: (Tree(text), ()),
+}
+
+
+@dataclass(frozen=True)
+class Version:
+    tree: Tree
+    convention: Convention
+    selected: changes.Key = ()
+
+
+class Editor(AnyWidget):
+    """Edits a tree. `tree`, `convention` and `trace` can be read and observed, but not set."""
+
+    _esm = bundle("editor-widget.js")
+    _css = bundle("editor.css")
+
+    tree = Instance(Tree, read_only=True)
+    convention = Instance(Convention, read_only=True)
+    trace = Instance(Trace, read_only=True)
+    _view = Dict().tag(sync=True)
+
+    def __init__(self, tree: Tree, convention: Convention) -> None:
+        trace = _search(version := Version(tree, convention))
+        super().__init__()
+        self._conventions = PRESETS | (
+            {} if convention in PRESETS.values() else {"own": convention}
+        )
+        self._past: deque[Version] = deque(maxlen=MOST_UNDOS)
+        self._future: deque[Version] = deque()
+        self._show(version, trace)
+        self.on_msg(self._answer)
+
+    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
+        try:
+            if request["revision"] != self._view["revision"]:
+                raise ValueError("The tree was changed elsewhere just now. Look, and try again.")
+            self._do(request["action"], node_key(request["node"]), *request["given"])
+            reply: Json = {"view": self._view}
+        except Exception as error:  # raised here it would show nowhere, so the page is told
+            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            reply = {"error": f"{kind}{error}"}
+        self.send({"id": request["id"], **reply})
+
+    def _do(self, action: str, key: changes.Key, *given: Any) -> None:
+        """Make a change at a node. One that fails leaves everything as it was."""
+        now = Version(self.tree, self.convention, key)
+        if action in ("undo", "redo"):
+            source, sink = (self._past, self._future)[:: 1 if action == "undo" else -1]
+            if not source:
+                raise ValueError(f"There is nothing to {action}.")
+            version = source.pop()
+            sink.append(now)
+            return self._show(version, _search(version))
+        if action == "convention":
+            version = replace(now, convention=self._conventions[given[0]])
+        else:
+            tree, selected = CHANGES[action](self.tree, key, *given)
+            version = Version(tree, self.convention, selected)
+        trace = _search(version)
+        if (version.tree, version.convention) != (now.tree, now.convention):
+            self._past.append(now)
+            self._future.clear()
+        self._show(version, trace)
+
+    def _show(self, version: Version, trace: Trace) -> None:
+        self._view = _picture(trace) | {
+            "revision": self._view.get("revision", 0) + 1,
+            "selected": ".".join(["r", *map(str, version.selected)]),
+            "text": str(version.tree),
+            "conventions": {name: f"{name}: {rule}" for name, rule in self._conventions.items()},
+            "convention": next(n for n, c in self._conventions.items() if c == version.convention),
+            "canUndo": bool(self._past),
+            "canRedo": bool(self._future),
+        }
+        with self.hold_trait_notifications():  # an observer of one sees all three changed
+            self.set_trait("tree", version.tree)
+            self.set_trait("convention", version.convention)
+            self.set_trait("trace", trace)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        from gametree.view.figure import fallback
+
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        return data | fallback(self.trace, None), metadata
+
+    def __repr__(self) -> str:
+        return f"<Editor of {self.tree!r}>"
+
+
+def _search(version: Version) -> Trace:
+    tree = version.tree
+    if tree.initial.size > MOST_NODES:
+        raise ValueError(
+            f"That makes {tree.initial.size:,} nodes, and the editor takes up to {MOST_NODES:,}. "
+            "To watch a larger tree, use gt.record(gt.alphabeta, tree)."
+        )
+    if _has_chance(tree.initial):
+        return record(expectiminimax, tree)
+    return record(alphabeta, tree, convention=version.convention)
+
+
+def _has_chance(node: TreeNode) -> bool:
+    return node.player == CHANCE or any(map(_has_chance, node.children.values()))
+
+
+def _picture(trace: Trace) -> Json:
+    """The finished search. `static/editor.js` describes each field."""
+    scene, whole = Scene(trace), excerpt(trace._history, depth=None, max_nodes=MOST_NODES)
+    nodes = {node_id(history.node): _node(scene, history) for history in whole.nodes}
+    leaves = show_count(trace._root.state.leaves, "leaf", "leaves")
+    summary = [f"Value {show_number(trace.value)}", f"{len(trace.leaves):,} of {leaves} read"]
+    prunes = trace._narrator.rule is not None
+    summary.append(show_count(len(trace.cutoffs), "cut") if prunes else trace._narrator.heading[0])
+    return {
+        "nodes": nodes,
+        "plies": len(whole.nodes[-1].node.path),
+        "line": scene.step(len(scene) - 1)["line"],
+        "summary": " · ".join(summary),
+        "prunes": prunes,
+    }
+
+
+def _node(scene: Scene, history: History) -> Json:
+    """A node's last look, with the sentence of the step that gave it that look."""
+    node, value = scene.node(history), history.node.state.value
+    return node | {
+        "looks": node["looks"][-1:],
+        "story": scene.trace.steps[history.looks[-1].step].sentence,
+        "typed": str(value) if history.is_leaf else "",
+    }

@@ -1,0 +1,160 @@
+// The tree editor. It keeps the selection; every change, and the search, happens in `editor.py`.
+
+import { html } from "./dom.js";
+import { Controls } from "./editor-controls.js";
+import { bindKeys } from "./keys.js";
+import { parentOf } from "./layout.js";
+import { Stage } from "./stage.js";
+
+/** @import {SceneNode} from "./types.js" */
+
+/**
+ * @typedef {object} View
+ * @property {number} revision counts the changes
+ * @property {Record<string, SceneNode & {story: string, typed: string}>} nodes breadth first, each
+ *   with a sentence on what the search did there, and a leaf's value as it would be typed
+ * @property {number} plies
+ * @property {string[] | null} line the two ends of the best line
+ * @property {string} summary
+ * @property {boolean} prunes
+ * @property {string} selected
+ * @property {string} text the whole tree
+ * @property {Record<string, string>} conventions a description of each, by name
+ * @property {string} convention
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ */
+
+const SLOW_MS = 1500;
+
+export class Editor {
+  selected = "r";
+  /** @type {Promise<void>} what the user has asked for so far */
+  queue = Promise.resolve();
+  sentence = html("div", { class: "gt-sentence", role: "status", "aria-live": "polite" });
+
+  /**
+   * @param {View} view
+   * @param {(request: object) => Promise<{view: View}>} ask
+   * @param {AbortSignal} signal
+   */
+  constructor(view, ask, signal) {
+    this.view = view;
+    this.ask = ask;
+    this.stage = new Stage({ pick: (id) => this.go(() => id) }, signal);
+    this.stage.followButton.hidden = true;
+    // Here the keys that would zoom type a value.
+    for (const tool of this.stage.tools.children) tool.removeAttribute("title");
+    const controls = new Controls({
+      change: (action, ...given) => this.change(action, given),
+      say: (text, kind) => this.say(text, kind),
+      done: () => this.element.focus({ preventScroll: true }),
+    });
+    this.controls = controls;
+    this.element = html(
+      "div",
+      {
+        class: "gt gt-editor",
+        role: "group",
+        "aria-label": "Tree editor. Select a node with the arrow keys, and type a leaf's value.",
+      },
+      ...controls.toolbars,
+      this.stage.element,
+      this.sentence,
+      controls.footer,
+    );
+    bindKeys(
+      this.element,
+      {
+        ...controls.keys,
+        ArrowLeft: () => this.go((id) => this.beside(id, -1)),
+        ArrowRight: () => this.go((id) => this.beside(id, 1)),
+        ArrowUp: () => this.go(parentOf),
+        ArrowDown: () => this.go((id) => `${id}.0`),
+      },
+      signal,
+    );
+    // Left to Jupyter, this would undo the last change to the cell's code.
+    this.element.addEventListener("keydown", (event) => {
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+      event.stopPropagation();
+      if (/** @type {Element} */ (event.target).matches("input, textarea")) return;
+      event.preventDefault();
+      this.change(event.shiftKey ? "redo" : "undo", []);
+    });
+    this.draw();
+  }
+
+  /** @param {View} view */
+  show(view) {
+    if (view.revision <= this.view.revision) return;
+    if (Object.keys(view.nodes).join() !== Object.keys(this.view.nodes).join()) {
+      this.stage.chosen.clear(); // what was folded has moved
+    }
+    this.view = view;
+    this.draw();
+  }
+
+  draw() {
+    const { nodes, plies, selected, revision } = this.view;
+    this.stage.setTree(nodes, Object.keys(nodes), plies);
+    this.controls.showTree(this.view);
+    this.select(selected);
+    this.element.dataset.revision = String(revision);
+  }
+
+  /** @param {string} id */
+  select(id) {
+    const { nodes, line } = this.view;
+    this.selected = id;
+    this.element.dataset.selected = nodes[id].name;
+    this.stage.chosen.delete(parentOf(id));
+    const focus = { node: id, child: "r", reveal: id, line };
+    this.stage.show((other) => this.view.nodes[other].looks[0], focus);
+    this.controls.showNode(this.view, id);
+    const isPruned = nodes[id].looks[0].status === "pruned";
+    this.say(`${isPruned ? `${nodes[id].name} is pruned. ` : ""}${nodes[id].story}`);
+  }
+
+  /** The next node in the same ply. @param {string} id @param {number} way */
+  beside(id, way) {
+    const depth = id.split(".").length;
+    const ply = Object.keys(this.view.nodes).filter((other) => other.split(".").length === depth);
+    return ply[ply.indexOf(id) + way];
+  }
+
+  /**
+   * Move the selection. This waits its turn too, so that fast typing edits the intended nodes.
+   * @param {(id: string) => string} next
+   */
+  go(next) {
+    this.queue = this.queue.then(() => {
+      const id = next(this.selected);
+      if (id in this.view.nodes) this.select(id);
+    });
+  }
+
+  /** @param {string} action @param {(string | number)[]} given */
+  change(action, given) {
+    this.queue = this.queue.then(async () => {
+      const slow =
+        "Waiting for the kernel. If it was restarted, copy the text below and run again.";
+      const timer = setTimeout(() => this.say(slow), SLOW_MS);
+      try {
+        const { revision } = this.view;
+        this.show((await this.ask({ action, given, node: this.selected, revision })).view);
+      } catch (error) {
+        this.controls.showNode(this.view, this.selected);
+        this.say(/** @type {Error} */ (error).message, "error");
+      } finally {
+        clearTimeout(timer);
+      }
+    });
+  }
+
+  /** @param {string} text @param {string} kind */
+  say(text, kind = "story") {
+    this.element.dataset.kind = kind;
+    this.sentence.replaceChildren(html("p", {}, text));
+  }
+}

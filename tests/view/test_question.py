@@ -1,0 +1,65 @@
+"""A question must not tell what the search did, so it is the same whatever the search did."""
+
+import re
+
+import pytest
+
+import gametree as gt
+from gametree.view.latex import trace_tex
+from gametree.view.text import trace_text
+
+FORMATS = {
+    "dot": lambda trace, **options: trace.to_graphviz(question=True, **options).source,
+    "tex": lambda trace, **options: trace_tex(trace, "beamer", question=True, **options),
+    "txt": lambda trace, **options: trace_text(trace, question=True, **options),
+}
+
+
+@pytest.fixture(params=FORMATS)
+def ask(request):
+    return FORMATS[request.param]
+
+
+@pytest.mark.parametrize("options", [{}, {"depth": 1}, {"max_nodes": 8}])
+def test_only_the_leaves_differ_between_trees_of_one_shape(ask, options):
+    one = [[[71, 72], [73, 74]], [[75, 76], [77, 78]]]
+    other = [[[78, 77], [76, 75]], [[74, 73], [72, 71]]]
+    traces = [gt.record(gt.alphabeta, gt.Tree(data)) for data in (one, other)]
+    assert traces[0].pruned != traces[1].pruned
+    leaf = r'(?<=label=")7\d(?=\\n)|(?<=\[\{)7\d(?=\})|(?<=\d: )7\d'
+    assert len({re.sub(leaf, "?", ask(trace, **options)) for trace in traces}) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"depth": 1}])
+@pytest.mark.parametrize("depth", [None, 2])
+def test_a_game_is_drawn_the_same_wherever_the_search_went(ask, options, depth):
+    game, position = gt.TicTacToe(), "XOX O.. XO."
+    pruning, whole = (gt.record(s, game, position, depth=depth) for s in (gt.alphabeta, gt.minimax))
+    assert len(pruning.leaves) < len(whole.leaves)
+    whole._narrator = pruning._narrator  # the same title and blanks
+    assert ask(pruning, **options) == ask(whole, **options)
+
+
+def test_blanks():
+    tree = gt.Tree([[3, 12], [2, 4]])
+    text = trace_text(gt.record(gt.alphabeta, tree), question=True)
+    assert "  C: MIN, value _____, α _____, β _____\n    C1: 2\n    C2: 4\n" in text
+    assert "α" not in trace_text(gt.record(gt.minimax, tree), question=True)
+
+
+def test_a_question_at_a_step_shows_the_past_only():
+    trace = gt.record(gt.alphabeta, gt.Tree([[3, 12], [2, 4]]))
+    step = next(i for i, step in enumerate(trace.steps) if step.node.name == "C")
+    text = trace_text(trace, step, question=True)
+    assert "B: MIN, value 3, α −∞, β 3" in text
+    assert "C: MIN, value _____, α 3, β +∞, open" in text
+    assert "C2: 4\n" in text
+    assert "≤ 2" not in text
+
+
+def test_an_estimate_that_the_trace_cannot_repeat_is_refused():
+    def search(game, state):
+        return gt.alphabeta(game, state, depth=1, evaluate=lambda state: 42)
+
+    with pytest.raises(ValueError, match="estimate for every leaf"):
+        gt.record(search, gt.TicTacToe()).to_graphviz(question=True)
