@@ -116,7 +116,9 @@ export class Board {
       const { left, top, width, height } = spot.getBoundingClientRect();
       tag.style.scale = String(Math.min(1, width / tag.offsetWidth));
       tag.style.left = `${left + width / 2 - frame.left}px`;
-      tag.style.top = `${top + Math.min(width, height) / 2 - frame.top}px`;
+      // A picture that is not ours may have something to read in the middle of a spot.
+      const drop = this.frame.matches(".gt-foreign") ? tag.offsetHeight : Math.min(width, height);
+      tag.style.top = `${top + drop / 2 - frame.top}px`;
     }
   }
 
