@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from subprocess import CalledProcessError
 from typing import TYPE_CHECKING, Any
 
@@ -76,6 +77,8 @@ def trace_sheet(
         top, end = (visit._node._key for visit in line)
         for item in _between(items, top, end)[1:]:
             item.best = True
+    if step is None and not question and len(trace._passes) > 1:
+        sheet.caption.insert(0, f"This is the last of {len(trace._passes)} passes.")
     if step is not None:
         sheet.caption.insert(0, moment.sentence)
         _point(sheet, items, moment)
@@ -171,15 +174,16 @@ def _ask(item: Item, history: History, look: Look | None) -> None:
 
 def _estimate(history: History) -> str:
     """What a node at the depth limit is worth, whether or not the search asked."""
-    node = history.node
-    evaluate = getattr(history.trace, "_evaluate", None) or node._game.evaluate
-    value = evaluate(node.state)
-    if any(visit._depth == 0 and visit.value != value for visit in history.visits[-1:]):
-        raise ValueError(
-            f"A question needs an estimate for every leaf, and the search valued {node.name} with "
-            "a function that the trace does not have. Make it the game's evaluate(state) method."
-        )
-    return show_number(value)
+    trace, node = history.trace, history.node
+    read = [visit.value for visit in history.visits if trace._rows.is_leaf[visit._row]]
+    with suppress(ValueError):  # the game has no estimate of its own
+        value = (getattr(trace, "_evaluate", None) or node._game.evaluate)(node.state)
+        if all(value == other for other in read):
+            return show_number(value)
+    raise ValueError(
+        f"A question needs an estimate for every leaf, and the trace cannot work out {node.name}'s "
+        "as the search did. Make the function the game's evaluate(state) method."
+    )
 
 
 def _unpruned(root: History, depth: int | None, max_nodes: int) -> tuple[list[History], str]:

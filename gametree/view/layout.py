@@ -111,7 +111,8 @@ class Layout:
             start, end = self.places[source].outlet, self.places[target].inlet
             along = (end - start) / abs(end - start)
             out = along * (1j if along.real > 0 else -1j)  # below the edge, away from the labels
-            tail, tip = start + 0.25 * (end - start) + 4 * out, end - 12 * along + 7 * out
+            short = 6 + 28 * abs(along.real)  # a flat edge runs along the top of its node
+            tail, tip = start + 0.2 * (end - start) + 4 * out, end - short * along + 6 * out
             legs.append((tail, (tail + tip) / 2 + 9 * out, tip))
         return legs
 

@@ -9,7 +9,7 @@ MATHS = {chr(code): name for code, name in enumerate(GREEK.split(), ord("α")) i
 MATHS |= dict(zip("ΓΔΘΛΞΠΣ\u03a5ΦΨΩ", CAPITALS.split(), strict=True))
 MATHS |= {
     "≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty", "±": "pm", "×": "times",
-    "·": "cdot", "•": "bullet", "●": "bullet", "○": "circ", "→": "rightarrow", "←": "leftarrow",
+    "·": "cdot", "•": "bullet", "→": "rightarrow", "←": "leftarrow",
     "↑": "uparrow", "↓": "downarrow", "♠": "spadesuit", "♣": "clubsuit",
 }  # fmt: skip
 COMMANDS = {
@@ -21,6 +21,7 @@ COMMANDS = {
 COMMANDS |= {char: f"$\\{name}$" for char, name in MATHS.items()}
 # TeX's default text fonts lack these or curl them, but its typewriter font has them all.
 COMMANDS |= {char: rf"\gtchar{{{ord(char)}}}" for char in '\\{}$_^~<>|"'}
+COMMANDS |= {"●": r"\gtdisc\bullet{}", "○": r"\gtdisc\circ{}"}
 COMMANDS |= {"'": r"\gtchar{13}", "`": r"\gtchar{18}"}
 ACCENTS = {
     "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u",
