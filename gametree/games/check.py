@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from random import Random
-from textwrap import fill
+from textwrap import fill, shorten
 from time import process_time
 from typing import Any
 
@@ -52,7 +52,7 @@ def check_game(game: AnyGame) -> GameReport:
 
     >>> from gametree import Nim
     >>> check_game(Nim((1, 2)))
-    Nim passed, on all 10 positions.
+    Nim(heaps=(1, 2)) passed, on all 8 positions.
     """
     if isinstance(game, type):
         raise TypeError(f"{game.__name__} is a class. Make a game from it: {game.__name__}().")
@@ -65,7 +65,8 @@ def check_game(game: AnyGame) -> GameReport:
     except Fault as fault:
         inspector.problems["fatal"] = str(fault)
     problems, notes = tuple(inspector.problems.values()), tuple(inspector.notes.values())
-    return GameReport(type(game).__name__, problems, notes, len(inspector.checked), complete)
+    name = type(game).__name__ if repr(game).startswith("<") else shorten(repr(game), 60)
+    return GameReport(name, problems, notes, len(inspector.checked), complete)
 
 
 def _near_the_start(inspector: Inspector) -> bool:

@@ -232,7 +232,7 @@ def _fingerprint(state: Any) -> tuple[str, int]:
 
 
 def _by_identity(state: Any) -> bool:
-    return type(state).__eq__ is object.__eq__
+    return not any("__eq__" in vars(kind) for kind in type(state).__mro__[:-1])
 
 
 def _show(state: Any) -> str:

@@ -7,13 +7,17 @@ A whole sowing is then a single addition. A hole's *place* is the number of its 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from gametree.games.game import MAX, MIN, Player
 from gametree.games.memo import Memo
 
 BITS = 16
 HOLE = (1 << BITS) - 1
+
+Sowing = tuple[int, int, int, bool]
+"""What a sowing adds to the board and to South's lead, the place where its last seed falls, and
+whether that is one of the sower's pits."""
 
 
 def pack(holes: Iterable[int]) -> int:
@@ -35,7 +39,7 @@ class Side:
         # Adding 0111...1 to a hole carries into its top bit exactly when it holds a seed.
         self.tops = self.mask // HOLE << BITS - 1
         self.under_tops = self.tops - self.mask // HOLE
-        self.marked_pits = lru_cache(maxsize=4096)(self._marked_pits)
+        self.marked_pits = Memo(self._marked_pits)
         self.sowings = Memo(self._sowing)
 
     def pits(self, holes: int) -> tuple[int, ...]:
@@ -49,26 +53,30 @@ class Side:
             return holes + (captured + 1 << self.store) - (captured << opposite) - (1 << last)
         return holes
 
-    def sweep(self, holes: int) -> int:
-        """The board after each player has stored the seeds on their side."""
-        for side in (self, self.other):
-            holes += (sum(side.pits(holes)) << side.store) - (holes & side.mask)
-        return holes
+    def settle(self, holes: int) -> tuple[int, int]:
+        """The board, swept into the stores if a side is empty, and South's store less North's."""
+        other = self.other
+        if not (holes & self.mask and holes & other.mask):
+            for side in (self, other):
+                holes += (sum(side.pits(holes)) << side.store) - (holes & side.mask)
+        return holes, self.player * ((holes >> self.store & HOLE) - (holes >> other.store & HOLE))
 
     def _marked_pits(self, tops: int) -> tuple[int, ...]:
         return tuple(pit for pit, mask in self.pit_masks.items() if tops & mask)
 
-    def _sowing(self, picked_up: int) -> tuple[int, int, bool]:
-        """For a board that holds just one pit's seeds: what sowing them adds to any board, the
-        place where the last one falls, and whether that is one of this side's pits."""
+    def _sowing(self, picked_up: int) -> Sowing:
+        """`picked_up` is a packed board that holds one pit's seeds and nothing else."""
+        if not picked_up:
+            raise KeyError("an empty pit cannot be sown")
         place = (picked_up.bit_length() - 1) // BITS * BITS
-        change, seeds = -picked_up, picked_up >> place
+        change, gain, seeds = -picked_up, 0, picked_up >> place
         while seeds:
             place = (place + BITS) % ((2 * self.size + 2) * BITS)
             if place != self.other.store:
                 change += 1 << place
+                gain += self.player * (place == self.store)
                 seeds -= 1
-        return change, place, place in self.places.values()
+        return change, gain, place, place in self.places.values()
 
     def __reduce__(self) -> tuple[object, ...]:
         return side_of, (self.size, self.player)

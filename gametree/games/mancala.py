@@ -1,10 +1,9 @@
 """Mancala, by the rules of Kalah. South moves first and is MAX."""
 
 import re
-from typing import NamedTuple
 
 from gametree.games.game import MAX, MIN, Game, Player
-from gametree.games.kalah import BITS, HOLE, Side, pack, side_of
+from gametree.games.kalah import HOLE, Side, pack, side_of
 from gametree.games.notation import list_moves
 from gametree.games.options import whole_number
 from gametree.games.pictures import mancala as pictures
@@ -14,36 +13,42 @@ MOST_PITS, MOST_SEEDS = 32, 500
 MOST_IN_ALL = 2 * MOST_PITS * MOST_SEEDS  # under 2**15, so each hole's top bit is spare
 NAMES = {MAX: "South", MIN: "North"}
 
-_new = tuple.__new__  # skips a named tuple's constructor, which is written in Python
 
+class MancalaBoard(tuple[int, Side, int]):
+    """A position. Read it with `pits(player)`, `store(player)`, `lead` and `mover`.
 
-class MancalaBoard(NamedTuple):
-    """A position. Read it with `pits(player)`, `store(player)` and `mover`."""
+    It holds the packed holes, the mover's side, and the lead. A named tuple would take twice as
+    long to make.
+    """
 
-    holes: int  # packed
-    side: Side  # the mover's
+    __slots__ = ()
 
     @property
     def mover(self) -> Player:
-        return self.side.player
+        return self[1].player
 
     @property
     def size(self) -> int:
         """How many pits a player has."""
-        return self.side.size
+        return self[1].size
+
+    @property
+    def lead(self) -> int:
+        """South's store less North's."""
+        return self[2]
 
     def pits(self, player: Player) -> tuple[int, ...]:
         """The seeds in each of a player's pits, from pit 1."""
-        return self._side(player).pits(self.holes)
+        return self._side(player).pits(self[0])
 
     def store(self, player: Player) -> int:
         """The seeds in a player's store."""
-        return self.holes >> self._side(player).store & HOLE
+        return self[0] >> self._side(player).store & HOLE
 
     def _side(self, player: Player) -> Side:
         if player not in NAMES:
             raise ValueError(f"{player!r} is not a player. South is gt.MAX and North is gt.MIN.")
-        return self.side if player == self.side.player else self.side.other
+        return side_of(self.size, player)
 
     def __str__(self) -> str:
         width = 1 + max(len(str(n)) for p in NAMES for n in (*self.pits(p), 10))
@@ -94,49 +99,45 @@ class Mancala(Game[MancalaBoard, int]):
         if empty_capture not in (True, False):
             raise ValueError(f"empty_capture={empty_capture!r} must be True or False.")
         self.empty_capture = bool(empty_capture)
-        self.initial = MancalaBoard(
-            pack(([self.seeds] * self.pits + [0]) * 2), side_of(self.pits, MAX)
-        )
+        holes = pack(([self.seeds] * self.pits + [0]) * 2)
+        self.initial = MancalaBoard((holes, side_of(self.pits, MAX), 0))
 
     def __repr__(self) -> str:
         rule = ", empty_capture=True" if self.empty_capture else ""
         return f"Mancala(pits={self.pits}, seeds={self.seeds}{rule})"
 
     def to_move(self, state: MancalaBoard) -> Player:
-        return state.side.player
+        return state[1].player
 
     def actions(self, state: MancalaBoard) -> tuple[int, ...]:
-        side = state.side
-        return side.marked_pits(state.holes + side.under_tops & side.tops)
+        side = state[1]
+        return side.marked_pits[state[0] + side.under_tops & side.tops]
 
     def result(self, state: MancalaBoard, move: int) -> MancalaBoard:
-        holes, side = state.holes, state.side
+        holes, side, lead = state
         try:
-            picked_up = holes & side.pit_masks[move]
+            change, gain, last, at_home = side.sowings[holes & side.pit_masks[move]]
         except (KeyError, TypeError):
-            picked_up = 0
-        if not picked_up:
-            raise self._illegal(state, move)
-        change, last, at_home = side.sowings[picked_up]
+            raise self._illegal(state, move) from None
         holes += change
+        lead += gain
         if at_home and holes >> last & HOLE == 1:
-            holes = side.capture(holes, last, self.empty_capture)
-        other = side.other
-        if not (holes & side.mask and holes & other.mask):
-            holes = side.sweep(holes)
+            holes, lead = side.settle(side.capture(holes, last, self.empty_capture))
+        elif move == side.size and not holes & side.mask:  # any other pit sows into its own side
+            holes, lead = side.settle(holes)
         if last == side.store:
-            return _new(ExtraTurn, (holes, side))
-        return _new(MancalaBoard, (holes, other))
+            return ExtraTurn((holes, side, lead))
+        return MancalaBoard((holes, side.other, lead))
 
     def is_terminal(self, state: MancalaBoard) -> bool:
-        return not state.holes & state.side.mask  # the last move swept both sides
+        return not state[0] & state[1].mask  # the last move swept both sides
 
     def utility(self, state: MancalaBoard) -> int:
-        """South's store less North's. Before the end, that is also the estimate."""
-        holes, south = state.holes, state.side.size * BITS
-        return (holes >> south & HOLE) - (holes >> 2 * south + BITS)
+        return state[2]
 
-    evaluate = utility
+    def evaluate(self, state: MancalaBoard) -> int:
+        """South's store less North's, so far."""
+        return state[2]
 
     def parse(self, text: str) -> MancalaBoard:
         """Read South's pits and store, North's, and the mover; or a board as it prints."""
@@ -149,10 +150,9 @@ class Mancala(Game[MancalaBoard, int]):
             raise ValueError(f"Whose move is it? End the position with S or N: '{example}'.")
         if sum(holes) > MOST_IN_ALL:
             raise ValueError(f"The board has {sum(holes):,} seeds. The limit is {MOST_IN_ALL:,}.")
-        board = MancalaBoard(pack(holes), side_of(self.pits, mover))
-        if any(board.pits(MAX)) and any(board.pits(MIN)):
-            return board
-        return board._replace(holes=board.side.sweep(board.holes))
+        side = side_of(self.pits, mover)
+        packed, lead = side.settle(pack(holes))
+        return MancalaBoard((packed, side, lead))
 
     def draw(self, state: MancalaBoard, last: int | None = None) -> str:
         return pictures.board(state, _sown(state, last), self.actions(state))

@@ -6,6 +6,8 @@ from typing import TypeVar
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+MOST_KEPT = 50_000
+
 
 class Memo(dict[Key, Value]):
     """`memo[key]` is `function(key)`, worked out once. It is quicker than `functools.cache`."""
@@ -16,5 +18,7 @@ class Memo(dict[Key, Value]):
         self.function = function
 
     def __missing__(self, key: Key) -> Value:
+        if len(self) >= MOST_KEPT:
+            self.clear()
         value = self[key] = self.function(key)
         return value

@@ -82,7 +82,8 @@ def from_openspiel(name: str) -> AnyGame:
     It must be for two players who take turns, zero-sum, of perfect information and without
     chance. The first player is MAX, and moves go by OpenSpiel's names for them.
 
-    >>> game = from_openspiel("tic_tac_toe")  # doctest: +SKIP
+    >>> import gametree as gt
+    >>> game = gt.from_openspiel("tic_tac_toe")  # doctest: +SKIP
     >>> game.after("x(1,1) o(0,0)")  # doctest: +SKIP
     o..
     .x.
