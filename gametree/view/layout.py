@@ -111,9 +111,9 @@ class Layout:
             start, end = self.places[source].outlet, self.places[target].inlet
             along = (end - start) / abs(end - start)
             out = along * (1j if along.real > 0 else -1j)  # below the edge, away from the labels
-            short = 6 + 28 * abs(along.real)  # a flat edge runs along the top of its node
+            short = 4 + 32 * along.real**8  # a flat edge runs along the top of its node
             tail, tip = start + 0.2 * (end - start) + 4 * out, end - short * along + 6 * out
-            legs.append((tail, (tail + tip) / 2 + 9 * out, tip))
+            legs.append((tail, (tail + tip) / 2 + min(abs(tip - tail) / 7, 9) * out, tip))
         return legs
 
     def _measure(self, item: Item) -> Place:
