@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cache
 from math import inf
 
@@ -10,15 +11,19 @@ from gametree.games.tree import Tree
 from gametree.games.trees.build import TreeNode
 from gametree.games.trees.draft import Draft, quote
 
-# The very worst order takes a search of its own, which is quick only for a tree of this size.
-SEARCHED_NODES, SEARCHED_BRANCHING = 2_000, 8
+# The very worst order takes a search of its own, which is given up after this many steps.
+MAX_STEPS = 300_000
+
+
+class TooLong(Exception):
+    pass
 
 
 def reorder(tree: Tree, order: str) -> Tree:
     """A copy of `tree` in which alpha-beta reads the fewest leaves ("best") or most ("worst").
 
-    Given names and move labels go with their nodes, and automatic ones are dealt afresh. Beyond
-    2,000 nodes or 8 moves a node, "worst" simply puts each player's worst move first.
+    Given names and move labels go with their nodes, and automatic ones are dealt afresh. In a
+    tree of more than about a thousand leaves, "worst" may just put each player's worst move first.
 
     >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
     >>> reorder(tree, "best")
@@ -34,8 +39,9 @@ def reorder(tree: Tree, order: str) -> Tree:
     root = Valued(tree.initial, tree._draft())
     if kind == "best":
         _best(root, root.value)
-    elif tree.initial.size <= SEARCHED_NODES and root.widest <= SEARCHED_BRANCHING:
-        _worst(root)
+    else:
+        with suppress(TooLong):
+            _worst(root)
     return Tree._from_draft(root.draft)
 
 
@@ -49,7 +55,6 @@ class Valued:
         below = map(Valued, node.children.values(), draft.children)
         self.children: list[Valued] = sorted(below, key=self.gain)
         self.value: float = self.children[-1].value if self.children else node.value or 0
-        self.widest: int = max([len(self.children), *(child.widest for child in self.children)])
         self.arrange(self.children)
 
     def gain(self, child: Valued) -> float:
@@ -83,14 +88,19 @@ Plan = tuple[int, list[tuple[Valued, Window]]]  # leaves read, and the children 
 
 def _worst(root: Valued) -> None:
     """Worst move first can still leave deep cutoffs, so try each way for a bound to rise."""
+    steps = 0
 
     @cache
     def longest(node: Valued, window: Window) -> Plan:
-        if not node.children:
-            return 1, []
         low, high = window if node.sign == MAX else (-window[1], -window[0])
+        if not any(child.children for child in node.children):  # it has only leaves, or is one
+            before_cut = sum(node.gain(child) < high for child in node.children)
+            return min(before_cut + 1, len(node.children)) or 1, []
 
         def visit(children: list[Valued], bound: float) -> Plan:
+            nonlocal steps
+            if (steps := steps + 1 + len(children)) > MAX_STEPS:
+                raise TooLong
             inner = (bound, high) if node.sign == MAX else (-high, -bound)
             return sum(longest(c, inner)[0] for c in children), [(c, inner) for c in children]
 

@@ -53,6 +53,11 @@ def test_the_deepest_tree_can_be_reordered():
     assert gt.reorder(tree, "worst") == gt.reorder(tree, "best") == tree
 
 
+def test_a_tree_too_tangled_to_search_gets_its_worst_moves_first(monkeypatch):
+    monkeypatch.setitem(gt.reorder.__globals__, "MAX_STEPS", 3)
+    assert gt.reorder(gt.Tree([[3, 12], [2, 4]]), "worst") == gt.Tree([[4, 2], [12, 3]])
+
+
 def test_chance_and_an_unknown_order_are_refused():
     with pytest.raises(ValueError, match="B is a chance node"):
         gt.reorder(gt.Tree([[1, 2], 3], root="max chance"), "best")

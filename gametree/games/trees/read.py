@@ -17,7 +17,15 @@ from gametree.games.trees.draft import (
     quote,
     set_layers,
 )
-from gametree.games.trees.shapes import Misread, Reader, is_list, is_record
+from gametree.games.trees.shapes import (
+    Misread,
+    Reader,
+    at,
+    check_size,
+    is_list,
+    is_record,
+    quoted_value,
+)
 from gametree.games.trees.syntax import locate, parse
 from gametree.games.trees.table import is_table, read_table
 from gametree.games.trees.tokens import position
@@ -74,6 +82,7 @@ def _is_file_name(text: str) -> bool:
 
 
 def _data(data: object) -> Draft:
+    check_size(data)
     try:
         return _draft(data)
     except Misread as error:
@@ -94,17 +103,15 @@ def _text(text: str, branching: int | None) -> Draft:
     try:
         if len(top) == 1:
             return _draft(top[0])
-        if isinstance(top[0], str):
-            raise Misread(
-                f"The word {quote(top[0])}", (0,), "is not part of a tree. Start a comment with #."
-            )
         if any(is_list(item) or isinstance(item, dict) for item in top):
-            raise Misread(
-                "The item",
-                (1,),
-                "is outside the first. Put one pair of brackets round the whole tree.",
-            )
-        row = Reader().inner(top, ())
+            if isinstance(top[0], str):
+                rest = "is not part of a tree. Start a comment with #."
+                raise Misread(f"The word {quote(top[0])}", (0,), rest)
+            rest = "is outside the first. Put one pair of brackets round the whole tree."
+            raise Misread("The item", (1,), rest)
+        row = Draft(
+            children=[Draft(at((i,), "The leaf", quoted_value, x)) for i, x in enumerate(top)]
+        )
         if branching is None:
             raise Misread("The row of leaves", (0,), "needs a branching factor, or brackets.")
         return row

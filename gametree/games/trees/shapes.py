@@ -72,6 +72,23 @@ def unpacked(data: Any) -> Any:
     return data.tolist()
 
 
+def check_size(data: object) -> None:
+    """Refuse at once data that holds the same lists so often that it is far past the limit."""
+    level, numbers = [(data, 1)], 0  # containers, each with the number of ways to reach it
+    for _ in range(2 * MAX_DEPTH):
+        below: dict[int, tuple[object, int]] = {}
+        for items, ways in level:
+            parts = list(items.values()) if isinstance(items, dict) else items
+            for item in parts if isinstance(parts, list | tuple) else ():
+                if isinstance(item, list | tuple | dict):
+                    below[id(item)] = item, ways + below.get(id(item), (item, 0))[1]
+                elif not isinstance(item, str):
+                    numbers += ways
+            if numbers > len(FIELDS) * MAX_NODES:
+                raise ValueError(f"The tree {TOO_BIG}")
+        level = list(below.values())
+
+
 class Reader:
     """Reads one tree. A shape that a node's parent has already used can settle what it means."""
 
@@ -195,7 +212,7 @@ class Reader:
         if "move" in given:
             draft.move = at((*path, "move"), "The node", as_label, given["move"])
         if "value" in given:
-            draft.value = at((*path, "value"), "The value", _quoted_value, given["value"])
+            draft.value = at((*path, "value"), "The value", quoted_value, given["value"])
         if "probabilities" in given:
             _weigh(draft, given["probabilities"], (*path, "probabilities"))
         if "player" in given:
@@ -210,7 +227,7 @@ def _holds_children(data: Any, first: int) -> bool:
     return len(data) == first + 1 and is_list(data[first]) and not is_named(data[first])
 
 
-def _quoted_value(given: object) -> float:
+def quoted_value(given: object) -> float:
     """A number, perhaps in quotes: JSON has no other way to write inf or 1/3."""
     typed = typed_number(given) if isinstance(given, str) else None
     return as_value(given if typed is None else typed)
@@ -221,7 +238,7 @@ def _weigh(draft: Draft, probabilities: Any, path: Path) -> None:
         raise Misread("The probabilities", path, "must be a list with one number for each child.")
     draft.player = CHANCE
     for i, child in enumerate(draft.children):
-        child.probability = at((*path, i), "The probability", _quoted_value, probabilities[i])
+        child.probability = at((*path, i), "The probability", quoted_value, probabilities[i])
 
 
 def _unweighted(draft: Draft, path: Path) -> Draft:

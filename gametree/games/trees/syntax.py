@@ -126,6 +126,8 @@ class Parser:
             instead = f": {self.token!r} comes first, at {position(self.text, self.start)}"
             rest = f"is never closed{instead if self.token else ''}."
             raise self.error(f"The bracket {self.text[opener]!r}", opener, rest)
+        if opener is None and ";" in gaps:  # rows of a spreadsheet, whose ends mean nothing
+            gaps = [";" if gap == "\n" else gap for gap in gaps]
         if ":" not in gaps:
             self.check_gaps(items, gaps[:-1])
         return items, gaps

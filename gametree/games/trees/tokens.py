@@ -16,7 +16,11 @@ DECIMAL = rf"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:e{SIGN}[0-9]++)?"
 ENDLESS = r"(?:(?:math|np|numpy)\.)?(?:infinity|inf|nan)|∞|\\infty"
 # A semicolon starts a Lisp comment if it is doubled, opens the text or has prose after it.
 LISP_COMMENT = rf"\A;|(?<![0-9;]);(?=;|[ \t]*+(?!{ENDLESS})[^\W\d])"
-COMMENT = rf"(?:\#|//|```|{LISP_COMMENT})[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+BAD_CELL = (
+    r"(?-i:\#(?:N/A|DIV/0!|(?:REF|VALUE|NUM|NULL)!|NAME\?))"  # a spreadsheet's, and no comment
+)
+EMPTY_ROW = r"(?m:^[,;]{2,}+$)"
+COMMENT = rf"(?:(?!{BAD_CELL})\#|//|```|{LISP_COMMENT})[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|{EMPTY_ROW}"
 SKIP = rf"(?:[{BLANK}]++|{COMMENT})*+"
 TOKEN = re.compile(
     rf"""{SKIP}(?:
@@ -30,7 +34,7 @@ TOKEN = re.compile(
           "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'
         | [“”„«](?:[^“”»"\\\n]|\\.)*+[“”»"] | [‘’‚](?:[^‘’'\\\n]|\\.)*+[‘’']
       )
-    | (?P<quote>["'“”„«‘’‚]) | (?P<word>[^{ENDS}]++) | (?P<end>\Z)
+    | (?P<quote>["'“”„«‘’‚]) | (?P<word>{BAD_CELL}|[^{ENDS}]++) | (?P<end>\Z)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )

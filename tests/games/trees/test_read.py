@@ -1,6 +1,7 @@
 import json
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from math import inf
 from pathlib import Path
 
@@ -87,7 +88,15 @@ def test_infinity(word):
 
 
 @pytest.mark.parametrize(
-    "row", ["3,5,-2,9", "3;5;-2;9", "3\n5\n-2\n9", [3, 5, -2, 9], "[3 5 -2 9]"]
+    "row",
+    [
+        "3,5,-2,9",
+        "3;5\n-2;9\n;;",
+        '"3","5"\n,,\n"-2","9"',
+        "3\n5\n-2\n9",
+        [3, 5, -2, 9],
+        "[3 5 -2 9]",
+    ],
 )
 def test_a_row_of_leaves(row):
     assert gt.Tree(row, branching=2) == gt.Tree(SMALL)
@@ -109,6 +118,7 @@ def test_a_row_of_leaves(row):
         ("[1,000, 20]", "such as 1,000"),
         ("[3 12 8; 2 4 6]", "column 10 follows a semicolon"),
         ("3;5;;2;9", "column 5 is out of place"),
+        ("3,5\n#DIV/0!,9", "line 2, column 1 is '#DIV/0!'"),
         ("[1/0]", "divides by zero"),
         ("[1e999]", "too large"),
         ("['A, 3]", "quote at line 1, column 2"),
@@ -187,6 +197,7 @@ def test_chances_are_even_unless_given():
         (lambda: {f"n{i}": [f"n{i + 1}"] for i in range(2000)} | {"n2000": 1}, "100 plies"),
         (lambda: {f"n{i}": [f"n{i + 1}"] * 2 for i in range(60)} | {"n60": 1}, "1,000,000 nodes"),
         (lambda: np.broadcast_to(0, (10**5, 10**5)), "1,000,000 nodes"),
+        (lambda: reduce(lambda half, _: [half, half], range(60), 1), "1,000,000 nodes"),
         (lambda: range(10**9), "1,000,000 nodes"),
         (lambda: ["x" * 1001, 1], "1,000 characters"),
     ],
