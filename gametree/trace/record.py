@@ -54,6 +54,7 @@ def record(
         raise ValueError("There is nothing to record: that function ran no search of gametree's.")
     rows = Rows.unpack(recorder.packed, recorder.moves, recorder.notes)
     trace = Trace(game, state, result, rows, narrator_for(recorder.algorithm, recorder.rule, rows))
+    trace._evaluate = options.get("evaluate")
     if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
         leaf = trace.visited[undefined[-1]]
         raise ValueError(f"The value of {leaf.name} is NaN, which cannot be compared.")

@@ -12,6 +12,7 @@ import numpy as np
 from gametree.games.game import AnyGame
 from gametree.games.tree import TreeNode
 from gametree.search.result import Result
+from gametree.search.start import Evaluate
 from gametree.trace.bounds import prove_bounds
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.history import History
@@ -49,6 +50,7 @@ class Trace:
         self._root = Node(game, state)
         self._rows = rows
         self._narrator = narrator
+        self._evaluate: Evaluate | None = None  # the search's own, if `record` was given it
         self._is_tree = isinstance(state, TreeNode)
         self._visit = lru_cache(maxsize=4096)(partial(Visit, self))
 

@@ -177,12 +177,12 @@ def _estimate(history: History) -> str:
     trace, node = history.trace, history.node
     read = [visit.value for visit in history.visits if trace._rows.is_leaf[visit._row]]
     with suppress(ValueError):  # the game has no estimate of its own
-        value = (getattr(trace, "_evaluate", None) or node._game.evaluate)(node.state)
+        value = (trace._evaluate or node._game.evaluate)(node.state)
         if all(value == other for other in read):
             return show_number(value)
     raise ValueError(
         f"A question needs an estimate for every leaf, and the trace cannot work out {node.name}'s "
-        "as the search did. Make the function the game's evaluate(state) method."
+        "as the search did. Pass the function to record as evaluate=."
     )
 
 

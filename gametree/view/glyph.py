@@ -40,7 +40,7 @@ def glyph(node: Node, is_leaf: bool) -> Json:
             data["value"] = "" if node.state.value is None else show_number(node.state.value)
         return data
     if svg := node._game._thumbnail(node.state, last):
-        return data | _picture(svg)
+        return data | as_image(svg)
     lines = str(node.state).splitlines() or [""]
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 1 :] = ["…"]
@@ -48,7 +48,7 @@ def glyph(node: Node, is_leaf: bool) -> Json:
     return data | {"lines": cut}
 
 
-def _picture(svg: str) -> Json:
+def as_image(svg: str) -> Json:
     """A board as an image. Shown as one, it can run no script and restyle nothing."""
     if "xmlns=" not in svg:
         svg = svg.replace("<svg", f'<svg xmlns="{SVG_NAMESPACE}"', 1)

@@ -1,14 +1,14 @@
 """A match as the browser draws it. `static/board.js` and `static/move-list.js` have the fields."""
 
 from gametree.agents.match import Match, Turn
-from gametree.view.glyph import Json, _picture
+from gametree.view.glyph import Json, as_image
 
 
 def position(match: Match) -> Json:
     game, state = match.game, match.state
     svg = game.draw(state, match.turns[-1].move if match.turns else None)
     return {
-        **(_picture(svg) if svg else {"picture": None, "aspect": 1}),
+        **(as_image(svg) if svg else {"picture": None, "aspect": 1}),
         "foreign": not str(game.draw.__module__).startswith("gametree."),
         "text": str(state),
     }

@@ -63,3 +63,11 @@ def test_an_estimate_that_the_trace_cannot_repeat_is_refused():
 
     with pytest.raises(ValueError, match="estimate for every leaf"):
         gt.record(search, gt.TicTacToe()).to_graphviz(question=True)
+
+
+def test_a_question_shows_the_estimates_that_record_was_given():
+    tree = gt.Tree([[[1], [2]], [[3], [4]]])
+    estimates = {"D": 71, "E": 72, "F": 13, "G": 94}
+    trace = gt.record(gt.alphabeta, tree, depth=2, evaluate=lambda node: estimates[node.name])
+    assert [node.name for node in trace.pruned] == ["G"]
+    assert "G: 94" in trace_text(trace, question=True)

@@ -128,6 +128,12 @@ export class NodeView {
     return svg("rect", { class: "gt-body", x: -x, y: -y, width: 2 * x, height: 2 * y, rx: 6 });
   }
 
+  /** Slanted, because a level stroke would hide a minus sign. */
+  slash() {
+    const [x, y] = this.half.map((half) => half - 2);
+    return svg("path", { class: "gt-slash", d: `M${-x} ${y}L${x} ${-y}` });
+  }
+
   shape() {
     const { player, name } = this.glyph;
     return [
@@ -143,7 +149,7 @@ export class NodeView {
   leaf() {
     // A leaf at a depth limit has no value until the search estimates one.
     this.bounds = label("gt-value", 0, 0, this.glyph.value);
-    return [this.box(), this.bounds, label("gt-tag", 0, 28, this.glyph.name)];
+    return [this.box(), this.slash(), this.bounds, label("gt-tag", 0, 28, this.glyph.name)];
   }
 
   board() {
@@ -159,13 +165,7 @@ export class NodeView {
       : (lines ?? []).map((line, row) => label("gt-state", 4 - x, 11.5 - y + 15 * row, line));
     /** Who moves, in the same shapes as a tree without boards. */
     this.badge = svg("path", { class: "gt-body gt-badge", d: SHAPES[player] });
-    return [
-      this.box(),
-      ...parts,
-      svg("path", { class: "gt-slash", d: `M${-x} ${y}L${x} ${-y}` }),
-      ...(width ? [this.badge] : []),
-      this.bounds,
-    ];
+    return [this.box(), ...parts, this.slash(), ...(width ? [this.badge] : []), this.bounds];
   }
 
   /** @param {Look} look */

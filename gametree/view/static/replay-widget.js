@@ -6,7 +6,7 @@ import { bindKeys } from "./keys.js";
 import { MoveList } from "./move-list.js";
 import { Transport } from "./transport.js";
 
-/** @import {Model, Opening, Step} from "./types.js" */
+/** @import {Model, Step} from "./types.js" */
 
 export default {
   /** @param {{model: Model, el: HTMLElement}} context */
@@ -19,9 +19,8 @@ export default {
       model.set("step", clamp(step, 0, frames.length - 1));
       model.save_changes();
     };
-    /** @type {Partial<Opening>} */
-    const timeline = { length: frames.length, marks: [], passes: [] };
-    const transport = new Transport(/** @type {Opening} */ (timeline), go);
+    const timeline = { length: frames.length, marks: [], passes: [], prunes: false };
+    const transport = new Transport(timeline, go);
     const [buttons, , track] = transport.parts;
     const board = new Board(life.signal);
     const moves = new MoveList((index) => go(index + 1));

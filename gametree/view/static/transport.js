@@ -19,7 +19,10 @@ export class Transport {
   step;
   timer = 0;
 
-  /** @param {Opening} opening @param {(index: number) => void} go */
+  /**
+   * @param {Pick<Opening, "length" | "marks" | "passes" | "prunes">} timeline
+   * @param {(index: number) => void} go
+   */
   constructor({ length, marks, passes, prunes }, go) {
     this.last = length - 1;
     this.go = go;
