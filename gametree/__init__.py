@@ -20,13 +20,16 @@ from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention
 from gametree.search.deepening import iterative_deepening
 from gametree.search.expectiminimax import expectiminimax
+from gametree.search.fit import ProbCutFit
 from gametree.search.minimax import minimax
 from gametree.search.mtdf import mtdf
 from gametree.search.negac_star import negac_star
 from gametree.search.negamax import negamax
 from gametree.search.negascout import negascout
+from gametree.search.probcut import probcut
 from gametree.search.result import Result
 from gametree.search.table import Table
+from gametree.solve import solve
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.view.edit import edit
@@ -41,6 +44,7 @@ __all__ = [
     "Mancala",
     "Nim",
     "Othello",
+    "ProbCutFit",
     "Result",
     "Table",
     "TicTacToe",
@@ -59,6 +63,8 @@ __all__ = [
     "negamax",
     "negascout",
     "play",
+    "probcut",
     "record",
     "reorder",
+    "solve",
 ]

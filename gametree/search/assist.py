@@ -74,6 +74,29 @@ def assist(
     return altered(game, actions=actions), decorate
 
 
+def remembering(game: AnyGame, evaluate: Evaluate | None, table: Table | bool | None) -> Decorator:
+    """`table=` for a search that has no window, and so stores only exact values."""
+    if (memory := as_table(table)) is None:
+        return lambda search: search
+    memory._serve((game.utility, evaluate or getattr(game, "evaluate", None), "exact values"))
+    listener = recorder()
+
+    def decorate(search: Recursion) -> Recursion:
+        def remembered(state: Any, move: Any, depth: float) -> Result:
+            if known := memory._get(state, depth):
+                memory.hits += 1
+                if listener:
+                    listener.note(known)
+                return Result(known.low, known.move)
+            value, best = result = search(state, move, depth)
+            memory._put(state, Entry(depth, value, value, best, listener and listener.here()))
+            return result
+
+        return remembered
+
+    return decorate
+
+
 def merge(old: Entry | None, new: Entry, maximising: bool) -> Entry:
     """What two searches of a position prove together."""
     if old is None or old.depth != new.depth or old.low > new.high or new.low > old.high:

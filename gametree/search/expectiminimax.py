@@ -4,13 +4,20 @@ from math import fsum, isclose
 from typing import Any
 
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
+from gametree.search.assist import remembering
 from gametree.search.hook import recorded
 from gametree.search.result import Result
 from gametree.search.start import Evaluate, estimate, start, stuck
+from gametree.search.table import Table
 
 
 def expectiminimax(
-    game: AnyGame, state: Any = None, *, depth: int | None = None, evaluate: Evaluate | None = None
+    game: AnyGame,
+    state: Any = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluate | None = None,
+    table: Table | bool | None = None,
 ) -> Result:
     """The expected value of `state` with best play, and the first move that achieves it.
 
@@ -23,6 +30,7 @@ def expectiminimax(
     """
 
     @recorded("expectiminimax")
+    @remembering(game, evaluate, table)
     def search(state: Any, move: Any, depth: float) -> Result:
         if game.is_terminal(state):
             return Result(game.utility(state))

@@ -13,6 +13,10 @@ from gametree.search.supervise import supervised
 Evaluate = Callable[[Any], float]
 
 
+class MetChance(ValueError):
+    """A search for two players has come to a node where CHANCE moves."""
+
+
 def start(
     search: Recursion, game: AnyGame, state: Any, depth: int | None, *window: float
 ) -> Result:
@@ -67,7 +71,7 @@ def stuck(game: AnyGame, state: Any) -> ValueError:
     if player in (MAX, MIN):
         return ValueError(f"{state!r} has no moves, yet is_terminal says that the game goes on.")
     if player == 0:
-        return ValueError(
+        return MetChance(
             f"CHANCE moves at {state!r}, and this search cannot handle chance. Use expectiminimax."
         )
     return ValueError(f"to_move gave {player!r} for {state!r}. It must give gt.MAX or gt.MIN.")
