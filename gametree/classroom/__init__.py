@@ -1,0 +1,1 @@
+"""Exercises, homework for a class, and grades."""
