@@ -1,0 +1,134 @@
+"""Working out how to call a student's function, from the names of its parameters."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from inspect import Parameter, signature
+from math import inf
+from typing import Any
+
+from gametree.games.game import MAX, MIN, AnyGame
+
+Function = Callable[..., Any]
+
+NO_LIMIT = 1000  # a depth that no search reaches, and that `range` takes as well
+
+# A parameter has the first role whose pattern fits its name, in lower case without underscores.
+ROLES = {
+    "state": r".*(state|node|board|position)|s|pos|root|current",
+    "game": r".*game|g|problem|rules|tree",
+    "limit": r"(max|search|cutoff)(depth|ply|plies)|(depth|ply)?limit|horizon|lookahead",
+    "depth": r".*depth.*|d|ply|plies(left)?|levels?",
+    "alpha": r"alpha|alfa|α|a|lo|low|lower",
+    "beta": r"beta|β|b|hi|high|upper",
+    "maximizing": r"(is|for)?max(imi[sz](e|er|ing))?s?(player|turn|tomove)?|(is)?(my|ai)turn",
+    "minimizing": r"(is|for)?min(imi[sz](e|er|ing))?s?(player|turn|tomove)?",
+    "player": r".*player|colou?r|sign|side|turn|mover|who|tomove",
+    "evaluate": r"(eval|evaluate|evaluation|heuristic|estimate)(fn|func|function)?|h",
+}
+POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+BOOL = (bool, "bool")  # as an annotation
+
+
+class CannotCall(TypeError):
+    """The function's parameters are not those of a search."""
+
+
+def role_of(name: str) -> str | None:
+    plain = name.lower().replace("_", "")
+    return next((role for role, fits in ROLES.items() if re.fullmatch(fits, plain)), None)
+
+
+def name_of(function: Function) -> str:
+    while isinstance(function, partial):
+        function = function.func
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def takes_depth(function: Function) -> bool:
+    """Whether the function has a parameter for a depth limit."""
+    return "limit" in Parameters(function).roles
+
+
+class Parameters:
+    """A function's parameters, and the role of each one that is understood."""
+
+    def __init__(self, function: Function) -> None:
+        if not callable(function):
+            raise CannotCall(f"Expected a search function, not {function!r:.40}.")
+        self.function, self.name = function, name_of(function)
+        every = signature(function).parameters.values()
+        self.kinds = {parameter.kind for parameter in every}
+        fixed = function.keywords if isinstance(function, partial) else {}
+        self.positional = [p for p in every if p.kind in POSITIONAL]
+        self.named = {p.name: p for p in every if p.kind in (*POSITIONAL, p.KEYWORD_ONLY)}
+        self.roles: dict[str, Parameter] = {}
+        for parameter in self.named.values():
+            too_early = len(parameter.name) == 1 and parameter in self.positional[:2]
+            role = role_of(parameter.name)
+            if role and parameter.name not in fixed and not (too_early and parameter.name in "ab"):
+                self.roles.setdefault(role, parameter)
+        spare = (p for p in self.positional[:2] if p not in self.roles.values())
+        for role in ("game", "state"):
+            if role not in self.roles and (unknown := next(spare, None)):
+                self.roles[role] = unknown
+        # A depth that starts at 0, or that has a limit beside it, counts up from the root.
+        if "limit" not in self.roles and "depth" in self.roles and self.roles["depth"].default != 0:
+            self.roles["limit"] = self.roles.pop("depth")
+
+    def bind(
+        self,
+        game: AnyGame,
+        state: Any,
+        player: int,
+        depth: float | None,
+        options: Mapping[str, Any],
+    ) -> Callable[[], Any]:
+        """The call at the root. A depth of `None` leaves the function's own default in place."""
+        values = self._usual(game, state, player) | self._depth(depth) | dict(options)
+        unnamed = [v for role, v in (("game", game), ("state", state)) if role not in self.roles]
+        if Parameter.VAR_POSITIONAL not in self.kinds:
+            unnamed = []
+            if "game" not in self.roles:
+                raise CannotCall(
+                    f"{self.name} has no parameter for the game, so its search cannot be seen. "
+                    f"Write it as {self.name}(game, state), and ask that game for the moves."
+                )
+        for name, parameter in self.named.items():
+            if name not in values and parameter.default is parameter.empty:
+                raise CannotCall(
+                    f"It is not clear what to pass to {self.name} for {name!r}. Give that a "
+                    "default value. The names game, state, depth, alpha, beta, maximizing and player "
+                    "are understood."
+                )
+        for name in values.keys() - self.named.keys():
+            if Parameter.VAR_KEYWORD not in self.kinds:
+                raise CannotCall(f"{self.name} has no parameter for {name}=.")
+        # By position where possible, since a decorator may pass on nothing else.
+        last = max((i for i, p in enumerate(self.positional) if p.name in values), default=-1)
+        leading = [values.pop(p.name, p.default) for p in self.positional[: last + 1]]
+        return partial(self.function, *leading, *unnamed, **values)
+
+    def _usual(self, game: AnyGame, state: Any, player: int) -> dict[str, Any]:
+        always = {"game": game, "state": state}
+        by_turn = {"maximizing": player == MAX, "minimizing": player == MIN, "player": player}
+        estimate = getattr(game, "evaluate", None)
+        if_required = {"alpha": -inf, "beta": inf, "depth": 0, "evaluate": estimate}
+        values = {}
+        for role, parameter in self.roles.items():
+            default, required = parameter.default, parameter.default is parameter.empty
+            if role in always or (role in if_required and required):
+                values[parameter.name] = (always | if_required)[role]
+            elif role == "player" and (type(default) is bool or parameter.annotation in BOOL):
+                values[parameter.name] = player == MAX
+            elif role in by_turn and (required or default in (True, MIN) or default is False):
+                values[parameter.name] = by_turn[role]
+        return values
+
+    def _depth(self, depth: float | None) -> dict[str, Any]:
+        limit = self.roles.get("limit")
+        if depth is not None and depth < inf:
+            return {limit.name if limit else "depth": depth}
+        if limit and (limit.default is limit.empty or (depth and limit.default not in (None, inf))):
+            return {limit.name: NO_LIMIT}
+        return {}

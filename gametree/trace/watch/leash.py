@@ -1,0 +1,95 @@
+"""Stopping code that does not stop by itself, with no signals and no tracing."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Lock, Thread, get_ident
+from time import monotonic, sleep
+from typing import Any, NoReturn
+
+PATROL = 0.02  # seconds between the keeper's rounds
+DEEPEST = 3000  # Python frames; under a much higher limit, endless recursion kills the process
+
+
+class Stopped(BaseException):
+    """Raised inside a runaway function. It is no `Exception`, so that it is not caught there."""
+
+
+class Leash:
+    """Runs one call. `reason` says why the call was stopped, if it was."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.reason = ""
+        self.held = False
+        self._lock = Lock()
+
+    def stop(self, reason: str) -> NoReturn:
+        """Stop the call from within."""
+        self.reason = self.reason or reason
+        raise Stopped
+
+    def run(self, call: Callable[[], Any]) -> tuple[Any, BaseException | None]:
+        """What the call returned, and what it raised. Only Ctrl-C gets through."""
+        self._thread, self._deadline = get_ident(), monotonic() + self.seconds
+        if (limit := sys.getrecursionlimit()) > DEEPEST:
+            sys.setrecursionlimit(DEEPEST)
+        try:
+            try:
+                keeper.add(self)
+                self.held = True
+                return call(), None
+            finally:
+                self.held = False
+                self._settle()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return None, error
+        finally:
+            keeper.leashes.discard(self)
+            if limit > DEEPEST:
+                sys.setrecursionlimit(limit)
+
+    def _settle(self) -> None:
+        """Let a tug that is under way arrive here, and not in the caller's code."""
+        with self._lock:
+            monotonic()  # Python looks for such an exception after a call
+
+    def tug(self) -> None:
+        """From another thread: raise `Stopped` in an overdue call, again if it was caught."""
+        with self._lock:
+            if self.held and (self.reason or monotonic() > self._deadline):
+                from ctypes import c_ulong, py_object, pythonapi
+
+                self.reason = self.reason or f"was still running after {self.seconds:g} s"
+                pythonapi.PyThreadState_SetAsyncExc(c_ulong(self._thread), py_object(Stopped))
+
+
+class Keeper:
+    """One thread for all leashes, since starting a thread takes longer than a small search."""
+
+    def __init__(self) -> None:
+        self.leashes: set[Leash] = set()
+        self.thread: Thread | None = None
+        self.lock = Lock()
+
+    def add(self, leash: Leash) -> None:
+        with self.lock, suppress(RuntimeError):  # Python in a browser has no threads
+            self.leashes.add(leash)
+            if self.thread is None or not self.thread.is_alive():
+                self.thread = Thread(target=self._patrol, daemon=True)
+                self.thread.start()
+
+    def _patrol(self) -> None:
+        while True:
+            sleep(PATROL)
+            for leash in self.leashes.copy():
+                leash.tug()
+            with self.lock:
+                if not self.leashes:
+                    self.thread = None
+                    return
+
+
+keeper = Keeper()
