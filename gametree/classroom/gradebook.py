@@ -1,0 +1,72 @@
+"""The results of a class as files: `grades.csv`, a page for each student, and a report."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from io import StringIO
+from os import PathLike
+
+from gametree.classroom.marks import Mark, Problem, shown
+from gametree.classroom.outbox import Outbox, file_stem, tagged_stem
+from gametree.classroom.report import class_report, commonest, feedback_page
+
+__all__ = ["Mark", "Problem", "write_gradebook"]
+
+
+def write_gradebook(
+    folder: str | PathLike[str],
+    marks: Sequence[Mark],
+    problems: Sequence[Problem] = (),
+    *,
+    title: str,
+    force: bool = False,
+) -> str:
+    """Write `grades.csv`, `feedback/ID.html` and `report.html`, and return a summary to print.
+
+    A file that was edited since it was written is kept, unless `force`; the summary says so.
+    """
+    alike = Counter(file_stem(mark.id).casefold() for mark in marks)  # some disks ignore case
+    with Outbox(folder, force=force) as outbox:
+        grades = outbox.write("grades.csv", _table(marks))
+        report = outbox.write("report.html", class_report(title, marks, problems))
+        pages = set()
+        for mark in marks:
+            stem = file_stem(mark.id)
+            stem = stem if alike[stem.casefold()] == 1 else tagged_stem(mark.id)
+            pages.add(outbox.write(f"feedback/{stem}.html", feedback_page(title, mark)))
+        outbox.sweep("feedback", keep=pages)
+
+    statuses = Counter(mark.status for mark in marks).most_common()
+    lines = [f"{problem.kind}: {problem.subject}. {problem.detail}" for problem in problems]
+    lines.append(
+        f"{len(marks):,} student{'s' * (len(marks) != 1)}: "
+        f"{', '.join(f'{number:,} {status}' for status, number in statuses) or 'nothing to grade'}."
+    )
+    if mistakes := commonest(marks)[:3]:
+        lines.append(f"Commonest mistakes: {', '.join(f'{name} ({n})' for name, n in mistakes)}.")
+    lines += [f"Grades:   {grades}", f"Report:   {report}"]
+    lines += [f"Feedback: {outbox.folder / 'feedback'}", *outbox.notes]
+    return "\n".join(shown(line).rstrip() for line in lines)
+
+
+def _table(marks: Sequence[Mark]) -> str:
+    rows = [("id", "name", "score", "mistake", "status")]
+    for mark in marks:
+        # Rounding must not make full marks of less.
+        score = round(mark.score, 4) if mark.score == 1 else min(round(mark.score, 4), 0.9999)
+        rows.append((mark.id, mark.name, f"{score:g}", mark.mistake or "", mark.status))
+    return csv_text(rows)
+
+
+def csv_text(rows: Sequence[Sequence[str]]) -> str:
+    """A table that a spreadsheet opens with its accents intact, and in which no formula runs."""
+    out = StringIO()
+    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
+    text = out.getvalue()
+    return text if text.isascii() else f"\ufeff{text}"  # Excel takes UTF-8 only with this mark
+
+
+def _inert(cell: str) -> str:
+    is_formula = re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+", cell)
+    return f"'{cell}" if is_formula else cell
