@@ -9,7 +9,7 @@ from gametree.search.convention import Convention
 from gametree.search.hook import PROBE, Decorator, Recursion, recorder
 from gametree.search.ordering import Moves, Order, as_ordering, first
 from gametree.search.result import Result
-from gametree.search.start import Evaluate
+from gametree.search.start import Evaluate, unboxed
 from gametree.search.table import Entry, Table, as_table
 
 
@@ -53,7 +53,9 @@ def assist(
             favourites.pop()
 
             # Outside the window an inner node's value is only a bound. A leaf's is always exact.
-            leaf = result.move is None
+            leaf = result.move is None and (depth == 0 or game.is_terminal(state))
+            if leaf:
+                result.value = unboxed(result.value)
             low = result.value if leaf or not reaches(alpha, result.value) else -inf
             high = result.value if leaf or not reaches(result.value, beta) else inf
             if result.move not in (None, PROBE) and (low > -inf if maximising else high < inf):

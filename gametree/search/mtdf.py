@@ -1,6 +1,5 @@
 """MTD(f): walk to the value from a guess, one yes-or-no question at a time."""
 
-from math import isnan
 from numbers import Real
 from typing import Any
 
@@ -8,7 +7,7 @@ from gametree.games.game import AnyGame
 from gametree.search.nullwindow import Bracket, above
 from gametree.search.ordering import Order
 from gametree.search.result import Result
-from gametree.search.start import Evaluate
+from gametree.search.start import Evaluate, unboxed
 from gametree.search.supervise import supervised
 from gametree.search.table import Table
 
@@ -33,7 +32,8 @@ def mtdf(
     >>> mtdf(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), guess=10)
     Result(value=3, move=0)
     """
-    if not isinstance(guess, Real) or isnan(guess):
+    guess = unboxed(guess)
+    if not isinstance(guess, Real) or guess != guess:
         raise ValueError(f"guess={guess!r} must be a number.")
     known = Bracket("mtdf", game, state, depth, evaluate, order, table)
     with supervised(depth):

@@ -33,7 +33,8 @@ def negac_star(
     known = Bracket("negac_star", game, state, depth, evaluate, order, table)
     with supervised(depth):
         while known.low < known.high:
-            known.test(max(middle(known.low, known.high), above(known.low)))
+            bound = max(middle(known.low, known.high), above(known.low))
+            known.test(min(bound, known.high))  # rounding must not carry it out of the range
     return known.result
 
 
@@ -41,4 +42,9 @@ def middle(low: float, high: float) -> float:
     """Halfway. A range with an open end has no middle, so the steps towards that end double."""
     if low == -inf:
         return 0 if high == inf else high - max(abs(high), 1)
-    return low + max(abs(low), 1) if high == inf else low / 2 + high / 2
+    if high == inf:
+        return low + max(abs(low), 1)
+    try:
+        return float(low) / 2 + float(high) / 2
+    except OverflowError:  # a whole number too big for a float
+        return high

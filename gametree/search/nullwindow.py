@@ -12,14 +12,16 @@ from gametree.search.result import Result
 from gametree.search.start import Evaluate, root_state
 from gametree.search.table import Table, as_table
 
+MOST_EXACT = 2**53  # past this, floats are further apart than whole numbers
+
 
 def above(value: float) -> float:
     """The very next number. Books write `value + 1`, which skips values that are not whole."""
-    return nextafter(value, inf)
+    return value + 1 if abs(value) >= MOST_EXACT and type(value) is int else nextafter(value, inf)
 
 
 def below(value: float) -> float:
-    return nextafter(value, -inf)
+    return -above(-value)
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,13 @@ class Bracket:
         if listener := recorder():
             listener.note(Question(self.driver, self.low, self.high))
         value, move = alphabeta(self.game, self.state, window=(below(bound), bound), **self.options)
+        is_first = (self.low, self.high) == (-inf, inf)
         if yes := value >= bound:
             self.low = value
         else:
             self.high = value
         # Only an answer that favours the mover comes with a move that proves it.
-        if self.move is None or yes == (self.game.to_move(self.state) == MAX):
+        if is_first or yes == (self.game.to_move(self.state) == MAX):
             self.move = move
         return self.low if yes else self.high
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.start import Evaluate, guess
+from gametree.search.start import Evaluate, guess, unboxed
 
 Moves = Sequence[Any]
 
@@ -49,9 +49,10 @@ class ByEvaluation(Ordering):
 
         def promise(move: Any) -> float:
             child = game.result(state, move)
-            if game.is_terminal(child):
-                return sign * game.utility(child)
-            return sign * guess(game, child, self.evaluate)
+            over = game.is_terminal(child)
+            return sign * unboxed(
+                game.utility(child) if over else guess(game, child, self.evaluate)
+            )
 
         return sorted(moves, key=promise, reverse=True)
 
@@ -78,14 +79,14 @@ class History(Ordering):
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
-        self.scores: Counter[tuple[int, Any]] = Counter()
+        self.scores: Counter[tuple[int, str]] = Counter()  # by `repr`, as a move may be a list
 
     def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
         player = self.game.to_move(state)
-        return sorted(moves, key=lambda move: -self.scores[player, move])
+        return sorted(moves, key=lambda move: -self.scores[player, repr(move)])
 
     def learn(self, state: Any, move: Any, ply: int, *, cut: bool) -> None:
-        self.scores[self.game.to_move(state), move] += 1
+        self.scores[self.game.to_move(state), repr(move)] += 1
 
 
 def first(favourite: Any, moves: Moves) -> Moves:

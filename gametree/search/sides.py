@@ -5,7 +5,7 @@ from typing import Any
 from gametree.games.game import MIN, AnyGame
 from gametree.search.hook import Decorator, Recursion
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, estimate
+from gametree.search.start import Evaluate, estimate, unboxed
 
 
 def flipped(game: AnyGame, search: Recursion) -> Recursion:
@@ -39,4 +39,4 @@ def side(game: AnyGame, state: Any) -> int:
 def leaf_value(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     """What a finished game, or one at the depth limit, is worth to its mover."""
     value = game.utility(state) if game.is_terminal(state) else estimate(game, state, evaluate)
-    return side(game, state) * value
+    return side(game, state) * unboxed(value)

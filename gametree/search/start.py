@@ -57,6 +57,11 @@ def estimate(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     return value
 
 
+def unboxed(value: float) -> float:
+    """One of numpy's numbers as Python's own. Its small types round bounds, and wrap if negated."""
+    return value.item() if hasattr(value, "item") else value
+
+
 def guess(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     """The estimate if there is one, and otherwise 0: an even game."""
     try:

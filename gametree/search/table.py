@@ -53,7 +53,13 @@ class Table:
         self._scoring = scoring
 
     def _get(self, state: Any, depth: float) -> Entry | None:
-        entry = self._entries.get(state)
+        try:
+            entry = self._entries.get(state)
+        except TypeError as error:
+            raise TypeError(
+                f"The state {state!r:.60} cannot be hashed, so no table can hold it. "
+                "Build states of tuples, strings and numbers, not of lists or dicts."
+            ) from error
         if entry and (entry.depth == depth or (self.deeper and entry.depth > depth)):
             return entry
         return None
