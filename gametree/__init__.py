@@ -5,6 +5,7 @@ views of that trace. The names in `__all__` are the public API; module paths are
 """
 
 from gametree import agents
+from gametree.classroom.exercise import Exercise
 from gametree.games.check import check_game
 from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
@@ -12,6 +13,7 @@ from gametree.games.mancala import Mancala
 from gametree.games.nim import Nim
 from gametree.games.openspiel import from_openspiel
 from gametree.games.othello import Othello
+from gametree.games.pig import Pig
 from gametree.games.reorder import reorder
 from gametree.games.tictactoe import TicTacToe
 from gametree.games.tree import Tree
@@ -30,6 +32,7 @@ from gametree.search.probcut import probcut
 from gametree.search.result import Result
 from gametree.search.table import Table
 from gametree.solve import solve
+from gametree.tournament import tournament
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.view.edit import edit
@@ -40,10 +43,12 @@ __all__ = [
     "MIN",
     "ConnectFour",
     "Convention",
+    "Exercise",
     "Game",
     "Mancala",
     "Nim",
     "Othello",
+    "Pig",
     "ProbCutFit",
     "Result",
     "Table",
@@ -67,4 +72,5 @@ __all__ = [
     "record",
     "reorder",
     "solve",
+    "tournament",
 ]

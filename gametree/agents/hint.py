@@ -1,12 +1,14 @@
 """The value of every move, for a person who is stuck."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from gametree.agents.agent import choices
 from gametree.games.game import MAX, AnyGame
 from gametree.search.alphabeta import alphabeta
-from gametree.search.deepening import Pass, passes
+from gametree.search.deepening import Pass, Search, passes
+from gametree.search.fallback import allowing_chance
 from gametree.search.result import Result
 from gametree.search.start import Evaluate
 from gametree.trace.numbers import show_count, show_number
@@ -26,16 +28,21 @@ def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
     moves, mover = choices(game, state), game.to_move(state)
     values: dict[int, list[float]] = {}
 
-    def every_move(rules: AnyGame, state: Any, *, depth: int, evaluate: Evaluate) -> Result:
+    def every_move(
+        search: Search, rules: AnyGame, state: Any, *, depth: int, evaluate: Evaluate
+    ) -> Result:
         # One alpha-beta search would give only bounds for the worse moves, so each gets its own.
         values[depth] = [
-            alphabeta(rules, rules.result(state, move), depth=depth - 1, evaluate=evaluate).value
+            search(rules, rules.result(state, move), depth=depth - 1, evaluate=evaluate).value
             for move in moves
         ]
         best = (max if mover == MAX else min)(values[depth])
         return Result(best, moves[values[depth].index(best)])
 
-    *_, last = passes(game, state, search=every_move, seconds=seconds)
+    def deepen(search: Search) -> list[Pass]:
+        return list(passes(game, state, search=partial(every_move, search), seconds=seconds))
+
+    last = allowing_chance(deepen, alphabeta)[-1]
     side = f"Values are from {game._player_name(MAX)}'s side"
     wish = f"{game._player_name(mover)} wants the {'highest' if mover == MAX else 'lowest'}"
     meaning = f"{side}, so {wish}. The search looked {reach(last)}."

@@ -10,6 +10,7 @@ from gametree.games.game import AnyGame
 from gametree.search.alphabeta import alphabeta
 from gametree.search.altered import altered
 from gametree.search.deepening import Pass, passes
+from gametree.search.fallback import allowing_chance
 from gametree.search.result import Result
 from gametree.search.start import Evaluate, plies, root_state
 from gametree.search.supervise import supervised
@@ -22,6 +23,7 @@ class Search:
     Of equal moves it plays the quickest win or the slowest loss. `evaluate(state)` scores an
     unfinished game at the depth limit. `reward(state)` does so too, and also scores a finished
     game in place of `utility`. Both are from MAX's side, whichever side the agent plays.
+    By default `search` is `alphabeta`, or `expectiminimax` in a game with chance.
 
     >>> from gametree import TicTacToe
     >>> Search()(TicTacToe(), "X.. ... ...")
@@ -30,7 +32,7 @@ class Search:
     Search(depth=4, seconds=0.5)
     """
 
-    search: Callable[..., Result] = alphabeta
+    search: Callable[..., Result] | None = None
     depth: int | None = None
     evaluate: Evaluate | None = None
     reward: Evaluate | None = None
@@ -38,7 +40,7 @@ class Search:
     nodes: int | None = None
 
     def __post_init__(self) -> None:
-        if not callable(self.search):
+        if self.search is not None and not callable(self.search):
             raise TypeError(f"search={self.search!r} must be a function, such as gt.alphabeta.")
         for name, given in (("evaluate", self.evaluate), ("reward", self.reward)):
             if given is not None and not callable(given):
@@ -58,17 +60,21 @@ class Search:
         """The pass that chooses the move."""
         state = root_state(game, state)
         choices(game, state)
-        with supervised(self.depth, quiet=self.seconds is not None):
+
+        def deepen(search: Callable[..., Result]) -> Pass:
             *_, last = passes(
                 altered(game, utility=self.reward) if self.reward else game,
                 state,
-                search=self.search,
+                search=search,
                 depth=self.depth,
                 evaluate=self.reward or self.evaluate,
                 seconds=self.seconds,
                 nodes=self.nodes,
             )
-        return last
+            return last
+
+        with supervised(self.depth, quiet=self.seconds is not None):
+            return deepen(self.search) if self.search else allowing_chance(deepen, alphabeta)
 
     def __repr__(self) -> str:
         options = [

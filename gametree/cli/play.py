@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
 
-from gametree import ConnectFour, Mancala, Nim, Othello, TicTacToe
+from gametree import ConnectFour, Mancala, Nim, Othello, Pig, TicTacToe
 from gametree.agents.hint import hint, signed
 from gametree.agents.levels import DEFAULT_LEVEL, LEVELS, PERSON
 from gametree.agents.match import Match
@@ -19,6 +19,7 @@ GAMES: dict[str, Callable[[], AnyGame]] = {
     "othello": Othello,
     "connectfour": ConnectFour,
     "nim": Nim,
+    "pig": Pig,
 }
 HELP = "Type a move, or one of: hint, why, undo, new, quit."
 
@@ -32,7 +33,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--player", default=PERSON, help="a level, to watch two programs play")
     parser.add_argument("--side", help="your side: first (default), second, or a name such as O")
     parser.add_argument("--position", help="where to start, such as 'XO. .X. ...'")
-    parser.add_argument("--seed", type=int, help="fixes the moves of the random level")
+    parser.add_argument("--seed", type=int, help="fixes the dice and the random level")
     parser.epilog = HELP
     args = parser.parse_args(argv)
     game = _game(args.game)

@@ -4,14 +4,12 @@ from math import inf
 
 from gametree.games.game import MAX, Player
 from gametree.search.convention import Convention
-from gametree.search.table import Entry
 from gametree.trace.bounds import as_seen
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, Narrator
 from gametree.trace.node import Node
 from gametree.trace.numbers import is_null, show_window
-from gametree.trace.rows import Mark
-from gametree.trace.sentence import Sentence, say, worth
+from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
 from gametree.trace.visit import Visit
 
@@ -44,10 +42,8 @@ class AlphaBetaNarrator(Narrator):
 
     def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
         node = step.node
-        if step._kind == Kind.HIT and (origin := _origin(node)) and origin.path != node.path:
-            return origin, say("first searched here")
         if step._kind != Kind.CUT or (cause := Cutoff(node).cause) is None:
-            return None
+            return super().pointer(step)
         return cause, say("{bound} came from {cause}", bound=self.rival_bound(node), cause=cause)
 
     def edges(self, node: Visit) -> tuple[str, str]:
@@ -72,23 +68,6 @@ class AlphaBetaNarrator(Narrator):
             )
         alpha, beta = self.edges(node)
         return say(template, node=node, player=node.player, a=alpha, b=beta)
-
-    def hit(self, step: Step) -> Sentence:
-        node, origin = step.node, _origin(step.node)
-        if origin is None:
-            when = "an earlier search"
-        elif origin.path == node.path:
-            when = "an earlier visit"
-        else:
-            when = "the visit to {origin}, the same position,"
-        low, high = node.bounds
-        return say(
-            "Table hit at {node}: " + when + " showed that it is worth {worth}{enough}.",
-            node=node,
-            origin=origin,
-            worth=worth(node.bounds),
-            enough="" if low == high else ", which is outside the window",
-        )
 
     def narrow(self, step: Step) -> Sentence:
         if step.node.player == MAX:
@@ -159,12 +138,6 @@ class AlphaBetaNarrator(Narrator):
         if self.rule.fail_hard and node.value not in node.bounds:
             return say("; fail-hard returns the edge of the window, {v}", v=node.value)
         return Sentence()
-
-
-def _origin(hit: Visit) -> Visit | None:
-    """The visit that first searched the position which the table answered for."""
-    origin = hit._trace._rows.noted(Entry)[hit._row].origin
-    return hit._trace._visit(origin.row) if isinstance(origin, Mark) else None
 
 
 def _several(nodes: list[Node]) -> Sentence:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from gametree.games.game import MAX, Player
 from gametree.search.convention import Convention
+from gametree.search.table import Entry
 from gametree.trace.bounds import Bounds, as_seen
+from gametree.trace.rows import Mark
 from gametree.trace.sentence import Sentence, say, worth
 from gametree.trace.steps import BETWEEN_PASSES, Kind, Step
 from gametree.trace.visit import Visit
@@ -79,6 +81,9 @@ class Narrator:
 
     def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
         """Another visit that explains this step, and a few words for the arrow from it."""
+        node = step.node
+        if step._kind == Kind.HIT and (origin := _origin(node)) and origin.path != node.path:
+            return origin, say("first searched here")
         return None
 
     def enter(self, step: Step) -> Sentence:
@@ -100,6 +105,23 @@ class Narrator:
         else:
             template = "The game is over at {node}: it is worth {value}."
         return say(template, node=node, value=node.value)
+
+    def hit(self, step: Step) -> Sentence:
+        node, origin = step.node, _origin(step.node)
+        if origin is None:
+            when = "an earlier search"
+        elif origin.path == node.path:
+            when = "an earlier visit"
+        else:
+            when = "the visit to {origin}, the same position,"
+        low, high = node.bounds
+        return say(
+            "Table hit at {node}: " + when + " showed that it is worth {worth}{enough}.",
+            node=node,
+            origin=origin,
+            worth=worth(node.bounds),
+            enough="" if low == high else ", which is outside the window",
+        )
 
     def update(self, step: Step) -> Sentence:
         node, child = step.node, step._child
@@ -148,6 +170,12 @@ class Narrator:
             return done + say(".")
         template = ", and {player}'s best move is {move}."
         return done + say(template, player=step.node.player, move=chosen_move(trace))
+
+
+def _origin(hit: Visit) -> Visit | None:
+    """The visit that first searched the position which the table answered for."""
+    origin = hit._trace._rows.noted(Entry)[hit._row].origin
+    return hit._trace._visit(origin.row) if isinstance(origin, Mark) else None
 
 
 def chosen_move(trace: Trace) -> Sentence:
