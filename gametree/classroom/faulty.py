@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 from operator import ge, gt
-from typing import Any
+from typing import Any, Literal
 
 from gametree.games.game import MAX, MIN, Player
 from gametree.games.tree import Tree, TreeNode
@@ -25,6 +25,27 @@ class Fault:
     shared: bool = False  # there is one α and one β for the whole search
     swapped: bool = False  # MAX minimises and MIN maximises
 
+    # Only code does the rest. The first three slips are made `by` some players, on some `plies`.
+    start: float = -inf  # the best value before any child, from the chooser's side
+    keeps: Literal["best", "returns last", "last"] = "best"  # "last" also cuts on the last value
+    first_only: bool = False
+    by: tuple[Player, ...] = (MAX, MIN)
+    plies: Literal["all", "root", "below"] = "all"
+    any_tie: bool = False  # any move will do whose result equals the best, be it only a bound
+    gives_up: float = -inf  # no move is chosen if the root is worth less than this to its mover
+    negamax: Literal["right", "negated", "unchanged"] = "right"  # the window that is passed down
+    max_first: bool = False  # the root is taken for MAX
+    alternates: bool = False  # the player is flipped at each ply...
+    leaves_ask: bool = False  # ...but a negamax leaf takes its sign from the game
+    extra_plies: int = 0
+
+    # Habits that are no mistake by themselves, but change what a mistake does.
+    strict_at: tuple[Player, ...] = ()  # whose nodes do not cut on a tie
+    tests_child: bool = False  # the test is on the child's value, and not on the best
+    floor: bool = False  # a node returns no less than the bound that its player came with
+    ceiling: bool = False  # a cut returns the bound, and not the value that passed it
+    for_mover: bool = False  # the root's value is given from its mover's side
+
 
 @dataclass
 class Run:
@@ -32,6 +53,7 @@ class Run:
 
     value: float = 0
     move: Any = None
+    ties: list[Any] = field(default_factory=list)  # the root's moves that gave its best value
     leaves: list[str] = field(default_factory=list)  # in the order of reading
     values: dict[str, float] = field(default_factory=dict)  # what each inner node returned
     windows: dict[str, tuple[float, float]] = field(default_factory=dict)  # its α and β by then
@@ -44,10 +66,12 @@ def simulate(
     *,
     depth: float = inf,
     worth: Callable[[TreeNode], float] | None = None,
+    window: list[float] | None = None,
 ) -> Run:
     """Search with a fault: by alpha-beta under `rule`, or by minimax if that is `None`.
 
-    `worth` gives the leaves other values than their own.
+    `worth` gives the leaves other values than their own. `window` is the root's α and β, and
+    is changed in place.
 
     >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
     >>> len(simulate(tree, Fault(), Convention()).leaves)
@@ -63,44 +87,66 @@ def simulate(
     if fault.shared:  # here the order changes what is read, so the convention has no say
         update_first = fault.update_first or fault.tests_window
 
-    def search(node: TreeNode, ply: int, window: list[float]) -> tuple[float, Any]:
-        if not node.moves or ply == depth:
+    def search(node: TreeNode, ply: int, window: list[float], due: int) -> float:
+        """`due` is the player who would move if turns alternated."""
+        if not node.moves or ply == depth + fault.extra_plies:
             run.leaves.append(node.name)
-            return read(node), None
-        maximises = (node.player == MAX) != fault.swapped
-        tests = (MAX if maximises else MIN) in cuts_at
+            return read(node) * due * node.player if fault.leaves_ask else read(node)
+        player = due if fault.alternates or ply == 0 else node.player
+        maximises = (player == MAX) != fault.swapped
+        side = MAX if maximises else MIN
+        slips = side in fault.by and fault.plies in ("all", "below" if ply else "root")
+        keeps = fault.keeps if slips else "best"
         low, high = window
-        best, choice = -inf if maximises else inf, node.moves[0]
+        best, ties = side * (fault.start if slips else -inf), []
+        if fault.floor:
+            best = max(best, low) if maximises else min(best, high)
         for move, child in node.children.items():
-            value, _ = search(child, ply + 1, handed_down(window, maximises, ply))
-            if value > best if maximises else value < best:
-                best, choice = value, move
+            value = search(child, ply + 1, handed_down(window, maximises, ply), -player)
+            if side * value > side * best or keeps == "last":
+                best, ties = value, [move]
+            elif value == best and ties:
+                ties.append(move)
             if update_first:
                 narrow(window, maximises, best)
-            if tests and succeeds(window, maximises, best):
+            if side in cuts_at and succeeds(window, side, value if fault.tests_child else best):
+                best = (high if maximises else low) if fault.ceiling else best
                 break
             narrow(window, maximises, best)
+            if slips and fault.first_only:
+                break
+        if keeps == "returns last":
+            best = value
         if clamps:
             best = min(max(best, low), high)
         run.values[node.name], run.windows[node.name] = best, (window[0], window[1])
-        return best, choice
+        run.ties = ties if side * best >= fault.gives_up else []  # the root is the last to return
+        return best
 
     def handed_down(window: list[float], maximises: bool, ply: int) -> list[float]:
         if fault.fresh_root and ply == 0:
             return [-inf, inf]
         if fault.parent_only:
             return [window[0], inf] if maximises else [-inf, window[1]]
+        if fault.negamax != "right":  # the same windows, as MAX sees them
+            return window[::-1] if fault.negamax == "negated" else [-window[1], -window[0]]
         return window if fault.shared else window.copy()
 
     def narrow(window: list[float], maximises: bool, best: float) -> None:
         if fault.narrows and (best > window[0] if maximises else best < window[1]):
             window[0 if maximises else 1] = best
 
-    def succeeds(window: list[float], maximises: bool, best: float) -> bool:
+    def succeeds(window: list[float], side: Player, value: float) -> bool:
         alpha, beta = window
+        passes = gt if side in fault.strict_at else reaches
         if fault.tests_window:
-            return bool(reaches(alpha, beta))
-        return bool(reaches(best, beta) if maximises else reaches(alpha, best))
+            return bool(passes(alpha, beta))
+        return bool(passes(value, beta) if side == MAX else passes(alpha, value))
 
-    run.value, run.move = search(tree.initial, 0, [-inf, inf])
+    root = tree.initial
+    first = MAX if fault.max_first else root.player
+    run.value = search(root, 0, window or [-inf, inf], first)
+    if fault.for_mover and (first == MAX) == fault.swapped:
+        run.value = -run.value
+    run.move = next(iter(run.ties or root.moves), None)
     return run

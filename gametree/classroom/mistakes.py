@@ -3,7 +3,7 @@
 A mistake is recognised by behaviour: the work matches what `simulate` does with one of its forms.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gametree.classroom.faulty import Fault
 from gametree.games.game import MAX, MIN
@@ -78,55 +78,80 @@ BY_HAND = {
     ),
 }
 
+
+def _anywhere(slip: Fault) -> tuple[Fault, ...]:
+    """Code often has one loop for MAX, one for MIN and one for the root, and any can slip."""
+    players = ((MAX, MIN), (MAX,), (MIN,))
+    return (
+        *(replace(slip, by=by) for by in players),
+        *(replace(slip, by=by, plies="below") for by in players),
+        replace(slip, plies="root"),
+    )
+
+
 # Only code makes these. A new form needs a switch in `Fault`.
 IN_CODE = {
     "best-starts-at-zero": Mistake(
         "The best value starts at 0",
         "A node can return 0 although none of its moves is worth 0.",
         "What does your function return when every move is bad for the player who chooses?",
+        _anywhere(Fault(start=0)),
     ),
     "returns-last": Mistake(
         "The last value is returned",
         "A node returns the value of the last child that it looked at, and not the best one.",
         "Which variable holds the best value so far, and which one is returned?",
+        _anywhere(Fault(keeps="returns last")) + _anywhere(Fault(keeps="last")),
     ),
     "return-in-loop": Mistake(
         "Only the first move is tried",
         "A node returns after its first child, so the other moves are never compared with it.",
         "How many times does the loop over the moves run?",
+        _anywhere(Fault(first_only=True)),
     ),
     "returns-move": Mistake(
         "A move is returned for a value",
         "A node hands its parent a move, where the parent needs a value to compare.",
         "What does the recursive call return, and what does its caller do with that?",
-    ),
+    ),  # a simulation has no use for a move as a value, so `naming` tries this one out
     "bound-as-exact": Mistake(
         "A bound is taken for a value",
         "A later move is chosen because its result ties the best value. After a cut that result "
         "is only a bound, and the move may be much worse.",
         "When two moves return the same number, which of them is sure to be worth it?",
+        (Fault(any_tie=True),),
     ),
     "no-move-when-lost": Mistake(
         "No move in a lost position",
         "When every move loses, none is chosen, although the player still has to move.",
         "What is the best move if no value ever beats the one that you start with?",
+        (Fault(gives_up=0), Fault(gives_up=1), Fault(start=-1), Fault(start=-1, plies="root")),
     ),
     "window-not-swapped": Mistake(
         "The window is not turned round",
         "In negamax a child sees every value from the other side, and so it needs the window "
         "from the other side too.",
         "If a value lies between α and β, between which two numbers does its negative lie?",
+        (Fault(negamax="negated"), Fault(negamax="unchanged")),
     ),
     "assumes-alternation": Mistake(
         "Turns are assumed to alternate",
         "The player is worked out from the depth. But MIN can be first, and a player can move "
         "twice in a row.",
         "How can the game tell you whose turn it is?",
+        (
+            Fault(alternates=True),
+            Fault(max_first=True),
+            Fault(alternates=True, max_first=True),
+            Fault(alternates=True, leaves_ask=True),
+            Fault(alternates=True, leaves_ask=True, max_first=True),
+        ),
     ),
     "depth-off-by-one": Mistake(
         "The depth is off by one",
         "The search stops one ply before the depth limit, or one ply after it.",
         "With a depth of 1, which states should be evaluated?",
+        (Fault(extra_plies=-1), Fault(extra_plies=1)),
     ),
 }
 
