@@ -6,11 +6,14 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
+  - cloudpickle>=3
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - loky>=3.5
   - numpy>=1.26
   - pygraphviz>=2
   - python-graphviz>=0.20
+  - tqdm>=4.66
   - pip
   - pip:
       - -e .

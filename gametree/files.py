@@ -1,8 +1,12 @@
 """Reading text however it was saved, and writing so that a failure costs nothing."""
 
 import codecs
+import csv
 import os
+import re
 import shutil
+from collections.abc import Iterable
+from io import StringIO
 from os import PathLike
 from pathlib import Path
 from uuid import uuid4
@@ -90,3 +94,18 @@ def write_atomically(path: str | PathLike[str], data: bytes | str) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error  # not the draft's name
     finally:
         draft.unlink(missing_ok=True)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """A table that a spreadsheet opens with its accents intact, and in which no formula runs."""
+    out = StringIO()
+    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
+    text = out.getvalue()
+    return text if text.isascii() else f"\ufeff{text}"  # Excel takes UTF-8 only with this mark
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    is_formula = re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+", cell)
+    return f"'{cell}" if is_formula else cell

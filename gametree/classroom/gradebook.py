@@ -1,15 +1,13 @@
 """The results of a class as files: `grades.csv`, a page for each student, and a report."""
 
-import csv
-import re
 from collections import Counter
 from collections.abc import Sequence
-from io import StringIO
 from os import PathLike
 
 from gametree.classroom.marks import Mark, Problem, shown
 from gametree.classroom.outbox import Outbox, file_stem, tagged_stem
 from gametree.classroom.report import class_report, commonest, feedback_page
+from gametree.files import csv_text
 
 __all__ = ["Mark", "Problem", "write_gradebook"]
 
@@ -57,16 +55,3 @@ def _table(marks: Sequence[Mark]) -> str:
         score = round(mark.score, 4) if mark.score == 1 else min(round(mark.score, 4), 0.9999)
         rows.append((mark.id, mark.name, f"{score:g}", mark.mistake or "", mark.status))
     return csv_text(rows)
-
-
-def csv_text(rows: Sequence[Sequence[str]]) -> str:
-    """A table that a spreadsheet opens with its accents intact, and in which no formula runs."""
-    out = StringIO()
-    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
-    text = out.getvalue()
-    return text if text.isascii() else f"\ufeff{text}"  # Excel takes UTF-8 only with this mark
-
-
-def _inert(cell: str) -> str:
-    is_formula = re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+", cell)
-    return f"'{cell}" if is_formula else cell

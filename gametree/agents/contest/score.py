@@ -1,0 +1,70 @@
+"""A share of the points, and how far to trust it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import nan, sqrt
+from statistics import fmean, pvariance
+
+from gametree.agents.contest.referee import Played
+
+Z = 1.96  # for 95% confidence
+
+
+@dataclass(frozen=True)
+class Score:
+    """The `mean` of 1 for a win and ½ for a draw, with a 95% interval from `low` to `high`."""
+
+    mean: float
+    low: float
+    high: float
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def __repr__(self) -> str:
+        if not self.games:
+            return "no games"
+        return (
+            f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%}): "
+            f"{self.wins} won, {self.draws} drawn, {self.losses} lost"
+        )
+
+
+def score(seats: Iterable[tuple[Played, str]]) -> Score:
+    """The score of whoever is named beside each game.
+
+    Games from one opening are not independent, so each round counts as one observation. A round
+    that repeats another move for move is no new evidence, and does not narrow the interval.
+    """
+    rounds: dict[int, list[float]] = defaultdict(list)
+    lines: dict[int, list[str]] = defaultdict(list)
+    for game, name in seats:
+        rounds[game.round].append(0.5 if game.winner is None else float(game.winner == name))
+        lines[game.round].append(repr(game.moves))
+    points = [point for each in rounds.values() for point in each]
+    if not points:
+        return Score(nan, 0, 1, 0, 0, 0)
+    distinct = len({tuple(each) for each in lines.values()})
+    mean = fmean(points)
+    low, high = interval([fmean(each) for each in rounds.values()], distinct)
+    counts = points.count(1), points.count(0.5), points.count(0)
+    return Score(mean, min(low, mean), max(high, mean), *counts)
+
+
+def interval(sample: list[float], size: int) -> tuple[float, float]:
+    """An interval for the mean, with the sample weighted as `size` observations.
+
+    It adds two wins and two losses first, as Agresti and Coull (1998) do for a proportion.
+    Without them, ten wins out of ten would claim to be certain.
+    """
+    mean, count = fmean(sample), size + 4
+    centre = (size * mean + 2) / count
+    square = (size * (pvariance(sample) + mean**2) + 2) / count
+    t = Z + (Z**3 + Z) / (4 * (count - 1))  # Student's t, by the first term of its series
+    reach = t * sqrt((square - centre**2) / (count - 1))
+    return max(0.0, centre - reach), min(1.0, centre + reach)
