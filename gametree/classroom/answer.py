@@ -48,10 +48,10 @@ def as_data(number: float) -> float | str:
 
 
 class Reader:
-    """Reads answers about one tree."""
+    """Reads answers about one tree. Values and windows that are not `asked` for are rough work."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.root = tree.initial
+    def __init__(self, tree: Tree, asked: tuple[str, ...]) -> None:
+        self.root, self.asked = tree.initial, asked
         self.nodes: dict[str, TreeNode] = {}
         for node in below(self.root):
             if self.nodes.setdefault(_folded(node.name), node) is not node:
@@ -118,7 +118,7 @@ class Reader:
         return frozenset(leaf for top in tops for leaf in leaves(top))
 
     def by_node(self, parts: dict[str, Any], part: str) -> Iterator[tuple[str, object]]:
-        given = parts.get(part, {})
+        given = parts.get(part, {}) if part in self.asked else {}
         if not isinstance(given, Mapping):
             raise ValueError(f'"{part}" is {quote(given)}. Give a dict with nodes\' names as keys.')
         seen: dict[str, object] = {}

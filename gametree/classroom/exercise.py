@@ -73,7 +73,7 @@ class Exercise:
             raise ValueError("The tree is a single leaf, so there is no move to choose.")
         if root.size > MOST_NODES:
             raise ValueError(f"The tree has {root.size:,} nodes. An exercise takes {MOST_NODES:,}.")
-        self._reader = Reader(self.tree)
+        self._reader = Reader(self.tree, self._parts)
         for node in self._reader.nodes.values():
             if node.player == CHANCE:
                 raise ValueError(f"{node.name} is a chance node. An exercise has only MAX and MIN.")

@@ -21,7 +21,7 @@ from gametree.search.convention import Convention
 MOST_LEAVES = 256
 LARGEST = 10**6
 DRAWN_LEAVES = 8000  # over all the trees that are drawn, before one is changed instead
-CHANGES = 3000  # before a start is given up
+CHANGES = 1500  # before a start is given up
 STARTS = 30  # for a seed, once the order is known to be possible
 RIGHT, READS_ALL = Fault(), Fault(cuts_at=())
 
@@ -54,7 +54,7 @@ class Order:
     def exposed(self) -> list[tuple[str, Fault]]:
         """The mistakes that must give a wrong answer: those that this order has room to show."""
         names = ["players-swapped"]
-        if self.pruned:
+        if self.pruned >= self.branching ** (self.depth % 2):  # the least that the root can cause
             names.append("fresh-root-window")
         if self.pruned and self.depth >= 4:
             names.append("no-deep-cutoff")
@@ -123,7 +123,7 @@ def order(
     fewest = branching ** ((depth + 1) // 2) + branching ** (depth // 2) - 1 if rule else count
     most = count - fewest
     if pruned is None:  # half way, where the keys differ most from tree to tree
-        pruned = most // 2 or most
+        pruned = max(most // 2, min(most, branching))
     pruned = whole_number("pruned", pruned, 0, LARGEST)
     if pruned > most:
         why = f"alpha-beta reads at least {fewest}" if rule else "minimax reads all"
@@ -154,7 +154,7 @@ def variant(wanted: Order, seed: int | str) -> Tree:
 def _example(wanted: Order) -> tuple[Order, Row]:
     """Proof that an order can be met, and the equal order that has its shape ready."""
     draw = Random(0).random
-    for _ in range(3):
+    for _ in range(2):
         row, faults = _attempt(wanted, draw)
         if not faults:
             return wanted, row

@@ -1,0 +1,11 @@
+"""An exercise as one HTML file that works offline, saves an answer file and holds no key."""
+
+from gametree.classroom.exercise import Exercise
+from gametree.classroom.question import question
+from gametree.view.page import html_page
+
+
+def sheet_page(exercise: Exercise, *, student: str, name: str, title: str) -> str:
+    """The sheet for one student, whose id goes into the file that it saves."""
+    data = {"question": question(exercise), "student": student, "name": name}
+    return html_page(title, "worksheet-page.js", "worksheet.css", data)

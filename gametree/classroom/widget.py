@@ -1,0 +1,106 @@
+"""An exercise in a notebook. The browser has only the question, and asks here for the rest."""
+
+from functools import cached_property
+from typing import Any
+
+from anywidget import AnyWidget
+from traitlets import Bool, Dict
+
+from gametree.classroom.exercise import MOST_NODES, Exercise
+from gametree.classroom.feedback import hint, step_of
+from gametree.classroom.guide import Prompt, prompts
+from gametree.classroom.question import question, task
+from gametree.trace.excerpt import excerpt
+from gametree.view.assets import bundle
+from gametree.view.glyph import Json
+from gametree.view.scene import Scene
+
+
+class ExerciseWidget(AnyWidget):
+    """`answer` is the work so far, as `Exercise.grade` takes it."""
+
+    _esm = bundle("worksheet-widget.js")
+    _css = bundle("worksheet-widget.css")
+
+    answer = Dict().tag(sync=True)
+    _question = Dict().tag(sync=True)
+    _helps = Bool().tag(sync=True)
+    _guided = Bool().tag(sync=True)
+
+    def __init__(self, exercise: Exercise, guided: bool) -> None:
+        if guided and exercise._homework:
+            raise ValueError("Guided mode shows the solution, so homework does not have it.")
+        self._exercise = exercise
+        helps = not exercise._homework
+        super().__init__(_question=question(exercise), _helps=helps, _guided=bool(guided))
+        self.on_msg(self._answer)
+
+    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
+        try:
+            if self._exercise._homework:
+                raise ValueError("This is homework, so it is marked when you hand it in.")
+            actions = {"check": self._check, "show": self._show, "guide": self._guide}
+            reply = actions[request["action"]](request)
+        except Exception as error:  # raised here it would show nowhere, so the page is told
+            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            reply = {"error": f"{kind}{error}"}
+        self.send({"id": request["id"], **reply})
+
+    def _check(self, request: Json) -> Json:
+        graded = self._exercise.grade(request["answer"])
+        told = hint(graded, "pruned" in self._exercise._parts) if request["hint"] else str(graded)
+        return {"text": told, "node": graded._slip and graded._slip.node.name}
+
+    def _show(self, request: Json) -> Json:
+        trace = self._exercise._trace
+        return {
+            "opening": self._opening,
+            "step": step_of(trace, self._exercise._mark(request["answer"])),
+        }
+
+    def _guide(self, request: Json) -> Json:
+        """Judge a choice, if one was made, and give the question that is due."""
+        index, said = request["index"], ""
+        if "choice" in request:
+            prompt = self._prompts[index]
+            if request["choice"] != prompt.right:
+                return {"said": f"Not quite. {prompt.hint}"}
+            index, said = index + 1, f"Right. {prompt.reason}"
+        due = self._prompts[index] if index < len(self._prompts) else None
+        number = due.step if due else self._opening["length"] - 1
+        step, nodes = self._opening["steps"][number], self._opening["nodes"]
+        return {
+            "said": said,
+            "next": {
+                "index": index,
+                "text": due.text if due else "",
+                "choices": due.choices if due else [],
+                "focus": {part: step[part] for part in ("node", "child", "reveal", "line")},
+                "looks": {
+                    name: [look for look in node["looks"] if look["step"] <= number][-1]
+                    for name, node in nodes.items()
+                },
+            },
+        }
+
+    @cached_property
+    def _prompts(self) -> list[Prompt]:
+        return list(prompts(self._exercise._trace))
+
+    @cached_property
+    def _opening(self) -> Json:
+        """The whole solution, as the stepper takes it."""
+        trace = self._exercise._trace
+        whole = excerpt(trace._history, depth=None, max_nodes=MOST_NODES)
+        return Scene(trace).opening(whole, range(len(trace.steps)))
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        bare = self._exercise.tree._repr_mimebundle_()  # where widgets cannot run
+        picture = {kind: bare[kind] for kind in bare if kind == "image/png"}
+        return data | picture | {
+            "text/plain": f"{task(self._exercise)}\n{self._exercise.tree}"
+        }, metadata
+
+    def __repr__(self) -> str:
+        return f"<Widget of {self._exercise!r}>"

@@ -1,0 +1,165 @@
+// What a student has filled in, and the answer that it makes. Nothing here knows the solution.
+
+import { isWithin, parentOf } from "./layout.js";
+
+/** @import {Glyph, Look} from "./types.js" */
+
+/**
+ * @typedef {object} Question
+ * @property {Record<string, Glyph>} nodes by id, breadth first
+ * @property {number} plies
+ * @property {string[]} parts of the answer that are marked
+ * @property {string} task
+ */
+
+/** @typedef {"value" | "alpha" | "beta"} Field */
+
+const NUMBER = /^(?:[-+]?inf|[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+]?\d+\/0*[1-9]\d*)$/;
+
+/** What was typed, in the spelling of an answer; null if it is no value. @param {unknown} typed @param {Field} field */
+function tidy(typed, field) {
+  const text = String(typed ?? "")
+    .toLowerCase()
+    .replace(/(?<!\d)\s+|\s+(?!\d)/g, "")
+    .replace(/[−–—]/g, "-")
+    .replace(/∞|infinity/, "inf")
+    .replace(/^(≤|=<)/, "<=")
+    .replace(/^(≥|=>)/, ">=");
+  const number = field === "value" ? text.replace(/^[<>]=/, "") : text;
+  return !text || NUMBER.test(number) ? text : null;
+}
+
+/** @param {string} text */
+const pretty = (text) =>
+  text
+    .replace("<=", "≤ ")
+    .replace(">=", "≥ ")
+    .replace(/^inf/, "+inf")
+    .replace("inf", "∞")
+    .replaceAll("-", "−");
+
+/** @param {string} text */
+const asData = (text) => (text && Number.isFinite(Number(text)) ? Number(text) : text);
+
+export class Work {
+  /** @type {Set<string>} the nodes whose edges are cut */
+  cuts = new Set();
+  /** The id of the chosen child. */
+  move = "";
+  /** @type {Record<Field, Record<string, string>>} by id */
+  typed = { value: {}, alpha: {}, beta: {} };
+
+  /** @param {Question} question @param {Record<string, any>} answer to start from */
+  constructor(question, answer = {}) {
+    this.question = question;
+    this.ids = Object.keys(question.nodes);
+    if (answer.move) this.move = this.find(answer.move);
+    for (const name of answer.pruned ?? []) this.cuts.add(this.find(name));
+    for (const [name, value] of Object.entries(answer.values ?? {})) {
+      this.write(this.find(name), "value", value);
+    }
+    for (const [name, [alpha, beta]] of Object.entries(answer.windows ?? {})) {
+      this.write(this.find(name), "alpha", alpha);
+      this.write(this.find(name), "beta", beta);
+    }
+    this.write("r", "value", answer.value ?? this.typed.value.r);
+  }
+
+  /** @param {unknown} name */
+  find(name) {
+    const wanted = String(name).trim().toLowerCase();
+    const id = this.ids.find((id) => this.name(id).toLowerCase() === wanted);
+    if (!id) throw new Error(`This tree has no node called ${name}.`);
+    return id;
+  }
+
+  /** @param {string} id */
+  name(id) {
+    return this.question.nodes[id].name;
+  }
+
+  /** @param {string} id */
+  children(id) {
+    return Array.from({ length: this.question.nodes[id].width }, (_, place) => `${id}.${place}`);
+  }
+
+  /** @param {string} id @param {Field} field @param {unknown} typed */
+  write(id, field, typed) {
+    const text = tidy(typed, field);
+    const examples = field === "value" ? "7, -2.5 or a bound, <=2" : "7, -2.5 or inf";
+    if (text === null) throw new Error(`“${typed}” is not a value. Type one such as ${examples}.`);
+    if (text) this.typed[field][id] = text;
+    else delete this.typed[field][id];
+  }
+
+  /** The highest cut at or above a node. @param {string} id */
+  cutAbove(id) {
+    return this.ids.find((top) => this.cuts.has(top) && isWithin(id, top));
+  }
+
+  /** Prune a node, or bring it back and leave pruned what is beside it. @param {string} id */
+  toggle(id) {
+    if (!this.cutAbove(id)) return void this.cuts.add(id);
+    for (let top = this.cutAbove(id); top; top = this.cutAbove(id)) {
+      this.cuts.delete(top);
+      if (top !== id) for (const child of this.children(top)) this.cuts.add(child);
+    }
+  }
+
+  /** @param {string} id @returns {Look} */
+  look(id) {
+    if (this.cutAbove(id)) {
+      return { step: 0, status: "pruned", bounds: "", window: null, cut: this.cutAbove(id) === id };
+    }
+    const { nodes, parts } = this.question;
+    const [value, alpha, beta] = Object.values(this.typed).map((by) => pretty(by[id] ?? ""));
+    const isAsked = id === "r" || (nodes[id].width && parts.includes("values"));
+    const window = alpha || beta ? `${alpha || "−∞"}, ${beta || "+∞"}` : null;
+    return { step: 0, status: "done", bounds: value || (isAsked ? "?" : ""), window, cut: false };
+  }
+
+  /** A node and its marks, for someone who cannot see the picture. @param {string} id */
+  describe(id) {
+    const { name, player, value, width } = this.question.nodes[id];
+    const children = this.children(id).map((child) => this.name(child));
+    const { status, bounds, window } = this.look(id);
+    return [
+      width
+        ? `${name}: ${player.toUpperCase()} over ${children.join(", ")}`
+        : `${name}: leaf ${value}`,
+      id !== "r" && `under ${this.name(parentOf(id))}`,
+      status === "pruned" && "marked as pruned",
+      id === this.move && "your move",
+      bounds && bounds !== "?" && `your value ${bounds}`,
+      window && `your α and β ${window}`,
+    ]
+      .filter(Boolean)
+      .join("; ");
+  }
+
+  /** The answer, without what is blank. @param {boolean} rough also with what is not marked */
+  answer(rough) {
+    const { value, alpha, beta } = this.typed;
+    const live = this.ids.filter((id) => !this.cutAbove(id));
+    /** @param {string[]} ids @param {(id: string) => unknown} entry */
+    const byName = (ids, entry) =>
+      ids.length ? Object.fromEntries(ids.map((id) => [this.name(id), entry(id)])) : undefined;
+    const all = {
+      value: value.r && asData(value.r),
+      move: this.move ? this.name(this.move) : undefined,
+      pruned: this.ids.filter((id) => this.cutAbove(id) === id).map((id) => this.name(id)),
+      values: byName(
+        live.filter((id) => id !== "r" && value[id]),
+        (id) => asData(value[id]),
+      ),
+      windows: byName(
+        live.filter((id) => alpha[id] || beta[id]),
+        (id) => [asData(alpha[id] ?? "-inf"), asData(beta[id] ?? "inf")],
+      ),
+    };
+    const isWanted = (/** @type {string} */ part) => rough || this.question.parts.includes(part);
+    return Object.fromEntries(
+      Object.entries(all).filter(([part, given]) => given !== undefined && isWanted(part)),
+    );
+  }
+}
