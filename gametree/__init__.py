@@ -6,6 +6,7 @@ views of that trace. The names in `__all__` are the public API; module paths are
 
 from gametree import agents
 from gametree.classroom.exercise import Exercise
+from gametree.compare import compare, side_by_side
 from gametree.games.check import check_game
 from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
@@ -58,6 +59,7 @@ __all__ = [
     "agents",
     "alphabeta",
     "check_game",
+    "compare",
     "edit",
     "expectiminimax",
     "from_openspiel",
@@ -71,6 +73,7 @@ __all__ = [
     "probcut",
     "record",
     "reorder",
+    "side_by_side",
     "solve",
     "tournament",
 ]

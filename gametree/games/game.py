@@ -82,6 +82,10 @@ class Game(ABC, Generic[State, Move]):
         moves = self.actions(state)
         return [(move, 1 / len(moves)) for move in moves]
 
+    def phase(self, state: State) -> int:
+        """Optional: how far the game has gone, from 0. ProbCut is fitted to each phase apart."""
+        return 0
+
     def draw(self, state: State, last: Move | None = None) -> str | None:
         """Optional: the board as SVG, with the last move marked."""
         return None

@@ -136,6 +136,10 @@ class Othello(Game[OthelloBoard, str]):
                 lead += -6 if beside & black else 6
         return max(-99, min(lead, 99)) / 100
 
+    def phase(self, state: OthelloBoard) -> int:
+        """Which quarter of the board is being filled, from 0 to 3."""
+        return 4 * ((state.black | state.white).bit_count() - 1) // state.size**2
+
     def parse(self, text: str) -> OthelloBoard:
         """Read the squares row by row (`X` for Black, `O` for White, `-`), then the mover."""
         text = tidy(text).partition(";")[0].strip("<>")  # published positions add notes after a ;

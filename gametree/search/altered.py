@@ -13,6 +13,9 @@ class Altered:
         # Copied rather than forwarded, since these are called at every node.
         vars(self).update({name: getattr(game, name) for name in BUSIEST}, _game=game, **methods)
 
+    def __repr__(self) -> str:
+        return repr(self._game)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)

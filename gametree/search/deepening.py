@@ -92,6 +92,7 @@ def passes(
             exact = False
             return guess(game, leaf, evaluate)
 
+        vars(estimate)["stands_for"] = evaluate
         hints = LastBest(best, as_ordering(order, game, evaluate))
         if sorts:
             result = search(rules, state, depth=plies, evaluate=estimate, order=hints, **options)

@@ -1,5 +1,6 @@
 """ProbCut: let a shallow search predict a deep one, and bet on the prediction."""
 
+from collections.abc import Iterable
 from math import inf, isfinite
 from numbers import Real
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from gametree.games.game import AnyGame
 from gametree.search.assist import assist
 from gametree.search.convention import Convention
-from gametree.search.fit import Fit
+from gametree.search.fit import Line, Pair, ProbCutFit, check_pairs
 from gametree.search.hook import PROBE, recorded
 from gametree.search.negamax import after
 from gametree.search.nullwindow import above, below
@@ -24,8 +25,9 @@ def probcut(
     *,
     depth: int | None = None,
     evaluate: Evaluate | None = None,
-    fit: Fit,
-    threshold: float = 1.5,
+    fit: ProbCutFit | None = None,
+    pairs: Iterable[Pair] | None = None,
+    threshold: float = 0.8,
     order: Order = None,
     table: Table | bool | None = None,
 ) -> Result:
@@ -33,18 +35,23 @@ def probcut(
 
     A node is skipped when a shallow search predicts a value at least `threshold` standard
     deviations outside the window. With an infinite threshold this is plain `negamax`.
+    One of the fit's `(shallow, deep)` `pairs` makes it ProbCut; all of them, Multi-ProbCut.
     See Buro, "ProbCut: an effective selective extension of the alpha-beta algorithm" (1995).
+
+    >>> from gametree import Othello, negamax
+    >>> probcut(Othello(), depth=4, threshold=inf) == negamax(Othello(), depth=4)
+    True
     """
-    if not isinstance(threshold, Real) or not float(threshold) >= 0:
-        raise ValueError(f"threshold={threshold!r} must be a number of standard deviations from 0.")
-    rule, bets = Convention(), (fit, threshold) if threshold < inf else None
-    game, assisted = assist(game, evaluate, rule, order, table, bets)
+    rule, lines = Convention(), choose_lines(game, evaluate, fit, pairs, threshold)
+    game, assisted = assist(
+        game, evaluate, rule, order, table, (lines, threshold) if lines else None
+    )
 
     @movers_side(game, recorded("probcut", rule), assisted)
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
         if depth == 0 or game.is_terminal(state):
             return Result(leaf_value(game, state, evaluate))
-        for line in fit(state, depth):
+        for line in lines.get((game.phase(state), depth), ()):
             margin = threshold * line.sigma
             high, low = line.needed_for(beta + margin), line.needed_for(alpha - margin)
             if isfinite(high) and probe(state, line.shallow, below(high), high) >= high:
@@ -67,3 +74,25 @@ def probcut(
         return search(state, PROBE, shallow, alpha, beta).value
 
     return start(flipped(game, search), game, state, depth, -inf, inf)
+
+
+def choose_lines(
+    game: AnyGame,
+    evaluate: Evaluate | None,
+    fit: ProbCutFit | None,
+    pairs: Iterable[Pair] | None,
+    threshold: float,
+) -> dict[tuple[int, Any], list[Line]]:
+    """The lines to bet on, by phase and depth."""
+    if not isinstance(threshold, Real) or not float(threshold) >= 0:
+        raise ValueError(f"threshold={threshold!r} must be a number of standard deviations from 0.")
+    if threshold == inf:
+        return {}
+    if fit is None and getattr(evaluate, "stands_for", evaluate) is not None:
+        raise ValueError(
+            "Each evaluation needs its own fit. "
+            "Pass fit=gt.ProbCutFit.learn(game, evaluate=evaluate)."
+        )
+    if not isinstance(fit := fit or ProbCutFit.shipped(game), ProbCutFit):
+        raise ValueError(f"fit={fit!r:.40} must be a gt.ProbCutFit.")
+    return fit._lines(fit.pairs if pairs is None else check_pairs(pairs))

@@ -9,6 +9,7 @@ from time import monotonic, sleep
 from traceback import walk_tb
 
 PATIENCE = 4.0  # seconds
+PAUSE = 60.0  # between remarks, so that a loop of slow searches does not fill the page
 
 supervising = ContextVar("supervising", default=False)
 
@@ -30,11 +31,13 @@ class Watchdog:
                 self.thread.start()
 
     def _patrol(self) -> None:
+        silent_until = 0.0
         while True:
             sleep(0.5)
             for key, (deadline, context, depth) in self.searches.copy().items():
-                if monotonic() > deadline:
+                if monotonic() > max(deadline, silent_until):
                     self.searches.pop(key, None)
+                    silent_until = monotonic() + PAUSE
                     context.run(_remark, depth)
             with self.lock:
                 if not self.searches:

@@ -6,20 +6,15 @@ from math import inf
 import pytest
 
 import gametree as gt
-from gametree.search.fit import Line
-from gametree.search.probcut import probcut
 from gametree.view.scene import Scene
 
 GAME = gt.Mancala(4, 3)
-
-
-def fit(state, depth):
-    return [Line(depth - 2, 1, 0, 1)] if depth >= 2 else []
+FIT = gt.ProbCutFit.learn(gt.Mancala(), pairs=[(0, 2), (1, 3), (2, 4)], positions=40)
 
 
 def test_an_infinite_threshold_is_alphabeta():
     traces = (
-        gt.record(probcut, GAME, depth=6, fit=fit, threshold=inf),
+        gt.record(gt.probcut, GAME, depth=6, fit=FIT, threshold=inf),
         gt.record(gt.alphabeta, GAME, depth=6),
     )
     selective, plain = ([(v.path, v.value, v.bounds) for v in t.visited] for t in traces)
@@ -28,7 +23,7 @@ def test_an_infinite_threshold_is_alphabeta():
 
 @pytest.mark.parametrize("table", [None, True])
 def test_a_bet_never_tightens_bounds(table):
-    trace = gt.record(probcut, GAME, depth=5, fit=fit, threshold=0.1, table=table)
+    trace = gt.record(gt.probcut, GAME, depth=5, fit=FIT, threshold=0.1, table=table)
     bets = [cutoff for cutoff in trace.cutoffs if "a bet, not a proof" in cutoff.reason]
     assert {cutoff.node.bounds for cutoff in bets} == {(-inf, inf)}
     for visit in trace.visited:
@@ -42,7 +37,11 @@ def test_a_bet_never_tightens_bounds(table):
 
 
 def test_bets_do_not_leak_into_an_exact_search():
-    table = gt.Table()
-    bet = probcut(GAME, depth=6, fit=lambda s, d: [Line(0, 1, 9, 0)], table=table)
-    assert gt.alphabeta(GAME, depth=6, table=table).value == gt.minimax(GAME, depth=6).value
-    assert bet.value != gt.minimax(GAME, depth=6).value
+    misled = 0
+    for move in GAME.actions(GAME.initial):
+        table, state = gt.Table(), GAME.result(GAME.initial, move)
+        bet = gt.probcut(GAME, state, depth=6, fit=FIT, threshold=0, table=table)
+        exact = gt.minimax(GAME, state, depth=6).value
+        assert gt.alphabeta(GAME, state, depth=6, table=table).value == exact
+        misled += bet.value != exact
+    assert misled

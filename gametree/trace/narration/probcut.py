@@ -48,6 +48,12 @@ class ProbCutNarrator(NegamaxNarrator):
             deep=node._parent._depth,
         )
 
+    def leaf(self, step: Step) -> Sentence:
+        if step.node._move is not PROBE:
+            return super().leaf(step)
+        template = "Probe {node} in the cheapest way, by its own estimate: {value} for MAX."
+        return say(template, node=step.node, value=step.node.value)
+
     def probed(self, step: Step) -> Sentence:
         node, probe = step.node, step._child
         assert probe is not None
