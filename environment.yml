@@ -10,8 +10,11 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - loky>=3.5
+  - matplotlib-base>=3.8
+  - numba>=0.61
   - numpy>=1.26
   - pygraphviz>=2
+  - pypdf>=5
   - python-graphviz>=0.20
   - tqdm>=4.66
   - pip

@@ -9,7 +9,7 @@ from gametree.classroom.outbox import Outbox, file_stem, tagged_stem
 from gametree.classroom.report import class_report, commonest, feedback_page
 from gametree.files import csv_text
 
-__all__ = ["Mark", "Problem", "write_gradebook"]
+__all__ = ["Mark", "Problem", "csv_text", "write_gradebook"]
 
 
 def write_gradebook(
@@ -28,12 +28,11 @@ def write_gradebook(
     with Outbox(folder, force=force) as outbox:
         grades = outbox.write("grades.csv", _table(marks))
         report = outbox.write("report.html", class_report(title, marks, problems))
-        pages = set()
         for mark in marks:
             stem = file_stem(mark.id)
             stem = stem if alike[stem.casefold()] == 1 else tagged_stem(mark.id)
-            pages.add(outbox.write(f"feedback/{stem}.html", feedback_page(title, mark)))
-        outbox.sweep("feedback", keep=pages)
+            outbox.write(f"feedback/{stem}.html", feedback_page(title, mark))
+        outbox.sweep("feedback/*", "grades.new*.csv", "report.new*.html")
 
     statuses = Counter(mark.status for mark in marks).most_common()
     lines = [f"{problem.kind}: {problem.subject}. {problem.detail}" for problem in problems]

@@ -28,6 +28,7 @@ class Outbox:
             raise ValueError(f"{folder} is a file. Name a folder.")
         self.notes: list[str] = []
         self._ledger = _read_ledger(self.folder / LEDGER)
+        self._written: set[str] = set()
 
     def __enter__(self) -> Self:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -51,6 +52,7 @@ class Outbox:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, data)
         self._ledger[free] = _digest(data)
+        self._written.add(free)
         if free != name:
             self.notes.append(
                 f"{self.folder / name} was edited, so it is kept. The new one is {path.name}; "
@@ -58,15 +60,12 @@ class Outbox:
             )
         return path
 
-    def sweep(self, subfolder: str, keep: set[Path]) -> None:
-        """Remove what an earlier run wrote in a subfolder, unless it is in `keep` or was edited."""
-        for path in sorted((self.folder / subfolder).glob("*")):
-            name = f"{subfolder}/{path.name}"
-            if (
-                path not in keep
-                and name in self._ledger
-                and self._found(name) == self._ledger[name]
-            ):
+    def sweep(self, *patterns: str) -> None:
+        """Remove the files that only an earlier run wrote, unless they were edited."""
+        for path in [path for pattern in patterns for path in self.folder.glob(pattern)]:
+            name = path.relative_to(self.folder).as_posix()
+            is_old = name in self._ledger and name not in self._written
+            if is_old and self._found(name) == self._ledger[name]:
                 path.unlink()
                 del self._ledger[name]
 

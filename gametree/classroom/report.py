@@ -25,7 +25,11 @@ PAGE = """<!doctype html>
 </main></body>
 </html>
 """
-NOT_MARKED = ("missing", "broken")  # statuses whose 0 says nothing of what the student knows
+NOT_MARKED = (
+    "missing",
+    "broken",
+    "blank",
+)  # statuses whose 0 says nothing of what the student knows
 EXPLAINED = 4  # so many mistakes get their explanation, to keep the report to a page
 BANDS = ("0–19%", "20–39%", "40–59%", "60–79%", "80–99%", "100%")
 

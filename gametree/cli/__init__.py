@@ -14,6 +14,8 @@ COMMANDS = {
     "lab": "copy the lessons to a folder and open them in JupyterLab",
     "play": "play a game against the computer in the terminal",
     "show": "search a tree, and print the result or write it as a figure",
+    "assign": "give each student on a roster a tree of their own",
+    "grade": "mark the answers to an assignment",
 }
 
 

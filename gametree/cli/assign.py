@@ -1,0 +1,104 @@
+"""`gametree assign`: give each student on a roster a tree of their own."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from gametree.classroom.assignment import DEFAULTS, RECORD, Assignment
+from gametree.classroom.booklet import PAPERS
+from gametree.classroom.handouts import PRINT, SOLUTIONS, write_files, write_pdfs
+from gametree.classroom.marks import shown
+from gametree.classroom.outbox import Outbox
+from gametree.classroom.roster import read_roster
+from gametree.cli.show import _print
+from gametree.search.convention import PRESETS
+from gametree.trace.numbers import show_count
+
+
+def run(parser: ArgumentParser, argv: list[str]) -> int:
+    args = _parse(parser, argv)
+    outbox = Outbox(args.folder, force=args.force)
+    folder, assignment = outbox.folder, _open(outbox.folder, args)
+    data = assignment.data
+    roster = read_roster(args.roster, id_column=args.id_column, usual=data.get("id_column"))
+    for name in ("title", "paper", "solutions"):
+        if getattr(args, name):
+            data[name] = getattr(args, name)
+    if roster.id_column and not args.add:
+        data["id_column"] = roster.id_column
+    if (paper := data.get("paper", "a4")) not in list(PAPERS):
+        raise ValueError(f"{folder / RECORD} has the paper {paper!r}. Give --paper a4 or letter.")
+    _say(*roster.notes, *assignment.enrol(roster, add=args.add))
+    assignment.save()  # first, so that no tree is ever handed out that is not on record
+
+    pdfs = [] if args.no_pdf else [PRINT, *[SOLUTIONS] * bool(data.get("solutions"))]
+    with outbox:
+        write_files(assignment, outbox)
+        notes = write_pdfs(assignment, outbox, pdfs, paper)
+    _say(
+        f"{show_count(len(assignment.students), 'student')}, each with a tree of their own.",
+        f"To hand out: {folder / 'handouts'}",
+        f"To keep to yourself: {folder / 'keys'} and {folder / RECORD}",
+        *notes,
+        *outbox.notes,
+    )
+    return 0
+
+
+def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
+    add = parser.add_argument
+    add("roster", metavar="ROSTER", help="a table with ids and names, or a list of ids")
+    add("folder", metavar="FOLDER", help="where everything goes; use it again for late joiners")
+    add("--id-column", metavar="HEADING", help="which of the roster's columns has the ids")
+    add("--add", action="store_true", help="keep the students who are not on this roster")
+    add("--title", metavar="TEXT", help="the heading of every handout (default: Homework)")
+    add("--paper", type=str.lower, choices=list(PAPERS), help="of the PDF (default: a4)")
+    add("--solutions", action="store_true", help=f"also write {SOLUTIONS}")
+    add("--no-pdf", action="store_true", help="leave out the PDFs, which take most of the time")
+    add("--force", action="store_true", help="replace files that were edited")
+
+    add = parser.add_argument_group("the exercise, which is fixed by the first run").add_argument
+    add("--algorithm", choices=["alphabeta", "minimax"], help="default: alphabeta")
+    add("--convention", type=str.lower, choices=list(PRESETS), help="default: aima")
+    add("--branching", type=int, metavar="N", help="children a node (default: 2)")
+    add("--depth", type=int, metavar="N", help="plies (default: 4)")
+    add("--root", type=str.lower, choices=["max", "min"], help="who moves first (default: max)")
+    add("--low", type=int, metavar="N", help="the lowest that a leaf can be")
+    add("--high", type=int, metavar="N", help="the highest that a leaf can be")
+    add("--pruned", type=int, metavar="N", help="how many leaves are pruned in every tree")
+    flags = {
+        "ties": "make the answer depend on the rule for ties",
+        "values": "also ask for the value of each inner node",
+        "windows": "also ask for alpha and beta at each inner node",
+    }
+    for name, meaning in flags.items():
+        add(f"--{name}", action="store_const", const=True, help=meaning)
+    meaning = "allow trees on which a usual mistake gives the right answer"
+    add("--no-traps", dest="traps", action="store_const", const=False, help=meaning)
+    add("--seed", metavar="SECRET", help="gives the same trees again (default: a random one)")
+    return parser.parse_args(argv)
+
+
+def _open(folder: Path, args: Namespace) -> Assignment:
+    options = {name: value for name in DEFAULTS if (value := getattr(args, name, None)) is not None}
+    if not (folder / RECORD).exists():
+        if (folder / "handouts" / "sheets").exists() and not args.force:
+            raise ValueError(
+                f"{folder} has handouts but no {RECORD}, so everyone would get a new tree. "
+                "Restore that file, or use a new folder, or start again with --force."
+            )
+        return Assignment.new(folder, options, args.seed)
+    assignment = Assignment.load(folder)
+    if args.seed not in (None, assignment.data.get("seed")):
+        raise ValueError(f"{folder} was made with another seed. Leave it out, or use a new folder.")
+    for name, value in options.items():
+        if (fixed := assignment.options[name]) != value:
+            raise ValueError(
+                f"{folder} was made with {name}={'the default' if fixed is None else fixed}, and "
+                f"its students keep their exercises. For {name}={value}, use a new folder."
+            )
+    return assignment
+
+
+def _say(*lines: str) -> None:
+    for line in lines:
+        _print(shown(line))

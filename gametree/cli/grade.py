@@ -1,0 +1,30 @@
+"""`gametree grade`: mark the answers to an assignment."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from gametree.classroom.assignment import Assignment
+from gametree.classroom.gradebook import write_gradebook
+from gametree.classroom.grading import grade_class
+from gametree.classroom.inbox import uploads
+from gametree.cli.show import _print
+
+
+def run(parser: ArgumentParser, argv: list[str]) -> int:
+    add = parser.add_argument
+    add("folder", metavar="FOLDER", help="the folder that `gametree assign` wrote")
+    add("submissions", metavar="SUBMISSIONS", help="a folder or zip of answer files and notebooks")
+    add("--force", action="store_true", help="replace files that were edited")
+    args = parser.parse_args(argv)
+
+    folder, source = Path(args.folder).expanduser(), Path(args.submissions).expanduser()
+    assignment = Assignment.load(folder)
+    if folder.resolve().is_relative_to(source.resolve()):
+        raise ValueError(
+            f"{source} holds the assignment itself. Give the submissions their own folder."
+        )
+    marks, problems = grade_class(assignment, uploads(source))
+    summary = write_gradebook(folder, marks, problems, title=assignment.title, force=args.force)
+    for line in summary.splitlines():
+        _print(line)
+    return 0
