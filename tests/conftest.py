@@ -7,6 +7,9 @@ import pytest
 from browser import Lab, NoBrowserError, chromium, jupyter
 from hypothesis import HealthCheck, settings
 
+# Collecting gametree/solve.py before the package would put that module in place of `gt.solve`.
+import gametree  # noqa: F401
+
 settings.register_profile(
     "seeded",
     derandomize=True,

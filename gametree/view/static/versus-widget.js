@@ -1,0 +1,113 @@
+// Two finished searches beside each other. Folding a node in one folds it in the other.
+
+import { html, showCount, svg } from "./dom.js";
+import { connect } from "./kernel.js";
+import { Stage } from "./stage.js";
+
+/** @import {Glyph, Look, Model} from "./types.js" */
+
+/**
+ * `only` says that the other search never came to the node, and `onlyBelow` to how many below it.
+ * @typedef {Glyph & {looks: Look[], only: boolean, onlyBelow: number}} StarredNode
+ */
+
+/**
+ * What `versus.py` sends for each search.
+ * @typedef {object} Half
+ * @property {string} title
+ * @property {string} summary
+ * @property {number} only how many nodes are this search's alone
+ * @property {Record<string, StarredNode>} nodes
+ * @property {string[]} unfolded
+ * @property {number} plies
+ * @property {number} room the width that it needs, in pixels
+ */
+
+const STAR = "M0-10L2.6-3.6 9.5-3.1 4.3 1.4 5.9 8.1 0 4.5-5.9 8.1-4.3 1.4-9.5-3.1-2.6-3.6z";
+
+class StarredStage extends Stage {
+  /** @type {StarredStage | undefined} */
+  twin;
+
+  /** @param {boolean} smooth @param {string} [subject] */
+  update(smooth, subject) {
+    super.update(smooth, subject ?? (this.camera.manual ? undefined : this.subject));
+    for (const [id, { element, half, foot, size }] of this.drawing.views) {
+      const { only, onlyBelow } = /** @type {StarredNode} */ (this.glyphs[id]);
+      if (element.dataset.only) continue;
+      element.dataset.only = String(only);
+      const corner = `translate(${half[0] - 4} ${2 - half[1]})`;
+      if (only) element.append(svg("path", { class: "gt-star", d: STAR, transform: corner }));
+      if (!onlyBelow) continue;
+      const y = foot + (1 - size) * half[1] + 30;
+      element.append(svg("text", { class: "gt-stars", y }, `★${showCount(onlyBelow)}`));
+    }
+  }
+
+  /** The node to keep in view: the first difference, until the user unfolds another. */
+  get subject() {
+    return this.latest || this.reveal;
+  }
+
+  latest = "";
+
+  /** @param {string} id */
+  async toggle(id) {
+    const unfolded = this.drawing.views.has(`${id}.0`);
+    for (const stage of [this, this.twin]) {
+      if (!stage?.drawing.views.has(id) || stage.drawing.views.has(`${id}.0`) !== unfolded) continue;
+      stage.latest = id;
+      await Stage.prototype.toggle.call(stage, id);
+    }
+  }
+}
+
+export default {
+  /** @param {{model: Model, el: HTMLElement}} context */
+  render({ model, el }) {
+    const life = new AbortController();
+    const ask = connect(model, life.signal);
+    /** @type {{halves: Half[], reveal: string}} */
+    const { halves, reveal } = model.get("_opening");
+    const key = "★ marks a node that only this search visited, or counts those below a folded one.";
+    const note = html("div", { class: "gt-note", role: "status" }, key);
+    const both = html("div", { class: "gt-halves" });
+    both.style.setProperty("--room", `${Math.max(...halves.map((half) => half.room))}px`);
+    el.classList.add("gt-host");
+    el.append(html("div", { class: "gt gt-versus" }, both, note));
+
+    const stages = halves.map((half, side) => {
+      const nodes = { ...half.nodes };
+      /** @param {string} node */
+      const load = async (node) => {
+        note.textContent = "Waiting for the kernel. If it was restarted, run this cell again.";
+        try {
+          const reply = await ask({ side, node });
+          for (const [id, more] of Object.entries(reply.nodes)) nodes[id] ??= more;
+          note.textContent = key;
+          return true;
+        } catch (error) {
+          note.textContent = /** @type {Error} */ (error).message;
+          return false;
+        }
+      };
+      /** @type {StarredStage} */
+      const stage = new StarredStage({ pick: (id) => stage.toggle(id), load }, life.signal);
+      stage.followButton.remove();
+      stage.reveal = reveal;
+      const heading = html(
+        "div",
+        { class: "gt-toolbar" },
+        html("b", {}, half.title),
+        html("span", {}, half.summary),
+        html("span", { class: "gt-alone" }, `★ ${showCount(half.only)} only here`),
+      );
+      both.append(html("section", { "aria-label": half.title }, heading, stage.element));
+      stage.setTree(nodes, half.unfolded, half.plies);
+      stage.show((id) => nodes[id].looks[0], null);
+      return stage;
+    });
+    [stages[0].twin, stages[1].twin] = [stages[1], stages[0]];
+    return () => life.abort();
+  },
+};

@@ -1,0 +1,44 @@
+"""Each search beyond alpha-beta, stepped through in the exported page."""
+
+import pytest
+from playwright.sync_api import expect
+from trees import DEEP, PLAAT
+
+import gametree as gt
+
+# Press → to the end, and keep what each step shows.
+WALK = """(root) => Array.from({ length: Number(root.dataset.steps) }, () => {
+    const text = (selector) => root.querySelector(selector)?.textContent ?? "";
+    const shown = [text("[role=status]"), text(".gt-code"), text(".gt-overlay"), root.dataset.kind];
+    root.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+    return shown;
+})"""
+CASES = {
+    "negamax": (gt.negamax, gt.Tree(DEEP), {}, "cut"),
+    "negascout": (gt.negascout, gt.Tree(PLAAT), {}, "retry"),
+    "mtdf": (gt.mtdf, gt.Tree(DEEP), {}, "begin"),
+    "negac_star": (gt.negac_star, gt.Tree([[3, 12], [2, 4]]), {}, "end"),
+    "deepening": (gt.iterative_deepening, gt.Mancala(2, 2), {"depth": 3}, "begin"),
+    "table": (gt.alphabeta, gt.Nim((1, 1, 2)), {"table": True, "order": "killer"}, "hit"),
+    "chance": (gt.expectiminimax, gt.Pig(3, 1), {"table": True}, "hit"),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_step_is_shown(page, tmp_path, name):
+    search, game, options, kind = CASES[name]
+    trace = gt.record(search, game, **options)
+    trace.save(tmp_path / "search.html")
+    page.emulate_media(reduced_motion="reduce")
+    page.goto((tmp_path / "search.html").as_uri())
+    expect(page.locator("[data-node]").first).to_be_visible()
+    sentences, codes, overlays, kinds = zip(
+        *page.locator(".gt-stepper").evaluate(WALK), strict=True
+    )
+    assert list(sentences) == [step.sentence for step in trace.steps]
+    assert all(codes) and kind in kinds
+    if kind == "hit":
+        assert "first searched here" in overlays[kinds.index("hit")]
+    if name == "chance":
+        expect(page.locator('[data-node="roll"]')).to_have_attribute("data-player", "chance")
+        expect(page.locator('[data-node="roll 1"] .gt-move')).to_have_text("1 (1/6)")
