@@ -59,7 +59,7 @@ class History:
         """One for each legal move, in the game's order, whether it was visited or not."""
         if self.is_leaf:
             return []
-        children = [History(self.trace, node, [], self) for node in self.node._children()]
+        children = [type(self)(self.trace, node, [], self) for node in self.node._children()]
         for visit in self.visits:
             for child in visit._tried:
                 children[self.node._place(child._move)].visits += _with_probes(child)

@@ -14,8 +14,11 @@ from gametree.search.result import Result
 from gametree.search.start import root_state
 from gametree.search.table import Entry
 from gametree.trace.narration import narrator_for
+from gametree.trace.numbers import plain
 from gametree.trace.rows import ROW, Mark, Notes, Rows
 from gametree.trace.trace import Trace
+from gametree.trace.watch.authorship import innermost, is_our_search
+from gametree.trace.watch.recording import Watch
 
 MAX_VISITS = 2_000_000
 
@@ -34,6 +37,9 @@ def record(
     As the last line of a cell, the trace shows as a stepper. A search that makes more than
     `max_visits` visits is stopped with a `ValueError`.
 
+    `search` may also be your own function of a game and a state. The stepper then shows its
+    lines and variables. If it raises or never ends, you get the trace so far, with an `error`.
+
     >>> from gametree import Tree, alphabeta
     >>> trace = record(alphabeta, Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
     >>> [node.name for node in trace.pruned]
@@ -44,15 +50,24 @@ def record(
     if not isinstance(max_visits, int | float) or not max_visits >= 1:
         raise ValueError(f"max_visits={max_visits!r} must be a number from 1.")
     state = root_state(game, state)
-    recorder = Recorder(game, max_visits)
+    is_ours = is_our_search(getattr(innermost(search), "__module__", None))
+    watch = None if is_ours else Watch(search, game, state, options, max_visits)
+    recorder = Recorder(game, max_visits, watch)
     token = listener.set(recorder)
     try:
-        result = search(game, state, **options)
+        result = watch.go() if watch else search(game, state, **options)
     finally:
         listener.reset(token)
+    if watch and not watch.handed_over:
+        watched = watch.trace()
+        watched._evaluate = options.get("evaluate")
+        return watched
     if not recorder.packed:
         raise ValueError("There is nothing to record: that function ran no search of gametree's.")
     rows = Rows.unpack(recorder.packed, recorder.moves, recorder.notes)
+    if not isinstance(result, Result):  # a function around our search kept only a part of it
+        root = rows.table[rows["parent"] < 0][-1]
+        result = Result(plain(root["value"]), rows.moves[root["best"]])
     trace = Trace(game, state, result, rows, narrator_for(recorder.algorithm, recorder.rule, rows))
     trace._evaluate = options.get("evaluate")
     if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
@@ -64,8 +79,9 @@ def record(
 class Recorder:
     """Writes a row for each call of a search's recursive function."""
 
-    def __init__(self, game: AnyGame, max_visits: int) -> None:
+    def __init__(self, game: AnyGame, max_visits: int, watch: Watch | None = None) -> None:
         self.game = game
+        self.watch = watch
         self.max_visits = max_visits
         self.algorithm = ""
         self.rule: Convention | None = None
@@ -80,7 +96,8 @@ class Recorder:
 
     @property
     def busy(self) -> bool:
-        return len(self.stack) > 1
+        """Whether a visit is in progress, be it one of a student's own search."""
+        return len(self.stack) > 1 or not (self.watch is None or self.watch.hands_over())
 
     def note(self, fact: object) -> None:
         if isinstance(fact, Entry):

@@ -37,6 +37,8 @@ class Kind(IntEnum):
     BEGIN = 9  # a pass over the whole tree is about to start
     END = 10  # that pass is over
     PROBED = 11  # a shallow search of the node itself is back
+    LINE = 12  # a line of a student's own code runs
+    ERROR = 13  # that code raises, or is stopped
 
 
 IN_PARENT = (Kind.UPDATE, Kind.NARROW, Kind.RETRY, Kind.PROBED)

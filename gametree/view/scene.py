@@ -35,6 +35,7 @@ class Scene:
         self.deepest = deepest
         self.kept: Column | None = None
         self.cuts = self.tally.cut_steps
+        self.prunes = trace._narrator.rule is not None or len(self.cuts) > 0
         if deepest < trace._rows.ply.max():
             self.kept = np.flatnonzero(trace.steps._plies() <= deepest)
             self.cuts = np.flatnonzero(np.isin(self.kept, self.cuts))
@@ -63,7 +64,8 @@ class Scene:
             "plies": int(min(len(plies) - 1, self.deepest)),
             "overview": [asdict(ply) for ply in plies],
             "unfolded": sorted(node_id(history.node) for history in top.opened),
-            "prunes": self.trace._narrator.rule is not None,
+            "prunes": self.prunes,
+            "source": self.trace._narrator.source,
         }
 
     def page(self, steps: Iterable[int] = (), unfold: Iterable[str] = ()) -> Json:
@@ -81,7 +83,7 @@ class Scene:
     def node(self, history: History) -> Json:
         steps = self.trace.steps
         # How much of a branch will be visited would give away whether it is pruned.
-        secret = self.trace._narrator.rule is not None and not self.trace._is_tree
+        secret = self.prunes and not self.trace._is_tree
         looks = [
             {
                 "step": self.number(look.step),
@@ -120,6 +122,7 @@ class Scene:
             "sentence": [_word(part) for part in step._sentence.parts],
             "code": code,
             "lit": lit,
+            "variables": narrator.variables(step),
             "scale": self.number_line(step),
             "counts": self.counts(step._index),
             "over": self.number(steps._over(step)),
@@ -167,7 +170,7 @@ class Scene:
         counts.append(f"{show_count(now.leaves, 'leaf', 'leaves')} read")
         if total is not None:
             counts[-1] += f" of {total:,}"
-        if self.trace._narrator.rule is not None:
+        if self.prunes:
             unit = ("branch", "branches") if total is None else ("leaf", "leaves")
             counts += [show_count(now.cuts, "cut"), f"{show_count(now.pruned, *unit)} pruned"]
         if len(self.tally.hit_steps):

@@ -83,7 +83,7 @@ class AlphaBetaNarrator(Narrator):
             "Cut at {node}. {argument}, whatever {pruned} {be} worth{returned}.",
             node=node,
             argument=self.argument(node),
-            pruned=_several(pruned),
+            pruned=several(pruned),
             be="is" if len(pruned) == 1 else "are",
             returned=self.returned(node),
         )
@@ -140,7 +140,7 @@ class AlphaBetaNarrator(Narrator):
         return Sentence()
 
 
-def _several(nodes: list[Node]) -> Sentence:
+def several(nodes: list[Node]) -> Sentence:
     if len(nodes) > 3:
         return say("its other {count} moves", count=len(nodes))
     template = ["{a}", "{a} and {b}", "{a}, {b} and {c}"][len(nodes) - 1]

@@ -23,6 +23,8 @@ Listing = list[tuple[str, set[Kind]]]
 
 class Narrator:
     title = "Minimax"
+    source: list[tuple[int | None, str]] | None = None
+    """Real code with its line numbers, to show at every step in place of pseudocode."""
 
     def __init__(
         self, rule: Convention | None, *, driver: Driver | None = None, tabled: bool = False
@@ -55,6 +57,10 @@ class Narrator:
             listing.insert(1, ("  if the table knows: return that", {Kind.HIT}))
         lit = next(line for line, (_, kinds) in enumerate(listing) if step._kind in kinds)
         return [text for text, _ in listing], lit
+
+    def variables(self, step: Step) -> list[tuple[str, str, bool]]:
+        """For real code: each variable's name, its value, and whether this step changed it."""
+        return []
 
     def listing(self, player: Player) -> Listing:
         pick, worst = ("max", "−∞") if player == MAX else ("min", "+∞")

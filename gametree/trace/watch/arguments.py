@@ -98,8 +98,8 @@ class Parameters:
             if name not in values and parameter.default is parameter.empty:
                 raise CannotCall(
                     f"It is not clear what to pass to {self.name} for {name!r}. Give that a "
-                    "default value. The names game, state, depth, alpha, beta, maximizing and player "
-                    "are understood."
+                    "default value. The names game, state, depth, alpha, beta, maximizing and "
+                    "player are understood."
                 )
         for name in values.keys() - self.named.keys():
             if Parameter.VAR_KEYWORD not in self.kinds:

@@ -13,15 +13,18 @@ LIBRARIES = (str(Path(__file__).parents[2] / "_")[:-1], sysconfig.get_path("stdl
 
 def innermost(function: Function) -> Function:
     """The function inside any partials and decorators."""
-    while isinstance(function := unwrap(function), partial):
-        function = function.func
-    return function
+    inner: Function = unwrap(function)
+    return innermost(inner.func) if isinstance(inner, partial) else inner
 
 
 def home_of(function: Function) -> str | None:
     """The file or cell in which a function was written."""
     code = getattr(innermost(function), "__code__", None)
     return code and code.co_filename
+
+
+def is_our_search(module: object) -> bool:
+    return str(module).startswith("gametree.search.")
 
 
 def is_theirs(code: CodeType, home: str | None) -> bool:

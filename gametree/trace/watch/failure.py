@@ -16,6 +16,9 @@ class Failure:
     function: str
     line: int | None  # in the function's file or cell
 
+    @property
+    def on_line(self) -> str:
+        return f", on line {self.line}" if self.line else ""
+
     def __str__(self) -> str:
-        line = f", on line {self.line}" if self.line else ""
-        return f"At {self.node}{line}, {self.function} {self.what}"
+        return f"At {self.node}{self.on_line}, {self.function} {self.what}"

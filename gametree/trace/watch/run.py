@@ -13,7 +13,7 @@ from gametree.trace.watch.arguments import Function, Parameters, role_of
 from gametree.trace.watch.authorship import home_of, is_theirs
 from gametree.trace.watch.failure import Failure
 from gametree.trace.watch.leash import Leash, Stopped
-from gametree.trace.watch.spy import Spy
+from gametree.trace.watch.spy import Spot, Spy
 
 
 class Run:
@@ -46,6 +46,7 @@ class Run:
         self.returned: Any = None
         self.failure: Failure | None = None
         self.frame: FrameType | None = None  # the function's, where it failed
+        self.spot: Spot | None = None  # and the node
 
     def go(self, call: Callable[[], Any] | None = None) -> None:
         """`call` stands in for the bound function, to do something around it."""
@@ -66,7 +67,8 @@ class Run:
             if is_theirs(frame.f_code, self.home):
                 frames.append((frame, line))
         spots = (spy.spot_in(frame) for frame, _ in reversed(frames))
-        path = next(filter(None, spots), spy.current).path
+        self.spot = next(filter(None, spots), spy.current)
+        path = self.spot.path
         named = [entry for entry in frames if not entry[0].f_code.co_name.startswith("<")]
         self.frame = (named or frames)[-1][0] if frames else None
         if self.leash.reason:

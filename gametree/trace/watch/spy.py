@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from types import FrameType
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from gametree.games.game import AnyGame
 from gametree.search.altered import Altered
@@ -38,15 +38,18 @@ class Spot:
             spot = spot.parent
 
 
+class Question(NamedTuple):
+    spot: Spot
+    method: str
+    answer: Any
+
+
 class Disguised(Altered):
-    """Passes for the game in `isinstance` and in print."""
+    """Passes for the game in `isinstance`."""
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         return type(self._game)
-
-    def __repr__(self) -> str:
-        return repr(self._game)
 
 
 class Tapped(partial[Any]):
@@ -69,7 +72,7 @@ class Spy:
         self.reads: list[Spot] = []
         self.calls = 0
         self.answering = False  # whether the game's own code is running
-        self.listener: Callable[[Spot, str, Any], None] | None = None
+        self.listener: Callable[[Any, Question], None] | None = None
         self._spots: dict[int, Spot | None] = {id(state): self.root}  # None: several share it
         self._asked: set[str] = set()  # about the current node, since it became so
         self._methods = {name: getattr(real, name) for name in QUESTIONS if hasattr(real, name)}
@@ -91,9 +94,7 @@ class Spy:
 
     def spot_in(self, frame: FrameType) -> Spot | None:
         """The deepest node among a running function's arguments."""
-        code, variables = frame.f_code, frame.f_locals
-        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        spots = (self.spot_of(variables[name]) for name in names if name in variables)
+        spots = map(self.spot_of, arguments_of(frame))
         return max(filter(None, spots), key=lambda spot: len(spot.path), default=None)
 
     def _ask(
@@ -118,7 +119,7 @@ class Spy:
                 if not self.reads or self.reads[-1] is not spot:
                     self.reads.append(spot)
             if self.listener:
-                self.listener(spot, question, answer)
+                self.listener(state, Question(spot, question, answer))
             return answer
         finally:
             self.answering = False
@@ -164,6 +165,12 @@ class Spy:
                 if _same(after := real.result(spot.state, move), state):
                     return self._child(spot, move, state=after)
         return None
+
+
+def arguments_of(frame: FrameType) -> list[Any]:
+    code, variables = frame.f_code, frame.f_locals
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return [variables[name] for name in names if name in variables]
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -1,4 +1,4 @@
-// Beside the tree: the pseudocode, the number line and the counts.
+// Beside the tree: the code and its variables, the number line and the counts.
 
 import { clamp, html, svg } from "./dom.js";
 import { overviewTable } from "./overview.js";
@@ -51,8 +51,19 @@ function numberLine({ window: edges, edges: labels, bounds, label }) {
   return parts;
 }
 
+/**
+ * A line of real code. If it is too long, the rest goes below it, further in.
+ * @param {[number | null, string]} line
+ */
+function sourceLine([number, text]) {
+  const code = text.trimStart();
+  const style = `--indent: ${text.length - code.length}`;
+  return html("div", { "data-line": number ?? "", style }, html("span", {}, code || " "));
+}
+
 export class Panel {
   code = html("pre", { class: "gt-code" });
+  variables = html("div", { class: "gt-variables", role: "list", "aria-label": "Variables" });
   heading = html("div", { class: "gt-heading" });
   line = svg("svg", { class: "gt-scale", viewBox: `0 0 ${LINE.width} 64`, role: "img" });
   counts = html("div", { class: "gt-counts" });
@@ -61,7 +72,11 @@ export class Panel {
 
   /** @param {Opening} opening */
   constructor(opening) {
-    const { title, subtitle, prunes } = opening;
+    const { title, subtitle, prunes, source } = opening;
+    if (source) {
+      this.code.classList.add("gt-source");
+      this.code.append(...source.map(sourceLine));
+    }
     const legend = html(
       "div",
       { class: "gt-legend" },
@@ -76,6 +91,7 @@ export class Panel {
         {},
         html("div", { class: "gt-heading" }, title, " ", html("small", {}, subtitle)),
         this.code,
+        source ? this.variables : "",
       ),
       html("div", {}, this.heading, this.line, this.counts, legend),
       html("details", {}, html("summary", {}, "Work by ply"), overviewTable(opening)),
@@ -83,7 +99,7 @@ export class Panel {
   }
 
   /** @param {Step} step */
-  show({ code, lit, scale, counts }) {
+  show({ code, lit, variables, scale, counts }) {
     if (code.join("\n") !== this.listing) {
       this.listing = code.join("\n");
       this.code.replaceChildren(...code.map((line) => html("div", {}, line || " ")));
@@ -95,6 +111,8 @@ export class Panel {
       if (i === lit) line.setAttribute("aria-current", "step");
       else line.removeAttribute("aria-current");
     }
+    this.scrollTo(this.code.children[lit]);
+    this.showVariables(variables);
     this.heading.textContent = scale.title;
     this.line.replaceChildren(...numberLine(scale));
     const spoken = [scale.title, ...(scale.window ? scale.edges : []), scale.label];
@@ -105,5 +123,29 @@ export class Panel {
         return html("span", {}, html("b", {}, number), ` ${words.join(" ")}`);
       }),
     );
+  }
+
+  /** Keep a line and its neighbours in view, and leave the page where it is. @param {Element} [line] */
+  scrollTo(line) {
+    if (!(line instanceof HTMLElement)) return;
+    const { scrollTop, clientHeight } = this.code;
+    const margin = clientHeight / 8;
+    const lowest = line.offsetTop + line.offsetHeight + margin - clientHeight;
+    this.code.scrollTop = clamp(scrollTop, lowest, line.offsetTop - margin);
+  }
+
+  /** @param {Step["variables"]} variables */
+  showVariables(variables) {
+    const items = variables.map(([name, value, changed]) =>
+      html(
+        "span",
+        { role: "listitem", class: changed ? "gt-changed" : "" },
+        `${name} = `,
+        html("b", {}, value),
+      ),
+    );
+    // They keep the room of the most that there have been, so that nothing below them jumps.
+    this.variables.style.minHeight = `${this.variables.offsetHeight}px`;
+    this.variables.replaceChildren(...items);
   }
 }

@@ -55,8 +55,9 @@
  * @typedef {object} Telling
  * @property {string} kind
  * @property {(string | {node: string, text: string})[]} sentence
- * @property {string[]} code
- * @property {number} lit the current line of the code
+ * @property {string[]} code pseudocode; empty if the opening has a `source`
+ * @property {number} lit the current line of the code, or of that source
+ * @property {[string, string, boolean][]} variables name, value, and whether it has just changed
  * @property {Scale} scale
  * @property {string[]} counts each starts with its number
  * @property {number} over where "step over" goes
@@ -82,6 +83,7 @@
  * @property {Ply[]} overview
  * @property {string[]} unfolded the nodes to unfold at the start, if there is room
  * @property {boolean} prunes
+ * @property {[number | null, string][] | null} source real code, with its line numbers
  */
 
 /** @typedef {Page & Summary} Opening */
