@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from gametree.classroom.answer import FIELDS, leaves
+from gametree.classroom.answer import leaves
 from gametree.classroom.assignment import Assignment
 from gametree.classroom.booklet import draw
 from gametree.classroom.exercise import Exercise
@@ -106,7 +106,7 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
     for entry in entries:
         if entry.answer.pop("tree", record["tree"]) != record["tree"]:
             entry.error = "It is about another tree: another student's, or another assignment's."
-        elif not entry.error and not _is_untouched(entry.answer):
+        elif not entry.error and not is_blank(entry.answer):
             try:
                 graded.append((exercise.grade(entry.answer), entry))
             except ValueError as error:
@@ -141,12 +141,6 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
     return Mark(
         student, record["name"], grade.score, grade.mistake, status, feedback, picture
     ), problems
-
-
-def _is_untouched(answer: Answer) -> bool:
-    return is_blank(answer) and all(
-        part in (*FIELDS, "student", "name", "version") for part in answer
-    )
 
 
 def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:

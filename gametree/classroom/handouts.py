@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from gametree.classroom.assignment import Assignment
 from gametree.classroom.booklet import Page, booklet, lacking
-from gametree.classroom.exercise import Exercise
 from gametree.classroom.gradebook import csv_text
 from gametree.classroom.notebook import homework_notebook
 from gametree.classroom.outbox import Outbox, file_stem
+from gametree.classroom.question import task
 from gametree.classroom.sheet import sheet_page
 from gametree.trace.numbers import show_number
 from gametree.view.figure import trace_sheet
@@ -23,7 +23,7 @@ def write_files(assignment: Assignment, outbox: Outbox) -> None:
     for page, (student, entry) in enumerate(assignment.students.items(), 1):
         exercise, name, stem = assignment.exercise(student), entry["name"], file_stem(student)
         sheet = sheet_page(exercise, student=student, name=name, title=assignment.title)
-        notebook = homework_notebook(assignment, student, exercise, task(exercise))
+        notebook = homework_notebook(assignment, student, exercise)
         outbox.write(f"handouts/sheets/{stem}.html", sheet)
         outbox.write(f"handouts/notebooks/{stem}.ipynb", notebook)
         key = exercise.key
@@ -51,29 +51,6 @@ def write_pdfs(assignment: Assignment, outbox: Outbox, names: list[str], paper: 
     return notes
 
 
-def task(exercise: Exercise) -> str:
-    """What to do, with all of the course's convention that bears on the marks."""
-    root, rule, parts = exercise.tree.initial, exercise.convention, exercise._parts
-    first = f"{root.player.name} moves first."
-    if exercise.algorithm == "minimax":
-        said = [f"Search this tree with minimax. {first}"]
-        said.append(f"Give the value of {root.name} and the best move.")
-    else:
-        ties = "prunes" if rule.prune_ties else "does not prune"
-        said = [f"Search this tree with alpha-beta, from left to right. {first}"]
-        said.append(f"A value that equals the bound {ties}.")
-        said.append(f"Give the value of {root.name}, the best move, and what is pruned.")
-    if "values" in parts:
-        clamped = ", clamped to its window" * (rule.fail_hard and "pruned" in parts)
-        said.append(f"Give the value of each inner node that is searched{clamped}.")
-    if "windows" in parts:
-        when = "before" if rule.update_first else "after"
-        said.append(
-            f"Give α and β as each inner node returns; they move {when} the test for a cut."
-        )
-    return " ".join(said)
-
-
 def _pages(assignment: Assignment, *, solved: bool) -> Iterator[Page]:
     for student, entry in assignment.students.items():
         exercise = assignment.exercise(student)
@@ -84,7 +61,7 @@ def _pages(assignment: Assignment, *, solved: bool) -> Iterator[Page]:
             ("Best move", key["move"]),
             *[("Pruned", ", ".join(key["pruned"]) or "nothing")] * ("pruned" in exercise._parts),
         ]
-        title = f"{assignment.title}: solution" if solved else assignment.title
+        title = f"{assignment.title} · solution" if solved else assignment.title
         foot = [(label, right if solved else "") for label, right in foot]
         yield Page(title, entry["name"], student, task(exercise), tree, foot)
 

@@ -7,6 +7,7 @@ from typing import Any
 from gametree.classroom.assignment import ASKED, DEFAULTS, Assignment
 from gametree.classroom.exercise import Exercise
 from gametree.classroom.marks import shown
+from gametree.classroom.question import task
 
 BLANKS = {  # each part of an answer: what stands there at first, and what is wanted
     "value": ("None", "the root's value"),
@@ -18,12 +19,12 @@ BLANKS = {  # each part of an answer: what stands there at first, and what is wa
 HAND_IN = (
     "## Your answer\n\n"
     "**Only the cell below is marked**, and what you do in the picture is not saved with the "
-    "notebook. Write your answer there in plain numbers and names. "
+    "notebook. Paste or type your answer there, in plain numbers and names. "
     "Then save this notebook and hand it in."
 )
 
 
-def homework_notebook(assignment: Assignment, student: str, exercise: Exercise, task: str) -> str:
+def homework_notebook(assignment: Assignment, student: str, exercise: Exercise) -> str:
     entry, options = assignment.data["students"][student], assignment.options
     root = "" if options["root"] == "max" else f", root={_code(options['root'])}"
     asked = "".join(
@@ -38,7 +39,7 @@ def homework_notebook(assignment: Assignment, student: str, exercise: Exercise, 
     )
     who = f"{entry['name']} ({student})" if entry["name"] else student
     cells = [
-        ("markdown", f"# {_inert(assignment.title)}\n\n{_inert(who)}\n\n{task}"),
+        ("markdown", f"# {_inert(assignment.title)}\n\n{_inert(who)}\n\n{task(exercise)}"),
         ("code", setup),
         ("markdown", HAND_IN),
         ("code", f"answer = {{\n{''.join(blanks)}}}"),

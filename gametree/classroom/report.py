@@ -43,7 +43,7 @@ def feedback_page(title: str, mark: Mark) -> str:
     if mark.picture:
         source = b64encode(mark.picture.encode("utf-8")).decode("ascii")
         parts.append(f'<img alt="The tree" src="data:image/svg+xml;base64,{source}">')
-    return _page(f"{title}: feedback", parts)
+    return _page(f"{title} · feedback", parts)
 
 
 def class_report(title: str, marks: Sequence[Mark], problems: Sequence[Problem]) -> str:
@@ -57,7 +57,7 @@ def class_report(title: str, marks: Sequence[Mark], problems: Sequence[Problem])
         parts += ["<h2>Commonest mistakes</h2>", _mistakes(marks, len(scores))]
         parts += ["<h2>Scores</h2>", _histogram(scores)]
     parts += ["<h2>To look into</h2>", *(_problems(problems) or ["<p>Nothing.</p>"])]
-    return _page(f"{title}: class report", parts)
+    return _page(f"{title} · class report", parts)
 
 
 def commonest(marks: Sequence[Mark]) -> list[tuple[str, int]]:

@@ -7,6 +7,7 @@ import warnings
 from math import inf
 from typing import Any
 
+from gametree.classroom.answer import LABELS
 from gametree.files import decode
 
 MAX_CELL = 100_000  # characters of Python or of an answer; parsing takes far more room than that
@@ -51,8 +52,8 @@ def claimed_student(data: bytes) -> str | None:
 
 
 def is_blank(answer: Answer) -> bool:
-    parts = (answer.get(part) for part in ("value", "move", "pruned", "values", "windows"))
-    return all(map(_is_nothing, parts))
+    """Whether nothing is filled in but whose answer it is."""
+    return all(_is_nothing(part) for name, part in answer.items() if name not in LABELS)
 
 
 def _is_nothing(part: object) -> bool:
@@ -67,7 +68,7 @@ def _parse(text: str) -> object:
         return json.loads(text, object_pairs_hook=_once_each)
     except json.JSONDecodeError as error:
         problem = f"It is not an answer file or a notebook, or is damaged at line {error.lineno}."
-    text = text.translate(TYPOGRAPHY)
+    text = re.sub(r"(?m)^(```|//).*", "", text.translate(TYPOGRAPHY)).strip()
     if ASSIGNS.search(text) and not text.startswith("{"):
         return _from_cells([text])
     try:
@@ -100,32 +101,38 @@ def _from_cells(cells: list[str]) -> Answer:
     wanted = [cell for cell in cells if re.search(r"\b(answer|student)\b", cell)]
     if sum(map(len, wanted)) > MAX_CELL:
         raise ValueError(f"The code about its answer has more than {MAX_CELL:,} characters.")
-    answers: list[Answer] = []
+    answer: Answer | None = None
     student: Answer = {}
+    flaw: ValueError | None = None  # forgiven if the answer is written out afresh further down
     for cell in wanted:
         try:
             statements = _statements(re.sub(r"(?m)^[%!].*", "", cell.translate(TYPOGRAPHY)))
         except (SyntaxError, ValueError):
             if ASSIGNS.search(cell):
-                raise ValueError("The cell with `answer = ` is not valid Python.") from None
+                flaw = ValueError("The cell with `answer = ` is not valid Python.")
             continue
         for statement in statements:
-            match statement:
-                case ast.Assign([ast.Name("student")], ast.Constant(value)):
-                    student = {"student": value}
-                case ast.Assign([ast.Name("answer")], given) | ast.AnnAssign(
-                    ast.Name("answer"), _, ast.expr() as given
-                ):
-                    if not isinstance(answer := _literal(given), dict):
-                        raise ValueError("Its `answer` is not a dict.")
-                    answers.append(answer)
-                case ast.Assign([ast.Subscript(ast.Name("answer"), part)], given) if answers:
-                    answers[-1][str(_literal(part))] = _literal(given)
-                case _ if any(map(_changes_answer, ast.walk(statement))):
-                    raise _not_plain(statement)
-    if not answers:
-        raise ValueError("It has no cell with `answer = {...}`.")
-    return student | ([answer for answer in answers if not is_blank(answer)] or answers)[-1]
+            try:
+                match statement:
+                    case ast.Assign([ast.Name("student")], ast.Constant(value)):
+                        student = {"student": value}
+                    case ast.Assign([ast.Name("answer")], given) | ast.AnnAssign(
+                        ast.Name("answer"), _, ast.expr() as given
+                    ):
+                        if not isinstance(found := _literal(given), dict):
+                            raise ValueError("Its `answer` is not a dict.")
+                        if not is_blank(found):
+                            answer, flaw = found, None
+                        answer = answer or found
+                    case ast.Assign([ast.Subscript(ast.Name("answer"), part)], given):
+                        answer = (answer or {}) | {str(_literal(part)): _literal(given)}
+                    case _ if any(map(_changes_answer, ast.walk(statement))):
+                        raise _not_plain(statement)
+            except ValueError as error:
+                flaw = error
+    if flaw or answer is None:
+        raise flaw or ValueError("It has no cell with `answer = {...}`.")
+    return student | answer
 
 
 def _changes_answer(node: ast.AST) -> bool:

@@ -29,10 +29,12 @@ class Course:
         assert main([*map(str, words)]) == status, self.capsys.readouterr()
         return "".join(self.capsys.readouterr())
 
-    def assign(self, roster=PLAIN, *options, pdf=False, status=0):
+    def assign(self, roster=PLAIN, *options, pdf=False, seed="tests", status=0):
         if isinstance(roster, str):
             (self.home / "class.csv").write_text(roster, "utf-8")
             roster = self.home / "class.csv"
+        if seed and not self.folder.exists():
+            options += ("--seed", seed)
         options += () if pdf else ("--no-pdf",)
         return self.run("assign", roster, self.folder, *options, status=status)
 
@@ -172,18 +174,18 @@ def test_an_order_that_cannot_be_met_writes_nothing(course):
 
 
 def test_trees_follow_from_the_secret_and_not_from_ids_or_the_rosters_form(course):
-    def trees(roster, *options):
+    def trees(roster, seed=None):
         shutil.rmtree(course.folder, ignore_errors=True)
-        course.assign(HERE / "rosters" / roster, *options)
+        course.assign(HERE / "rosters" / roster, seed=seed)
         return {i: student["tree"] for i, student in course.record["students"].items()}
 
     assert trees("plain.csv")["001"] != trees("plain.csv")["001"]
-    forms = [trees(f"{form}.csv", "--seed", "s") for form in ("plain", "canvas", "excel-semicolon")]
+    forms = [trees(f"{form}.csv", "s") for form in ("plain", "canvas", "excel-semicolon")]
     assert forms[0] == forms[1] == forms[2]
 
 
 def test_handouts_hold_neither_key_nor_secret(course):
-    course.assign(PLAIN, "--solutions", "--seed", "hush-hush", pdf=True)
+    course.assign(PLAIN, "--solutions", seed="hush-hush", pdf=True)
     key = course.record["students"]["001"]["key"]
     for name in ("sheets/001.html", "notebooks/001.ipynb"):
         text = course.read(f"handouts/{name}").replace(" ", "").replace("\\", "")
@@ -313,7 +315,7 @@ def test_files_of_version_1_still_grade(course):
 
 
 def test_the_report_fits_on_a_page(course, page):
-    course.assign("\n".join(f"s{number}" for number in range(40)), "--seed", "1")
+    course.assign("\n".join(f"s{number}" for number in range(40)))
     for number in range(25):
         course.hand_in(
             f"{number}.json", f"s{number}", **[{}, {"pruned": []}, {"value": 0}][number % 3]
@@ -324,3 +326,19 @@ def test_the_report_fits_on_a_page(course, page):
     assert len(PdfReader(course.home / "report.pdf").pages) == 1
     page.goto((course.folder / "feedback" / "s1.html").as_uri())
     assert page.locator("img").evaluate("image => image.naturalWidth") > 300
+
+
+def test_a_handed_out_sheet_comes_back_with_full_marks(course, page):
+    course.assign()
+    key = course.record["students"]["002"]["key"]
+    page.goto((course.folder / "handouts" / "sheets" / "002.html").as_uri())
+    for name in key["pruned"]:
+        page.get_by_role("combobox", name="Node").select_option(label=name)
+        page.get_by_role("button", name="Pruned", exact=True).click()
+    page.get_by_role("combobox", name="Best move").select_option(label=key["move"])
+    page.get_by_label("Value of A", exact=True).fill(str(key["value"]))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save answer").click()
+    download.value.save_as(course.inbox / download.value.suggested_filename)
+    course.grade()
+    assert [row["score"] for row in course.grades.values()] == ["0", "1", "0"]
