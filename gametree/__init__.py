@@ -5,6 +5,7 @@ views of that trace. The names in `__all__` are the public API; module paths are
 """
 
 from gametree import agents
+from gametree.classroom.check.checker import check_search
 from gametree.classroom.exercise import Exercise
 from gametree.compare import compare, side_by_side
 from gametree.games.check import check_game
@@ -59,6 +60,7 @@ __all__ = [
     "agents",
     "alphabeta",
     "check_game",
+    "check_search",
     "compare",
     "edit",
     "expectiminimax",

@@ -41,7 +41,8 @@ class Fault:
 
     # Habits that are no mistake by themselves, but change what a mistake does.
     strict_at: tuple[Player, ...] = ()  # whose nodes do not cut on a tie
-    tests_child: bool = False  # the test is on the child's value, and not on the best
+    by_child: bool = False  # the test and the window go by the child's value, and not by the best
+    best_is_bound: bool = False  # the root's best value serves as its α from the start
     floor: bool = False  # a node returns no less than the bound that its player came with
     ceiling: bool = False  # a cut returns the bound, and not the value that passed it
     for_mover: bool = False  # the root's value is given from its mover's side
@@ -101,18 +102,21 @@ def simulate(
         best, ties = side * (fault.start if slips else -inf), []
         if fault.floor:
             best = max(best, low) if maximises else min(best, high)
+        if fault.best_is_bound and ply == 0:
+            narrow(window, maximises, best)
         for move, child in node.children.items():
             value = search(child, ply + 1, handed_down(window, maximises, ply), -player)
             if side * value > side * best or keeps == "last":
                 best, ties = value, [move]
             elif value == best and ties:
                 ties.append(move)
+            latest = value if fault.by_child else best
             if update_first:
-                narrow(window, maximises, best)
-            if side in cuts_at and succeeds(window, side, value if fault.tests_child else best):
+                narrow(window, maximises, latest)
+            if side in cuts_at and succeeds(window, side, latest):
                 best = (high if maximises else low) if fault.ceiling else best
                 break
-            narrow(window, maximises, best)
+            narrow(window, maximises, latest)
             if slips and fault.first_only:
                 break
         if keeps == "returns last":

@@ -95,7 +95,11 @@ IN_CODE = {
         "The best value starts at 0",
         "A node can return 0 although none of its moves is worth 0.",
         "What does your function return when every move is bad for the player who chooses?",
-        _anywhere(Fault(start=0)),
+        (
+            *_anywhere(Fault(start=0)),
+            Fault(start=0, best_is_bound=True),
+            Fault(start=0, best_is_bound=True, plies="root"),
+        ),
     ),
     "returns-last": Mistake(
         "The last value is returned",
@@ -106,7 +110,7 @@ IN_CODE = {
     "return-in-loop": Mistake(
         "Only the first move is tried",
         "A node returns after its first child, so the other moves are never compared with it.",
-        "How many times does the loop over the moves run?",
+        "How many times does the loop over the moves run, and what ends it?",
         _anywhere(Fault(first_only=True)),
     ),
     "returns-move": Mistake(
@@ -125,7 +129,13 @@ IN_CODE = {
         "No move in a lost position",
         "When every move loses, none is chosen, although the player still has to move.",
         "What is the best move if no value ever beats the one that you start with?",
-        (Fault(gives_up=0), Fault(gives_up=1), Fault(start=-1), Fault(start=-1, plies="root")),
+        (
+            Fault(gives_up=0),
+            Fault(gives_up=1),
+            Fault(start=-1),
+            Fault(start=-1, plies="root"),
+            Fault(start=-1, plies="root", best_is_bound=True),
+        ),
     ),
     "window-not-swapped": Mistake(
         "The window is not turned round",

@@ -15,6 +15,7 @@ COMMANDS = {
     "play": "play a game against the computer in the terminal",
     "show": "search a tree, and print the result or write it as a figure",
     "assign": "give each student on a roster a tree of their own",
+    "check": "grade a class's own search functions, from .py or .ipynb files",
     "grade": "mark the answers to an assignment",
 }
 

@@ -1,0 +1,1 @@
+"""Checking a student's own search function: one in a notebook, or those of a whole class."""

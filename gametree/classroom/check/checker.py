@@ -1,0 +1,197 @@
+"""`check_search`: try a student's function on many trees, and explain a failure on a small one."""
+
+import os
+from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from time import monotonic
+from types import EllipsisType, NoneType
+
+from gametree.classroom.check.attempt import Attempt, watch
+from gametree.classroom.check.diagnosis import Diagnosis
+from gametree.classroom.check.example import Example
+from gametree.classroom.check.naming import name_mistake
+from gametree.classroom.check.standard import TIE_RULES, Flaw, Standard
+from gametree.classroom.check.trials import Trial, shrink, trials, weight
+from gametree.classroom.faulty import Fault
+from gametree.classroom.mistakes import MISTAKES
+from gametree.games.tree import Tree
+from gametree.search.convention import Convention
+from gametree.trace.watch import CannotCall, takes_depth
+from gametree.trace.watch.arguments import Function, name_of
+
+PATIENCE = 20  # seconds for all the trials
+SHRINKING = 3  # seconds
+STARTS = 4  # failures to shrink, of which the smallest result is shown
+CREDIT = {Flaw.NONE: 1, Flaw.LEAVES: 0.5}  # for one trial
+CLAMPED = (
+    "It returns α or β in place of a value beyond them, and does not cut on ties. Such a result "
+    "can only tie the bound, so some cuts are missed."
+)
+
+
+def check_search(
+    function: Function,
+    algorithm: str = "alphabeta",
+    convention: Convention | str | None = None,
+    turns: str = "alternate",
+) -> Diagnosis:
+    """Test your own `"minimax"` or `"alphabeta"`, and get a hint if it is wrong.
+
+    The function is run on many trees, with depth limits if it takes a depth. Its value, its move
+    and the leaves that it reads are judged. With no `convention`, either rule for ties passes.
+    `turns="any"` adds trees where MIN starts, or a player moves twice.
+
+    The report is true if the function passes, and has `passed`, `score`, `mistake`, `tree` and
+    `message`. In a notebook it shows your search beside the right one.
+
+    >>> def search(game, state):
+    ...     if game.is_terminal(state):
+    ...         return game.utility(state)
+    ...     values = [search(game, game.result(state, move)) for move in game.actions(state)]
+    ...     return max(values) if game.to_move(state) == 1 else min(values)
+    >>> check_search(search, "minimax").passed
+    True
+    >>> check_search(search, "alphabeta").mistake
+    'no-pruning'
+    """
+    standard = Standard.named(algorithm, convention, turns)
+    if isinstance(function, NoneType | EllipsisType):
+        return _not_written("The function")
+    if not callable(function):
+        raise TypeError(
+            f"check_search takes the function itself, not {function!r:.40}. "
+            "Write check_search(my_search), with no brackets after its name."
+        )
+    # What it prints on a hundred trees would bury the report.
+    with (
+        Path(os.devnull).open("w", encoding="utf-8") as void,
+        redirect_stdout(void),
+        redirect_stderr(void),
+    ):
+        try:
+            return _check(function, standard)
+        except CannotCall as error:
+            return Diagnosis(False, 0, "crash", None, str(error))
+
+
+def _check(function: Function, standard: Standard) -> Diagnosis:
+    name, attempts, deadline = name_of(function), [], monotonic() + PATIENCE
+    for trial in trials(limited=takes_depth(function), alternate=standard.alternate):
+        attempts.append(attempt := Attempt.of(function, trial))
+        if attempt.seen.outcome == "too-long":
+            break
+        if monotonic() > deadline:
+            slow = f"{name} took more than {PATIENCE} s for {len(attempts)} small trees (too-long)."
+            return Diagnosis(False, 0, "too-long", trial.tree, slow)
+    if all(map(_is_blank, attempts)):
+        return _not_written(name)
+    sides = (standard, replace(standard, for_mover=True))
+    standard = max(sides, key=lambda side: sum(side.flaw(a) < Flaw.VALUE for a in attempts))
+    style = standard.style_of(attempts)
+    # Fail-hard without cuts on ties reads extra leaves. Only a convention rules that out.
+    if not any(map(standard.flaw, attempts)) or (style and standard.convention is None):
+        return _passed(function, attempts, standard, style)
+    return _failed(function, attempts, standard)
+
+
+def _is_blank(attempt: Attempt) -> bool:
+    seen = attempt.seen
+    if seen.error:
+        return isinstance(seen.error.exception, NotImplementedError)
+    return not seen.leaves and any(seen.returned is blank for blank in (None, ..., NotImplemented))
+
+
+def _not_written(name: str) -> Diagnosis:
+    return Diagnosis(False, 0, None, None, f"{name} is not written yet. Write it, and check again.")
+
+
+def _passed(
+    function: Function, attempts: Sequence[Attempt], standard: Standard, style: Fault | None
+) -> Diagnosis:
+    has_move, limited = attempts[0].seen.has_move, attempts[0].trial.depth is not None
+    said = [
+        f"{name_of(function)} passed as {standard.title}: the right value{', move' * has_move} "
+        f"and leaves on all {len(attempts)} trees{', with depth limits' * limited}."
+    ]
+    if standard.prunes:
+        said.append(f"In it, {TIE_RULES[style.strict_at] if style else 'some ties prune'}.")
+    notes = []
+    if any(map(standard.flaw, attempts)):
+        notes.append(CLAMPED)
+    if any(len(attempt.seen.reads) > len(attempt.seen.leaves) for attempt in attempts):
+        notes.append("It reads some leaves more than once. Is a child searched twice?")
+    if has_move:
+        hopeless = watch(function, Tree({"left": -inf, "right": -inf}), 1 if limited else None)
+        if hopeless.has_move and hopeless.move is None:
+            notes.append("In a game where a loss is worth −∞, it has no move when all moves lose.")
+    paragraphs = [" ".join(said), *(f"Note: {note}" for note in notes)]
+    return Diagnosis(True, 1, None, None, "\n\n".join(paragraphs))
+
+
+def _failed(function: Function, attempts: Sequence[Attempt], standard: Standard) -> Diagnosis:
+    mistake, form = name_mistake(function, attempts, standard)
+    flaws = [standard.flaw(attempt) for attempt in attempts]
+    gravest = max(flaws)
+    failures = [attempt for attempt, flaw in zip(attempts, flaws, strict=True) if flaw == gravest]
+    smallest = _smallest(function, failures, standard)
+    example = Example.of(function, smallest, standard, standard.nearest_rule(attempts, form))
+
+    entry, count = MISTAKES[mistake], sum(map(bool, flaws))
+    extent = "" if gravest == Flaw.TOO_LONG else f" on {count} of {len(attempts)} trees"
+    opening = f"{name_of(function)} failed as {standard.title}{extent}: {mistake}."
+    explanation = _clue(function, attempts, standard, mistake, form) or entry.explanation
+    paragraphs = [f"{opening}\n{entry.title}. {explanation}", *example.paragraphs()]
+    paragraphs.append(f"Hint: {entry.hint}")
+    score = 0 if gravest == Flaw.TOO_LONG else sum(CREDIT.get(f, 0) for f in flaws) / len(flaws)
+    message = "\n\n".join(paragraphs)
+    return Diagnosis(False, score, mistake, smallest.trial.tree, message, example)
+
+
+def _smallest(function: Function, failures: Sequence[Attempt], standard: Standard) -> Attempt:
+    """The simplest attempt to be found that has the same flaw as these."""
+    flaw, deadline = standard.flaw(failures[0]), monotonic() + SHRINKING
+    if flaw == Flaw.TOO_LONG:  # each try might take seconds, and the smallest trials came first
+        return failures[0]
+    known = {attempt.trial: attempt for attempt in failures}
+
+    def fails(trial: Trial) -> bool:
+        if trial not in known and monotonic() < deadline:
+            known[trial] = Attempt.of(function, trial)
+        return trial in known and standard.flaw(known[trial]) == flaw
+
+    return known[min((shrink(attempt.trial, fails) for attempt in failures[:STARTS]), key=weight)]
+
+
+def _clue(
+    function: Function,
+    attempts: Sequence[Attempt],
+    standard: Standard,
+    mistake: str,
+    form: Fault | None,
+) -> str | None:
+    """What is known of this function that the catalogue cannot say."""
+    first = attempts[0]
+    if mistake == "returns-move" and not any(
+        a.seen.value is not None or a.seen.error for a in attempts
+    ):
+        return "It returns only a move. Return the value too, as (value, move)."
+    if mistake == "tie-rule" and form:
+        wanted = TIE_RULES[standard.tie_rules[0]]
+        return f"In this course {wanted}, and in this function {TIE_RULES[form.strict_at]}."
+    if mistake != "unknown":
+        return None
+    if form:
+        return CLAMPED
+    if not any(attempt.seen.calls for attempt in attempts):
+        return "It asks the game nothing. Use the game that it is passed, and not a global one."
+    if all(attempt.seen.returned is None for attempt in attempts):
+        return "It returns None. Is a return missing?"
+    if not standard.prunes and replace(standard, prunes=True).style_of(attempts):
+        return 'It prunes, and minimax reads every leaf. Check it as "alphabeta".'
+    again = Attempt.of(function, first.trial)
+    if (again.seen.value, again.leaves) != (first.seen.value, first.leaves):
+        return "It does not do the same twice on one tree. Is something kept from call to call?"
+    return None

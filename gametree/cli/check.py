@@ -1,0 +1,99 @@
+"""`gametree check`: grade a class's own search functions."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from glob import glob
+from pathlib import Path
+
+from gametree.classroom.check.batch import Task, check_all, gather
+from gametree.classroom.check.standard import Standard
+from gametree.classroom.check.worker import LIMITS_MEMORY
+from gametree.classroom.gradebook import Problem, write_gradebook
+from gametree.classroom.inbox import Upload, uploads
+from gametree.classroom.outbox import Outbox
+from gametree.cli.show import _print
+from gametree.search.convention import PRESETS
+
+WARNING = "This is not a sandbox: each submission runs with your rights, files and network."
+LEAST_MEMORY = 512  # megabytes of address space; Python, numpy and Graphviz take some 300
+
+
+def run(parser: ArgumentParser, argv: list[str]) -> int:
+    args = _parse(parser, argv)
+    standard = Standard.named(args.algorithm, args.convention, args.turns)
+    task = Task(
+        args.function, args.algorithm, args.convention, args.turns, args.timeout, args.memory
+    )
+    Outbox(args.output)  # refuses a file now, and not after the work
+    submissions, problems = gather(_uploads(args.files), args.function)
+    if not submissions:
+        raise ValueError(f"There is no .py or .ipynb file in {', '.join(args.files)}.")
+    print(WARNING, file=sys.stderr)
+    if not LIMITS_MEMORY:
+        print("Memory is not limited on this system, only time.", file=sys.stderr)
+    marks = []
+    for mark in check_all(submissions, task, args.jobs):
+        marks.append(mark)
+        if mark.status != "graded":
+            problems.append(Problem(mark.status, mark.id, mark.feedback.partition("\n")[0]))
+        if sys.stderr.isatty():
+            end = "\n" if len(marks) == len(submissions) else ""
+            print(f"\rChecked {len(marks)} of {len(submissions)}", end=end, file=sys.stderr)
+    title = f"{args.function} ({standard.title})"
+    summary = write_gradebook(args.output, marks, problems, title=title, force=args.force)
+    for line in summary.splitlines():
+        _print(line)
+    return 0
+
+
+def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
+    add, usual = parser.add_argument, "(default: %(default)s)"
+    add(
+        "files", nargs="+", metavar="FILES", help=".py and .ipynb files, or folders or zips of them"
+    )
+    add("--function", required=True, metavar="NAME", help="the function, or Class.method")
+    add("--algorithm", default="alphabeta", metavar="NAME", help=f"minimax or alphabeta {usual}")
+    add("--convention", metavar="NAME", help=f"{', '.join(PRESETS)} (default: either tie rule)")
+    add("--turns", default="alternate", choices=["alternate", "any"], help=usual)
+    add("--timeout", type=float, default=30, metavar="SECONDS", help=f"for each file {usual}")
+    add("--memory", type=int, default=2048, metavar="MB", help=f"for each file, on Linux {usual}")
+    add(
+        "-j",
+        "--jobs",
+        type=int,
+        default=_cores(),
+        metavar="N",
+        help="files at once (default: cores)",
+    )
+    add("-o", "--output", default="grades", metavar="FOLDER", help=f"for results {usual}")
+    add("--force", action="store_true", help="replace results that were edited since")
+    parser.epilog = WARNING
+    args = parser.parse_args(argv)
+    if not all(part.isidentifier() for part in args.function.split(".")):
+        raise ValueError(f"--function takes a name, such as alphabeta, and not {args.function!r}.")
+    if not 0 < args.timeout <= 86_400:
+        raise ValueError("--timeout must be more than 0 seconds, and at most a day.")
+    if not LEAST_MEMORY <= args.memory <= 2**30:
+        raise ValueError(f"--memory must be a number of megabytes from {LEAST_MEMORY}.")
+    if args.jobs < 1:
+        raise ValueError("--jobs must be at least 1.")
+    return args
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _uploads(given: list[str]) -> Iterator[Upload]:
+    """Every file under its whole path, so that those of different sources stay apart."""
+    # Windows leaves wildcards to the program.
+    names = [n for name in given for n in ([] if Path(name).exists() else glob(name)) or [name]]  # noqa: PTH207
+    for source in sorted({Path(name).expanduser().resolve() for name in names}):
+        for upload in uploads(source):
+            is_lone = source.is_file() and upload.name == source.name
+            yield replace(upload, name=source.as_posix() + ("" if is_lone else f"/{upload.name}"))

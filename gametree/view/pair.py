@@ -1,0 +1,19 @@
+"""Steppers next to each other, or one above the other where the cell is narrow."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from ipywidgets import HTML, Box, Layout, VBox
+
+from gametree.trace.trace import Trace
+
+
+def side_by_side(heading: str, views: Sequence[tuple[str, Trace, int]]) -> Any:
+    """A widget: the `heading`, which is HTML, over each titled trace at its step."""
+    half = Layout(flex="1 1 26em", min_width="0", margin="0 4px")
+    sides = [
+        VBox([HTML(f"<b>{escape(title)}</b>"), trace.show(step)], layout=half)
+        for title, trace, step in views
+    ]
+    return VBox([HTML(heading), Box(sides, layout=Layout(flex_flow="row wrap"))])
