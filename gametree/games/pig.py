@@ -68,7 +68,7 @@ class Pig(Game[PigBoard, str | int]):
     (('roll', 'hold'), CHANCE)
     """
 
-    def __init__(self, goal: int = 25, turns: int = 2) -> None:
+    def __init__(self, goal: int = 40, turns: int = 2) -> None:
         self.goal = whole_number("goal", goal, 1, MOST_POINTS)
         self.turns = whole_number("turns", turns, 1, MOST_TURNS)
         self.initial = PigBoard(0, 0, 0, 2 * self.turns, False, self.goal)

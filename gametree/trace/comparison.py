@@ -78,7 +78,7 @@ class Comparison:
             answer = ["all" if row.depth is None else str(row.depth), show_number(row.value)]
             answer.append("" if row.move is None else str(row.move))
             counts = [f"{n:,}" for n in (row.nodes, row.leaves, row.cutoffs, row.table_hits)]
-            table.append([row.search, *answer, *counts, f"{1000 * row.seconds:,.1f} ms"])
+            table.append([row.search, *answer, *counts, f"{1000 * row.seconds:,.2f} ms"])
         mixed = len({row.depth for row in self}) > 1
         return table if mixed else [[first, *rest] for first, _, *rest in table]
 

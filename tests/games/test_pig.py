@@ -11,7 +11,7 @@ import gametree as gt
 from gametree.agents.hint import hint
 from gametree.agents.seating import seat
 
-GAME = gt.Pig()
+GAME = gt.Pig(goal=25)
 
 
 @cache
