@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from math import inf
 
-from gametree.classroom.answer import Answer, leaves
+from gametree.classroom.answer import Answer, below, leaves
 from gametree.games.game import MAX
 from gametree.games.tree import TreeNode
 from gametree.search.convention import Convention
@@ -47,6 +47,18 @@ def number_in(claim: Bounds, otherwise: float) -> float:
     """The number that a value or a bound hands up to the parent."""
     low, high = claim
     return low if high in (low, inf) else high if low == -inf else otherwise
+
+
+def inherited(node: TreeNode, last: Bounds, alpha: float, beta: float) -> Bounds:
+    """The window that a student must have brought to a node, to end with `last` there.
+
+    A player moves only their own edge, and only inwards. If that edge ends too far out, and at a
+    value from below the node, then what should have come down was lost altogether.
+    """
+    found = {leaf.value for leaf in below(node) if not leaf.moves}
+    if node.player == MAX:
+        return alpha if last[0] >= alpha else -inf if last[0] in found else last[0], last[1]
+    return last[0], beta if last[1] <= beta else inf if last[1] in found else last[1]
 
 
 class Marking:
@@ -92,16 +104,10 @@ class Marking:
         if not node.moves:
             return node.value
         visit = self.visits.get(node.name)
-        maximises = node.player == MAX
         window = self.answer.windows.get(node.name) if "windows" in self.parts else None
         window_is_open = marked and "windows" in self.parts  # still to be marked
         if window and window != (visit and last_window(visit)):
-            # A window only narrows, so the last one tells what the student thinks came down.
-            entry = (
-                (min(alpha, window[0]), window[1])
-                if maximises
-                else (window[0], max(beta, window[1]))
-            )
+            entry = inherited(node, window, alpha, beta)
             if entry != (alpha, beta) and window_is_open:
                 self.mark("windows", node, False)
                 window_is_open = False

@@ -96,11 +96,9 @@ class ExerciseWidget(AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        bare = self._exercise.tree._repr_mimebundle_()  # where widgets cannot run
-        picture = {kind: bare[kind] for kind in bare if kind == "image/png"}
-        return data | picture | {
-            "text/plain": f"{task(self._exercise)}\n{self._exercise.tree}"
-        }, metadata
+        tree = self._exercise.tree  # where widgets cannot run, it stands alone
+        picture = tree._repr_mimebundle_(include=["image/png"])
+        return data | picture | {"text/plain": f"{task(self._exercise)}\n{tree}"}, metadata
 
     def __repr__(self) -> str:
         return f"<Widget of {self._exercise!r}>"
