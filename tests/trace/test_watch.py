@@ -289,10 +289,15 @@ def unwritten(game, state):
 
 @pytest.mark.parametrize("search", [spins, recurses, unwritten])
 def test_a_function_that_never_answers(search, monkeypatch):
-    monkeypatch.setattr(tracer, "MOST_LINES", 2000)
+    monkeypatch.setattr(tracer, "IDLE_LINES", 2000)
     trace = gt.record(search, TREE)
     assert (trace.error.node, trace.error.too_long) == ("A", search is not unwritten)
     assert opening(trace)["steps"][str(len(trace.steps) - 1)]["kind"] == "error"
+
+
+def test_too_many_lines_stop_it(monkeypatch):
+    monkeypatch.setattr(tracer, "MOST_LINES", 300)
+    assert "300 lines (pass depth=" in str(gt.record(flag, gt.TicTacToe()).error)
 
 
 def test_max_visits_stops_it():

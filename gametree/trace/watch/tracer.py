@@ -18,6 +18,8 @@ from gametree.trace.watch.spy import Question, Spot, arguments_of
 from gametree.trace.watch.variables import is_constant, show, variables_of, window_of
 
 MOST_LINES = 500_000
+IDLE_LINES = 30_000  # with no new node, on top of as many as it took to get that far
+ADVICE = "(pass depth= to look less far ahead)"
 RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 
@@ -30,7 +32,8 @@ class Tracer:
         self.sources: dict[CodeType, Source] = {}
         self.stack: list[Follower] = []
         self.questions: list[Question] = []  # since the last moment
-        self.lines = 0
+        self._lines = 0
+        self._progress = 1, 0  # how many nodes have been visited, and since which line
         self._outside = Call(run.parameters.name, None, None, self.spy.root)
         self._unwound: dict[FrameType, Follower] = {}  # by the exception now in flight
         self.spy.listener = self._hear
@@ -58,6 +61,16 @@ class Tracer:
         """Put back the debugger, or whatever traced before."""
         if sys.gettrace() is not self._earlier:
             sys.settrace(self._earlier)
+
+    def count_line(self) -> None:
+        self._lines += 1
+        nodes, since = self._progress
+        if len(self.spy.visited) > nodes:
+            self._progress = len(self.spy.visited), self._lines
+        elif self._lines > 2 * since + IDLE_LINES:
+            self.run.leash.stop(f"had run {self._lines - since:,} lines without a new node")
+        if self._lines > MOST_LINES:
+            self.run.leash.stop(f"had run {MOST_LINES:,} lines {ADVICE}")
 
     def _traced(self) -> Any:
         sys.settrace(self._enter)
@@ -90,7 +103,7 @@ class Tracer:
     def _hear(self, state: Any, question: Question) -> None:
         self.questions.append(question)
         if len(self.spy.visited) > self.max_visits:
-            self.run.leash.stop(f"had visited {self.max_visits:,} nodes")
+            self.run.leash.stop(f"had visited {self.max_visits:,} nodes {ADVICE}")
         # A copy of a state is known for what it is only once the game is asked about it.
         top = self.stack[-1] if self.stack else None
         if top and not top.call.spot and any(state is given for given in top.arguments):
@@ -114,9 +127,7 @@ class Follower:
         if tracer.spy.answering:  # the run is over, or was handed to a search of ours
             return self
         if event == "line":
-            tracer.lines += 1
-            if tracer.lines > MOST_LINES:
-                tracer.run.leash.stop(f"had run {MOST_LINES:,} lines")
+            tracer.count_line()
             line = self.source.starts.get(frame.f_lineno, frame.f_lineno)
             if self.begun and line != self.line:
                 body = self.source.bodies.get(self.line)
