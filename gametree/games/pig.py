@@ -108,7 +108,7 @@ class Pig(Game[PigBoard, str | int]):
     def evaluate(self, state: PigBoard) -> float:
         """Pink's lead with the pot, squeezed to lie between -1 and 1."""
         lead = state.pink - state.blue + state.player * state.pot
-        return lead / (abs(lead) + 10)
+        return round(lead / (abs(lead) + 10), 2)
 
     def parse(self, text: str) -> PigBoard:
         """Read Pink's score, Blue's, the pot and the turns left, such as `"10 0 5 3"`."""

@@ -86,7 +86,7 @@ class Comparison:
         def cell(leaves: float, branching: float | None) -> str:
             return f"{leaves:,.0f}" + (f" ({branching:.1f})" if branching else "")
 
-        table = [["depth", "b^d", *self._labels, "Knuth–Moore"]]
+        table = [["depth", "≈ b^d", *self._labels, "≈ Knuth–Moore"]]
         for depth, tree in self._growth.items():
             runs = [cell(row.leaves, row.branching) for row in self if row.depth == depth]
             best = cell(tree.fewest, tree.fewest ** (1 / max(tree.plies, 1)))

@@ -33,6 +33,8 @@ class Versus(AnyWidget):
         first = [*left.only[:1], *right.only[:1], left.trace.visited[0]][0]._node
         reveal = node_id(first._parent or first)
         titles = labels or [side.trace._narrator.heading[0] for side in self._sides]
+        if titles[0] == titles[1]:
+            titles = [f"{title} ({place})" for place, title in enumerate(titles, 1)]
         halves = [
             _half(side, title, reveal) for side, title in zip(self._sides, titles, strict=True)
         ]
@@ -59,7 +61,7 @@ def _half(side: Side, title: str, reveal: str) -> Json:
     nodes, leaves = show_count(side.nodes, "node"), show_count(len(trace.leaves), "leaf", "leaves")
     return {
         "title": str(title),
-        "summary": f"value {show_number(trace.value)}, {nodes}, {leaves} read",
+        "summary": f"returns {show_number(trace.value)}, {nodes}, {leaves} read",
         "only": len(side.only),
         "nodes": _nodes(side, [*top.nodes, *_opened(side, reveal)]),
         "unfolded": sorted(node_id(history.node) for history in top.opened),

@@ -17,8 +17,11 @@ from gametree.trace.comparison import Comparison
 WIDTH, PIXELS = 7.0, 96  # inches, and pixels to an inch
 COLOURS = ("#1561d6", "#c2610c", "#17733a", "#b42318", "#7a3fb0", "#0e7c86", "#8a6d00")
 MARKERS = "os^DvP<X"
+NUMBER = "text-align:right;white-space:nowrap"
 # Like a board, a plot has a background of its own, so that it reads on a light or a dark page.
 STYLE = {
+    "figure.constrained_layout.h_pad": 0.1,
+    "figure.constrained_layout.w_pad": 0.1,
     "figure.facecolor": PAPER,
     "axes.facecolor": PAPER,
     "axes.edgecolor": FAINT,
@@ -60,7 +63,7 @@ def _bars(axes: Axes, comparison: Comparison) -> float:
     axes.tick_params(length=0)
     names = ["nodes visited", "of which leaves"]
     axes.legend([bars, leaves], names, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
-    return 0.55 + len(rows) * (0.16 + 0.17 * max(label.count("\n") + 1 for label in labels))
+    return 0.7 + len(rows) * (0.16 + 0.17 * max(label.count("\n") + 1 for label in labels))
 
 
 def _curves(axes: Axes, comparison: Comparison) -> float:
@@ -92,7 +95,7 @@ def _curves(axes: Axes, comparison: Comparison) -> float:
 def work_html(comparison: Comparison) -> str:
     def row(tag: str, cells: list[str]) -> str:
         first, *rest = map(escape, cells)
-        others = "".join(f'<{tag} style="text-align:right">{cell}</{tag}>' for cell in rest)
+        others = "".join(f'<{tag} style="{NUMBER}">{cell}</{tag}>' for cell in rest)
         return f'<tr><th style="text-align:left">{first}</th>{others}</tr>'
 
     headings, *rows = comparison._cells()

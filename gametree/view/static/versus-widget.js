@@ -32,15 +32,15 @@ class StarredStage extends Stage {
   /** @param {boolean} smooth @param {string} [subject] */
   update(smooth, subject) {
     super.update(smooth, subject ?? (this.camera.manual ? undefined : this.subject));
-    for (const [id, { element, half, foot, size }] of this.drawing.views) {
+    for (const [id, { element, half, fold }] of this.drawing.views) {
       const { only, onlyBelow } = /** @type {StarredNode} */ (this.glyphs[id]);
       if (element.dataset.only) continue;
       element.dataset.only = String(only);
-      const corner = `translate(${half[0] - 4} ${2 - half[1]})`;
+      const corner = `translate(${half[0] - 5} ${-4 - half[1]})`;
       if (only) element.append(svg("path", { class: "gt-star", d: STAR, transform: corner }));
       if (!onlyBelow) continue;
-      const y = foot + (1 - size) * half[1] + 30;
-      element.append(svg("text", { class: "gt-stars", y }, `★${showCount(onlyBelow)}`));
+      const place = { class: "gt-stars", y: 17, transform: fold.getAttribute("transform") };
+      element.append(svg("text", place, `★${showCount(onlyBelow)}`));
     }
   }
 
@@ -55,7 +55,8 @@ class StarredStage extends Stage {
   async toggle(id) {
     const unfolded = this.drawing.views.has(`${id}.0`);
     for (const stage of [this, this.twin]) {
-      if (!stage?.drawing.views.has(id) || stage.drawing.views.has(`${id}.0`) !== unfolded) continue;
+      if (!stage?.drawing.views.has(id) || stage.drawing.views.has(`${id}.0`) !== unfolded)
+        continue;
       stage.latest = id;
       await Stage.prototype.toggle.call(stage, id);
     }
