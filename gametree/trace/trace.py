@@ -27,6 +27,7 @@ from gametree.trace.visit import Visit
 if TYPE_CHECKING:
     from graphviz import Digraph
 
+    from gametree.trace.watch.failure import Failure
     from gametree.view.stepper import Stepper
 
 
@@ -41,6 +42,8 @@ class Trace:
     >>> cutoff.node.name, cutoff.node.bounds, cutoff.cause.name
     ('C', (-inf, 2), 'A')
     """
+
+    error: Failure | None = None  # set if a function of your own raised or did not end
 
     def __init__(
         self, game: AnyGame, state: Any, result: Result, rows: Rows, narrator: Narrator

@@ -85,7 +85,7 @@ def _outcome(trace: Trace) -> list[str]:
         f"Best line: {', '.join(line) or 'none'}",
         f"Leaves read: {len(trace.leaves):,}",
     ]
-    if trace._narrator.rule is None:
+    if trace._narrator.rule is None and not trace.cutoffs:
         return lines
     if not trace._is_tree:  # to name them would replay every cut of a search that may be huge
         return [*lines, f"Cuts: {len(trace.cutoffs):,}"]
