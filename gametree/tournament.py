@@ -7,11 +7,13 @@ import sys
 from collections.abc import Generator, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
+from itertools import accumulate, chain
 from math import inf
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from gametree.agents.agent import Agent
+from gametree.agents.othello.book import books_of, tell_books
 from gametree.games.game import AnyGame
 from gametree.games.options import whole_number
 from gametree.search.start import root_state
@@ -26,6 +28,7 @@ def tournament(
     game: AnyGame,
     agents: Mapping[str, Agent],
     *,
+    state: Any = None,
     games: int = 100,
     seed: int | str | None = 0,
     opening: int | None = None,
@@ -35,7 +38,7 @@ def tournament(
 ) -> Results:
     """Every two agents play `games` games: each random opening twice, with the seats swapped.
 
-    `opening` is the number of random plies; by default, enough to make the openings differ.
+    `opening` is the number of random plies from `state`; by default, enough to make them differ.
     An agent forfeits a game if it raises, plays an illegal move or takes more than `seconds`
     over a move. An interrupt ends the tournament, and the games finished so far are returned.
 
@@ -57,7 +60,7 @@ def tournament(
     from gametree.agents.contest.schedule import openings, schedule
     from gametree.agents.contest.spread import Spread
 
-    start = root_state(game, None)
+    start = root_state(game, state)
     if game.is_terminal(start):
         raise ValueError("The game is over before it starts, so there is nothing to play.")
     _check_agents(agents)
@@ -65,15 +68,23 @@ def tournament(
     _check_options(opening, seconds, executor, workers)
     seed = random.SystemRandom().getrandbits(32) if seed is None else seed
     spread = Spread(total, executor, workers)
+    finished: list[Played] = []
 
     def play() -> Generator[Played, None, None]:
-        rounds = schedule(list(agents), openings(game, games // 2, opening, seed))
-        with Packer() as packer:
-            packed = {name: packer.pack(agents[name], f"The agent {name!r}") for name in agents}
-            kit = Kit(packer.pack(game, "The game"), packed, seed, seconds)
-            yield from spread.play(kit, [fixture for each in rounds for fixture in each])
+        rounds = schedule(list(agents), openings(game, start, games // 2, opening, seed))
+        # A book learns between rounds. With no book, no game need wait for another.
+        for stage in rounds if books_of(agents.values()) else [list(chain(*rounds))]:
+            before = len(finished)
+            with Packer() as packer:
+                packed = {name: packer.pack(agents[name], f"The agent {name!r}") for name in agents}
+                kit = Kit(packer.pack((game, start), "The game"), packed, seed, seconds)
+                yield from spread.play(kit, stage)
+            for played in sorted(finished[before:], key=lambda played: played.number):
+                players = agents[played.first], agents[played.second]
+                if played.utility is not None and books_of(players):
+                    positions = list(accumulate(played.moves, game.result, initial=start))
+                    tell_books(players, positions, played.utility)
 
-    finished: list[Played] = []
     stopped = None
     try:
         bar = tqdm(total=total, unit=" games", delay=1, leave=False, disable=None)
@@ -90,7 +101,7 @@ def tournament(
         )
     if stopped:
         print(stopped, file=sys.stderr)
-    return Results(game, list(agents), finished, seed, stopped)
+    return Results(game, start, list(agents), finished, seed, stopped)
 
 
 def _check_agents(agents: Mapping[str, Agent]) -> None:

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 from gametree.agents.agent import choices
+from gametree.agents.othello.book import Advice, Book
 from gametree.games.game import AnyGame
 from gametree.search.alphabeta import alphabeta
 from gametree.search.altered import altered
@@ -24,6 +25,7 @@ class Search:
     unfinished game at the depth limit. `reward(state)` does so too, and also scores a finished
     game in place of `utility`. Both are from MAX's side, whichever side the agent plays.
     By default `search` is `alphabeta`, or `expectiminimax` in a game with chance.
+    With an opening `book`, it plays the book's move if there is one, and avoids lines that lost.
 
     >>> from gametree import TicTacToe
     >>> Search()(TicTacToe(), "X.. ... ...")
@@ -38,6 +40,7 @@ class Search:
     reward: Evaluate | None = None
     seconds: float | None = None
     nodes: int | None = None
+    book: Book | None = None
 
     def __post_init__(self) -> None:
         if self.search is not None and not callable(self.search):
@@ -45,6 +48,10 @@ class Search:
         for name, given in (("evaluate", self.evaluate), ("reward", self.reward)):
             if given is not None and not callable(given):
                 raise TypeError(f"{name}={given!r} must be a function of a state.")
+        if self.book is not None and not isinstance(self.book, Book):
+            raise TypeError(
+                f"book={self.book!r} must be a gt.agents.Book. For a file, use Book.load(path)."
+            )
         if self.evaluate and self.reward:
             raise ValueError("Give evaluate= or reward=, not both: each scores the depth limit.")
         if plies(self.depth) == 0:
@@ -54,12 +61,20 @@ class Search:
                 raise ValueError(f"{name}={limit!r} must be a number above 0, or None.")
 
     def __call__(self, game: AnyGame, state: Any = None) -> Any:
-        return self._think(game, state).result.move
+        return self._choose(game, state)[0]
+
+    def _choose(self, game: AnyGame, state: Any) -> tuple[Any, Pass | None, Advice | None]:
+        """The move, the pass that chose it unless the book did, and what the book had to say."""
+        state = root_state(game, state)
+        choices(game, state)
+        advice = self.book._advise(state) if self.book else None
+        if advice and advice.decided:
+            return advice.moves[0], None, advice
+        thought = self._think(advice.narrow(game, state) if advice else game, state)
+        return thought.result.move, thought, advice
 
     def _think(self, game: AnyGame, state: Any) -> Pass:
         """The pass that chooses the move."""
-        state = root_state(game, state)
-        choices(game, state)
 
         def deepen(search: Callable[..., Result]) -> Pass:
             *_, last = passes(

@@ -15,7 +15,7 @@ HEADINGS += ["a move"]
 WIDEST_CROSS = 16  # agents
 MOST_FORFEITS = 8
 BLUE, ORANGE = "47,125,235", "235,125,30"
-LEFT = "text-align:left;max-width:16em;overflow-wrap:anywhere"
+LEFT = "text-align:left;max-width:16em;overflow-wrap:break-word"
 
 
 def as_text(results: Results) -> str:
@@ -32,7 +32,9 @@ def as_html(results: Results) -> str:
     for place, row in enumerate(results.standings, 1):
         name, *cells = map(escape, _cells(row))
         cells = [f"<b>{cells[0]}</b>", cells[1], _bar(row), *cells[2:]]
-        rest = "".join(f'<td style="white-space:nowrap">{cell}</td>' for cell in cells)
+        rest = "".join(
+            f'<td style="white-space:nowrap;padding:.5em .35em">{cell}</td>' for cell in cells
+        )
         rows.append(f'<tr><td>{place}</td><td style="{LEFT}"><b>{name}</b></td>{rest}</tr>')
     parts = [f"<p><b>{escape(_title(results))}</b></p>", _table(rows)]
     if 2 < len(results.names) <= WIDEST_CROSS:
@@ -41,7 +43,7 @@ def as_html(results: Results) -> str:
             _cross(results),
         ]
     parts += [f'<p style="margin:.3em 0">{escape(note)}</p>' for note in _notes(results)]
-    return f"<div>{''.join(parts)}</div>"
+    return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
 
 
 def _title(results: Results) -> str:
@@ -68,7 +70,7 @@ def _notes(results: Results) -> list[str]:
     notes = [results.stopped] if results.stopped else []
     if results.games:
         notes.append(f"The first seat scored {results.score(seat='first')}.")
-    distinct = {(game.first, game.second, repr(game.moves)) for game in results.games}
+    distinct = {game.line for game in results.games}
     if repeats := len(results.games) - len(distinct):
         notes.append(f"{show_count(repeats, 'game')} repeated an earlier one, move for move.")
     counts = Counter(game.loser for game in results.forfeits)
@@ -105,7 +107,7 @@ def _bar(row: dict[str, Any]) -> str:
     width = row["high"] - row["low"]
     style = f"margin-left:{row['low']:.1%};width:{width:.1%};height:8px;border-radius:4px"
     return (
-        '<div style="width:90px;border-radius:4px;background-color:rgba(128,128,128,.25)">'
+        '<div style="width:64px;border-radius:4px;background-color:rgba(128,128,128,.25)">'
         f'<div style="{style};min-width:2px;background-color:rgb({BLUE})"></div></div>'
     )
 

@@ -72,6 +72,13 @@ def test_random_tic_tac_toe_gives_the_known_odds():
     assert results.score("a", seat="first").wins == results.score("b", seat="second").losses
 
 
+def test_play_can_start_from_a_position():
+    agents = {"a": Search(), "b": Search()}
+    results = gt.tournament(gt.TicTacToe(), agents, state="XX. OO. X..", games=2, opening=0)
+    assert [(game.winner, game.moves) for game in results.games] == [("a", (6,)), ("b", (6,))]
+    assert repr(results.replay(1)) == "<Replay at move 0 of 1>"
+
+
 def test_the_seed_decides_the_games():
     assert story(contest(workers=1)) == story(contest(workers=1))
     other = gt.tournament(GAME, awkward_agents(), games=4, seed=4, workers=1)
@@ -240,6 +247,15 @@ def test_names_stay_text_in_csv_and_html(tmp_path):
     assert len(tables["games"]) == len(results.rows) == 12
     for row in tables["games"]:
         assert GAME.utility(GAME.after(row["moves"])) == int(row["utility"])
+
+
+def test_the_plot_shows_each_score_best_first():
+    results = gt.tournament(GAME, {"$a_": Random(), "b": Search(depth=2)}, games=10, workers=1)
+    figure = results.plot()
+    assert figure._repr_png_()[0].startswith(b"\x89PNG")
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["b", "$a_"]
+    dots = figure.axes[0].containers[0][0].get_xdata()
+    assert list(dots) == [results.score("b").mean, results.score("$a_").mean]
 
 
 def test_any_game_can_be_replayed():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pickle import loads
 from time import perf_counter
 from traceback import extract_tb
@@ -21,7 +22,7 @@ LONGEST_REASON = 300
 class Kit:
     """All that another process needs to play some games. The game and the agents are packed."""
 
-    game: bytes
+    game: bytes  # with the state that play starts from
     agents: dict[str, bytes]
     seed: int | str
     seconds: float | None
@@ -46,6 +47,11 @@ class Played(Fixture):
     def loser(self) -> str | None:
         return {self.first: self.second, self.second: self.first, None: None}[self.winner]
 
+    @cached_property
+    def line(self) -> tuple[str, str, str]:
+        """Equal for two games if one repeats the other."""
+        return self.first, self.second, repr(self.moves)
+
 
 Watcher = Callable[[Played], None]
 """Called before each move, with how the game ends if the agent now to move never answers."""
@@ -54,9 +60,9 @@ Watcher = Callable[[Played], None]
 def referee(kit: Kit, fixture: Fixture, watcher: Watcher | None = None) -> Played:
     """Play a game. A fault in an agent is a forfeit, and a fault in the game is an error."""
     with seeded(f"{kit.seed} {fixture.round} {fixture.first!r} {fixture.second!r}"):
-        game = loads(kit.game)
-        match = Match(game, seed=f"{kit.seed} dice {fixture.round}")  # the same after the swap
-        side = Player(game.to_move(game.initial) or MAX)
+        game, state = loads(kit.game)
+        match = Match(game, state, seed=f"{kit.seed} dice {fixture.round}")  # one for the pair
+        side = Player(game.to_move(state) or MAX)
         names = {side: fixture.first, Player(-side): fixture.second}
         agents = {name: loads(kit.agents[name]) for name in names.values()}
         turns, seconds = dict.fromkeys(agents, 0), dict.fromkeys(agents, 0.0)

@@ -17,6 +17,8 @@ from gametree.games.notation import list_moves
 from gametree.games.options import whole_number
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from gametree.view.replay import Replay
 
 SEATS = ("first", "second")
@@ -33,12 +35,14 @@ class Results:
     def __init__(
         self,
         game: AnyGame,
+        state: Any,
         names: Sequence[str],
         games: Iterable[Played],
         seed: int | str,
         stopped: str | None = None,
     ) -> None:
-        self.game, self.names, self.seed, self.stopped = game, list(names), seed, stopped
+        self.game, self.state, self.names = game, state, list(names)
+        self.seed, self.stopped = seed, stopped
         self.games = sorted(games, key=lambda played: played.number)
         self._games_of: dict[str, list[Played]] = {name: [] for name in names}
         for played in self.games:
@@ -60,7 +64,7 @@ class Results:
             raise ValueError(f"seat={seat!r} must be 'first' or 'second'.")
         if name is None and seat is None:
             raise ValueError("Give an agent's name, or seat='first' or seat='second'.")
-        return score(
+        seats = (
             (game, one)
             for game in (self.games if name is None else self._games_of[name])
             for place, one, other in (
@@ -69,6 +73,7 @@ class Results:
             )
             if name in (None, one) and against in (None, other) and seat in (None, place)
         )
+        return score(seats, by_round=seat is not None)
 
     @cached_property
     def ranking(self) -> list[str]:
@@ -128,6 +133,12 @@ class Results:
         rows = [[None if cell != cell else cell for cell in row] for row in rows]  # nan is blank
         write_atomically(path, csv_text(rows))
 
+    def plot(self) -> Figure:
+        """Each agent's score with its interval, and its score in each seat."""
+        from gametree.view.score_plot import score_plot
+
+        return score_plot(self)
+
     def replay(self, game: int | Played) -> Replay:
         """A board on which to go through a game. Give its number, or one of `games`."""
         from gametree.view.replay import Replay
@@ -138,7 +149,7 @@ class Results:
             if number not in by_number:
                 raise ValueError(f"Game {number} was not finished when the tournament stopped.")
             game = by_number[number]
-        return Replay(self.game, None, game.moves, step=len(game.opening))
+        return Replay(self.game, self.state, game.moves, step=len(game.opening))
 
     def _repr_html_(self) -> str:
         from gametree.view.standings import as_html

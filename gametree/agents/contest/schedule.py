@@ -6,8 +6,10 @@ from itertools import combinations
 from typing import Any
 
 from gametree.agents.match import Match
+from gametree.agents.othello.symmetry import canonical
 from gametree.agents.random import Random
 from gametree.games.game import MAX, MIN, AnyGame
+from gametree.games.othello import OthelloBoard
 
 Opening = tuple[Any, ...]
 LONGEST = 12  # plies in an opening whose length is left to us
@@ -36,7 +38,9 @@ def schedule(names: Sequence[str], openings: Sequence[Opening]) -> list[list[Fix
     ]
 
 
-def openings(game: AnyGame, count: int, plies: int | None, seed: int | str) -> list[Opening]:
+def openings(
+    game: AnyGame, start: Any, count: int, plies: int | None, seed: int | str
+) -> list[Opening]:
     """Random openings. They lead to different positions, unless the game has too few.
 
     With no `plies`, they are the shortest that seldom reach the same position twice.
@@ -44,27 +48,30 @@ def openings(game: AnyGame, count: int, plies: int | None, seed: int | str) -> l
     found: list[Opening] = []
     if plies is None:
         for length in range(2, LONGEST + 1):
-            found = max(found, _distinct(game, count, length, 2 * count, seed), key=len)
+            found = max(found, _distinct(game, start, count, length, 2 * count, seed), key=len)
             if len(found) == count:
                 break
         found = found or [()]
     else:
-        found = _distinct(game, count, plies, 20 * count + 100 if plies else 1, seed)
+        found = _distinct(game, start, count, plies, 20 * count + 100 if plies else 1, seed)
     if not found:
         raise ValueError(f"The game is over within {plies} random plies. Use a shorter opening=.")
     return [found[index % len(found)] for index in range(count)]
 
 
-def _distinct(game: AnyGame, count: int, plies: int, tries: int, seed: int | str) -> list[Opening]:
+def _distinct(
+    game: AnyGame, start: Any, count: int, plies: int, tries: int, seed: int | str
+) -> list[Opening]:
     anyone = Random(seed=f"{seed} openings")
-    match = Match(game, seats={MAX: anyone, MIN: anyone}, seed=f"{seed} dice")
+    match = Match(game, start, seats={MAX: anyone, MIN: anyone}, seed=f"{seed} dice")
     found: dict[Any, Opening] = {}
     for _ in range(tries):
         match.rewind()
         while len(match.turns) < plies and not match.over:
             match.advance()
         if not match.over:
-            found.setdefault(match.state, tuple(turn.move for turn in match.turns))
+            key = canonical(match.state) if type(match.state) is OthelloBoard else match.state
+            found.setdefault(key, tuple(turn.move for turn in match.turns))
         if len(found) == count:
             break
     return list(found.values())

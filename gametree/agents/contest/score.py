@@ -35,24 +35,25 @@ class Score:
         )
 
 
-def score(seats: Iterable[tuple[Played, str]]) -> Score:
+def score(seats: Iterable[tuple[Played, str]], *, by_round: bool) -> Score:
     """The score of whoever is named beside each game.
 
-    Games from one opening are not independent, so each round counts as one observation. A round
-    that repeats another move for move is no new evidence, and does not narrow the interval.
+    The two games of a pair are not independent, so they count as one observation. In a score for
+    one seat, no swap cancels the opening's bias, and then it is a whole round that counts as one.
+    An observation that repeats another move for move does not narrow the interval.
     """
-    rounds: dict[int, list[float]] = defaultdict(list)
-    lines: dict[int, list[str]] = defaultdict(list)
+    points: dict[object, list[float]] = defaultdict(list)
+    lines: dict[object, list[tuple[str, str, str]]] = defaultdict(list)
     for game, name in seats:
-        rounds[game.round].append(0.5 if game.winner is None else float(game.winner == name))
-        lines[game.round].append(repr(game.moves))
-    points = [point for each in rounds.values() for point in each]
-    if not points:
+        unit = game.round if by_round else (game.round, frozenset((game.first, game.second)))
+        points[unit].append(0.5 if game.winner is None else float(game.winner == name))
+        lines[unit].append(game.line)
+    every = [point for each in points.values() for point in each]
+    if not every:
         return Score(nan, 0, 1, 0, 0, 0)
     distinct = len({tuple(each) for each in lines.values()})
-    mean = fmean(points)
-    low, high = interval([fmean(each) for each in rounds.values()], distinct)
-    counts = points.count(1), points.count(0.5), points.count(0)
+    low, high = interval([fmean(each) for each in points.values()], distinct)
+    mean, counts = fmean(every), (every.count(1), every.count(0.5), every.count(0))
     return Score(mean, min(low, mean), max(high, mean), *counts)
 
 

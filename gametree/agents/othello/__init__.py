@@ -1,0 +1,1 @@
+"""What an Othello player knows: how to judge a position, and how games have begun."""
