@@ -24,9 +24,9 @@ def play(
 ) -> Table:
     """A board for a notebook, with undo, hints and a "Why?" that opens the computer's search.
 
-    `player` and `opponent` are each "person", a level ("random", "easy", "medium" or "hard") or
-    any function `agent(game, state)` that returns a move. `player` moves first, unless `side`
-    names the other side. `seed` fixes the dice and the "random" level.
+    `player` and `opponent` are each "person", a level ("random", "easy", "medium", "hard" or, for
+    Othello, "engine") or any function `agent(game, state)` that returns a move. `player` moves
+    first, unless `side` names the other side. `seed` fixes the dice and the "random" level.
 
     The call returns at once, and nobody moves until the board is on the screen. The board has the
     current `state`, the `moves` so far, and the `trace` that "Why?" is showing.

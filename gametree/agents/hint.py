@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from gametree.agents.agent import choices
+from gametree.agents.engine import Report
 from gametree.games.game import MAX, AnyGame
 from gametree.search.alphabeta import alphabeta
 from gametree.search.deepening import Pass, Search, passes
@@ -50,7 +51,7 @@ def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
     return Hint(found, last.result.value if len(set(found)) > 1 else None, meaning)
 
 
-def reach(last: Pass) -> str:
+def reach(last: Pass | Report) -> str:
     """How far a pass looked."""
     ahead = f"{show_count(last.depth, 'ply', 'plies')} ahead"
     return "to the end of the game" if last.exact else f"{ahead} and estimated the rest"

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gametree.agents.agent import Agent, choices, legal
+from gametree.agents.engine import Engine, Report
 from gametree.agents.hint import reach, signed
+from gametree.agents.othello.book import Advice, tell_books
 from gametree.agents.search import Search
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
 from gametree.games.notation import PASS
@@ -24,7 +26,12 @@ class Turn:
     before: Any
     player: Player
     move: Any
-    thought: Pass | None = None  # the search that chose the move, if one did
+    thought: Pass | Report | None = None  # the search that chose the move, if one did
+    advice: Advice | None = None  # what an opening book had to say
+
+    @property
+    def has_reason(self) -> bool:
+        return bool(self.thought or self.advice)
 
 
 class Match:
@@ -63,12 +70,17 @@ class Match:
         """The moves open to a person now."""
         return [] if self.over or self.automatic else list(choices(self.game, self.state))
 
-    def play(self, move: Any, thought: Pass | None = None) -> None:
+    def play(
+        self, move: Any, thought: Pass | Report | None = None, advice: Advice | None = None
+    ) -> None:
         """Make a move for whoever has the turn. An illegal one changes nothing."""
         game, before = self.game, self.state
-        turn = Turn(before, game.to_move(before), legal(game, before, move), thought)
+        turn = Turn(before, game.to_move(before), legal(game, before, move), thought, advice)
         self.state = game.result(before, turn.move)
         self.turns.append(turn)
+        if self.over:
+            positions = [*(each.before for each in self.turns), self.state]
+            tell_books(self.seats.values(), positions, game.utility(self.state))
 
     def advance(self) -> None:
         """Make one `automatic` move."""
@@ -81,10 +93,11 @@ class Match:
         if agent is None:
             raise ValueError(f"It is for a person to move for {self.name(player)}.")
         if type(agent) is Search:
-            thought = replace(agent, seconds=agent.seconds or PATIENCE)._think(
-                self.game, self.state
-            )
-            return self.play(thought.result.move, thought)
+            hurried = replace(agent, seconds=agent.seconds or PATIENCE)
+            return self.play(*hurried._choose(self.game, self.state))
+        if type(agent) is Engine:
+            report = replace(agent, seconds=agent.seconds or PATIENCE)._think(self.game, self.state)
+            return self.play(report.move, report)
         return self.play(agent(self.game, self.state))
 
     @property
@@ -106,9 +119,9 @@ class Match:
             self.state = self.turns[index].before
             del self.turns[index:]
 
-    def why(self, index: int | None = None) -> tuple[int, Trace, str]:
+    def why(self, index: int | None = None) -> tuple[int, Trace | None, str]:
         """A turn that a search chose (by default the latest), that search, and a summary of it."""
-        searched = {i: turn.thought for i, turn in enumerate(self.turns) if turn.thought}
+        searched = {i: turn.thought for i, turn in enumerate(self.turns) if turn.has_reason}
         index = max(searched, default=-1) if index is None else index
         if index not in searched:
             raise ValueError(
@@ -116,10 +129,22 @@ class Match:
                 "above random, has one."
             )
         turn, thought = self.turns[index], searched[index]
-        trace = record(thought.repeat, self.game, turn.before)
+        heading = f"Why {self.name(turn.player)} played {turn.move} at move {index + 1}"
+        book = turn.advice.reason if turn.advice else ""
+        if thought is None:
+            return index, None, f"{heading}: it came from the opening book. {book}"
+        opening = f"{heading}: it looked {reach(thought)}. {book}".strip()
+        if isinstance(thought, Report):
+            summary = (
+                f"{opening} The move is worth {signed(thought.value)} in discs from Black's side. "
+                f"The engine visited {thought.nodes:,} positions in compiled code, which leaves "
+                "no trace to step through. The level hard has one."
+            )
+            return index, None, summary
+        game = turn.advice.narrow(self.game, turn.before) if turn.advice else self.game
+        trace = record(thought.repeat, game, turn.before)
         summary = (
-            f"Why {self.name(turn.player)} played {turn.move} at move {index + 1}: it looked "
-            f"{reach(thought)}. The move is worth {signed(trace.value)} from {self.name(MAX)}'s "
+            f"{opening} The move is worth {signed(trace.value)} from {self.name(MAX)}'s "
             f"side, and the line it expected is {', '.join(map(str, trace.line))}."
         )
         return index, trace, summary

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gametree.agents.agent import Agent
-from gametree.agents.levels import LEVELS, PERSON
+from gametree.agents.levels import LEVELS, PERSON, unavailable
 from gametree.agents.match import Match
 from gametree.games.game import MAX, MIN, AnyGame, Player
 from gametree.games.notation import list_moves
@@ -24,9 +24,10 @@ def seat(
 ) -> tuple[Match, Cast]:
     """A new match with `player` on `side`, and everyone who could take over a seat in it."""
     state = root_state(game, state)
-    cast: Cast = {PERSON: None} | {name: make(game, seed) for name, make in LEVELS.items()}
+    offered = [level for level in LEVELS if not unavailable(level, game)]
+    cast: Cast = {PERSON: None} | {level: LEVELS[level](game, seed) for level in offered}
     near = _side(game, state, side)
-    seats = {near: _enlist(player, cast), Player(-near): _enlist(opponent, cast)}
+    seats = {near: _enlist(game, player, cast), Player(-near): _enlist(game, opponent, cast)}
     return Match(game, state, seats, seed=seed), cast
 
 
@@ -42,7 +43,7 @@ def _side(game: AnyGame, state: Any, given: Player | str | None) -> Player:
     raise ValueError(f"{given!r} is not a side. Use {list_moves([*map(repr, names)])}.")
 
 
-def _enlist(given: Agent | str, cast: Cast) -> Agent | None:
+def _enlist(game: AnyGame, given: Agent | str, cast: Cast) -> Agent | None:
     if isinstance(given, type):
         raise TypeError(f"{given.__name__} is a class. Make an agent from it: {given.__name__}().")
     if callable(given):
@@ -51,9 +52,12 @@ def _enlist(given: Agent | str, cast: Cast) -> Agent | None:
             cast[f"{name} (2)" if name in cast else name] = given
         return given
     word = str(given).strip().lower()
-    if word not in (PERSON, *LEVELS):
+    if reason := unavailable(word, game):
+        raise ValueError(reason)
+    levels = [name for name in cast if name in (PERSON, *LEVELS)]
+    if word not in levels:
         raise ValueError(
-            f"{given!r} cannot play. Use {list_moves([*map(repr, [PERSON, *LEVELS])])}, "
+            f"{given!r} cannot play. Use {list_moves([*map(repr, levels)])}, "
             "or in Python a function agent(game, state) that returns a move."
         )
     return cast[word]

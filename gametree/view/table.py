@@ -39,7 +39,7 @@ class Table(VBox):  # type: ignore[misc]
         self._version = 0
         self._paused = False
         self._hint: Hint | None = None
-        self._why: tuple[int, Trace, str] | None = None
+        self._why: tuple[int, Trace | None, str] | None = None
         self._board = Board(_situation=self._describe())
         self._board.on_msg(self._answer)
         super().__init__([self._board])
@@ -102,9 +102,10 @@ class Table(VBox):  # type: ignore[misc]
             case "seat":
                 match.seats[SIDES[request["side"]]] = self._cast[request["seat"]]
 
-    def _explain(self, why: tuple[int, Trace, str] | None) -> None:
+    def _explain(self, why: tuple[int, Trace | None, str] | None) -> None:
         old = self.children[1:]
-        steppers = [why[1].show(step=-1)] if why else []  # the last step has every move's value
+        trace = why[1] if why else None
+        steppers = [] if trace is None else [trace.show(step=-1)]  # it ends on every move's value
         self.children: tuple[AnyWidget, ...] = (self._board, *steppers)
         self._why = why
         for stepper in old:
@@ -138,7 +139,7 @@ class Table(VBox):  # type: ignore[misc]
             "position": position(match),
             "choices": choices,
             "moves": [
-                played(match, t, "Why this move?" if t.thought else None) for t in match.turns
+                played(match, t, "Why this move?" if t.has_reason else None) for t in match.turns
             ],
             "sides": [{"name": match.name(s), "seat": names[id(match.seats[s])]} for s in SIDES],
             "seats": list(self._cast),

@@ -1,0 +1,55 @@
+"""The compiled Othello solver. It needs Numba, which the extra `engine` brings.
+
+Read it in this order:
+
+    bitboards   the rules, on all 64 squares at once
+    endgame     null-window alpha-beta for the last few squares
+    patterns    an estimate of the final score, from learned weights
+    ordering    which move to try first
+    table       what is known about positions, shared by all threads
+    search      null-window alpha-beta with all of the above
+    solver      MTD(f) and iterative deepening on top, in plain Python
+    train       learning the weights by self-play
+
+The rest is plumbing. This file alone works without Numba.
+"""
+
+from importlib.util import find_spec
+
+from gametree.games.bitboards import BOARD
+from gametree.games.game import AnyGame
+from gametree.games.othello import Othello, OthelloBoard
+
+HOW_TO_INSTALL = (
+    "Add Numba with `pip install numba` (in a notebook, `%pip install numba`), "
+    "or start the lessons with `uv run --extra engine gametree lab`."
+)
+
+
+def installed() -> bool:
+    """Whether Numba is there. Finding out does not load it."""
+    return find_spec("numba") is not None
+
+
+def can_play(game: AnyGame) -> bool:
+    """Whether a game is Othello itself. A subclass or a patched copy may have other rules."""
+    return type(game) is Othello and vars(game).keys() == vars(Othello()).keys()
+
+
+def check(game: AnyGame, state: object) -> None:
+    """Refuse what is not a position of this game. Compiled code checks nothing."""
+    size = game.initial.size
+    if not (
+        isinstance(state, OthelloBoard)
+        and state.size == size
+        and not state.black & state.white
+        and not (state.black | state.white) & ~BOARD[size]
+    ):
+        raise ValueError(
+            f"{state!r:.90} is not a position of {game!r}. "
+            "Make one with game.after(moves) or game.parse(text)."
+        )
+
+
+def empties(state: OthelloBoard) -> int:
+    return state.size**2 - (state.black | state.white).bit_count()

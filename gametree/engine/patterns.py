@@ -1,0 +1,138 @@
+"""An estimate of the final score: a sum of learned weights, one for each pattern on the board.
+
+A shape is a few squares, such as an edge. Read its squares as the digits of a number in base 3
+(empty, own, other), and that number picks a weight. Each shape is read in all four rotations,
+and each phase of the game has its own weights. The idea is from Buro's program Logistello.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gametree.engine.bitboards import NONE, Bits, legal_moves, offset
+from gametree.engine.machine import compiled, count, inlined
+from gametree.games.bitboards import SQUARES
+
+SHAPES = {
+    4: ["a1 b1 c1 d1 a2 b2 c2 d2", "a1 b2 c3 d4"],
+    6: [
+        "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+        "a1 b1 c1 d1 e1 f1 b2 e2",
+        "b1 c1 d1 e1 b2 c2 d2 e2",
+        "a2 b2 c2 d2 e2 f2",
+        "a3 b3 c3 d3 e3 f3",
+        "a1 b2 c3 d4 e5 f6",
+        "b1 c2 d3 e4 f5 a1 f6",
+        "c1 d2 e3 f4 d1 e2 f3 f1",
+    ],
+    8: [
+        "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+        "a1 b1 c1 d1 e1 f1 g1 h1",
+        "a2 b2 c2 d2 e2 f2 g2 h2",
+        "a3 b3 c3 d3 e3 f3 g3 h3",
+        "a4 b4 c4 d4 e4 f4 g4 h4",
+        "a1 b2 c3 d4 e5 f6 g7 h8",
+        "b1 c2 d3 e4 f5 g6 h7",
+        "c1 d2 e3 f4 g5 h6",
+    ],
+}
+PHASES = {4: 6, 6: 8, 8: 6}
+
+# A phase's weights begin with three runs of 65, picked by how many moves the mover has, how many
+# the opponent has, and how many squares are empty. The shapes' weights follow.
+RUN = 65
+
+VERSION = 1  # of the files of weights. Changing the shapes, the phases or the unit changes it.
+UNIT = 1 / 8  # a file holds each weight as one byte, in eighths of a disc
+
+
+class Patterns(NamedTuple):
+    digits: NDArray[np.uint64]  # [row, discs in the row, shape]: see `_digits`
+    starts: NDArray[np.uint64]  # [shape]: where its weights begin
+    phases: NDArray[np.uint64]  # [empty squares]: the phase
+    weights: NDArray[np.float32]  # [phase, pattern]
+
+
+@inlined
+def read(own: Bits, other: Bits, shape: int, patterns: Patterns) -> Any:
+    """Which four weights a shape picks, one in each rotation."""
+    ours = theirs = NONE
+    for row in range(8):
+        ours += patterns.digits[row, own >> 8 * row & 255, shape]
+        theirs += patterns.digits[row, other >> 8 * row & 255, shape]
+    four, start, mask = ours + theirs + theirs, patterns.starts[shape], Bits(0xFFFF)
+    return (
+        start + (four & mask),
+        start + (four >> 16 & mask),
+        start + (four >> 32 & mask),
+        start + (four >> 48),
+    )
+
+
+@inlined
+def counts(own: Bits, other: Bits, empty: Bits) -> tuple[int, int, int]:
+    """Which weight is picked in each of the three runs."""
+    ours, theirs = legal_moves(own, other, empty), legal_moves(other, own, empty)
+    return count(ours), RUN + count(theirs), 2 * RUN + count(empty)
+
+
+@compiled
+def evaluate(own: Bits, other: Bits, empty: Bits, patterns: Patterns) -> float:
+    """By how many discs the mover can expect to win."""
+    weights = patterns.weights[patterns.phases[count(empty)]]
+    a, b, c = counts(own, other, empty)
+    total: float = weights[a] + weights[b] + weights[c]
+    for shape in range(len(patterns.starts)):
+        a, b, c, d = read(own, other, shape, patterns)
+        total += (weights[a] + weights[b]) + (weights[c] + weights[d])
+    return total
+
+
+def _digits(size: int) -> NDArray[np.uint64]:
+    """What each row of discs adds to each shape's number. One word holds all four rotations."""
+    worth = np.zeros((64, len(SHAPES[size])), Bits)
+    for shape, names in enumerate(SHAPES[size]):
+        for digit, name in enumerate(names.split()):
+            row, column = divmod(SQUARES.index(name) + offset(size), 8)
+            for rotation in range(4):
+                worth[8 * row + column, shape] += Bits(3**digit << 16 * rotation)
+                row, column = column, 7 - row
+    discs = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(Bits)
+    return discs @ worth.reshape(8, 8, -1)
+
+
+def untrained(size: int) -> Patterns:
+    *starts, end = np.cumsum([3 * RUN, *(3 ** len(names.split()) for names in SHAPES[size])])
+    phases = np.minimum(np.arange(RUN) * PHASES[size] // (size**2 - 4), PHASES[size] - 1)
+    weights = np.zeros((PHASES[size], end), np.float32)
+    return Patterns(_digits(size), np.array(starts, Bits), phases.astype(Bits), weights)
+
+
+def shipped_path(size: int) -> Path:
+    return Path(__file__).with_name("weights") / f"{size}x{size}.npz"
+
+
+@cache
+def shipped(size: int) -> Patterns:
+    return load(shipped_path(size), size)
+
+
+def save(patterns: Patterns, path: Path) -> None:
+    weights = np.clip(np.rint(patterns.weights / UNIT), -127, 127).astype(np.int8)
+    with path.open("wb") as file:
+        np.savez_compressed(file, version=VERSION, weights=weights)
+
+
+def load(path: Path, size: int) -> Patterns:
+    patterns = untrained(size)
+    with np.load(path, allow_pickle=False) as file:
+        if file["version"] != VERSION or file["weights"].shape != patterns.weights.shape:
+            raise ValueError(
+                f"{path} does not hold version {VERSION} weights for {size}×{size}. "
+                f"Make them with: python -m gametree.engine.train {size}"
+            )
+        patterns.weights[:] = file["weights"] * UNIT
+    return patterns

@@ -1,0 +1,44 @@
+"""A whole solve, with a line on the screen that says how far it has got."""
+
+from contextlib import closing
+
+from tqdm.auto import tqdm
+
+from gametree.engine import empties
+from gametree.engine.bitboards import BEYOND
+from gametree.engine.solver import Solver
+from gametree.engine.team import cores
+from gametree.games.othello import OthelloBoard
+
+DELAY = 1.0  # seconds. A quicker solve shows nothing.
+LAYOUT = "{desc}: {n:,} nodes in {elapsed}"
+
+
+def solve_with_progress(
+    state: OthelloBoard, threads: int | None, megabytes: int, progress: bool
+) -> tuple[int, list[str], int]:
+    """Black's lead with perfect play, the moves of that play, and the nodes visited."""
+    meter = tqdm(bar_format=LAYOUT, delay=DELAY, mininterval=0.25, miniters=0, disable=not progress)
+
+    def watch(solver: Solver) -> None:
+        meter.set_description_str(describe(solver), refresh=False)
+        meter.update(solver.team.nodes - meter.n)
+
+    solver = Solver(state, threads=threads or cores(), megabytes=megabytes, watch=watch)
+    with closing(meter), closing(solver.team):
+        *_, verdict = solver.deepen()
+        line = solver.line(verdict)
+        watch(solver)
+    return verdict.score * state.mover, line, solver.team.nodes
+
+
+def describe(solver: Solver) -> str:
+    if not solver.team.nodes:
+        return "Compiling the engine, which is needed only once"
+    if solver.depth < empties(solver.state):
+        return f"Estimating at depth {solver.depth}"
+    low, high = sorted(bound * solver.state.mover for bound in (solver.low, solver.high))
+    if low == high:
+        return f"Solved. Black's lead is {low}"
+    bounds = [f"at least {low}"] * (low > -BEYOND) + [f"at most {high}"] * (high < BEYOND)
+    return f"Solving. Black's lead is {' and '.join(bounds)}" if bounds else "Solving"

@@ -1,0 +1,53 @@
+"""The threads. Compiled code cannot hear an interrupt, so the main thread waits and listens."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gametree.engine.worker import WORKER
+
+Answer = TypeVar("Answer")
+
+TICK = 0.05  # seconds
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+class Team:
+    """Runs a job on several threads. `tick` is called while they work, and may raise to end it."""
+
+    def __init__(self, threads: int, tick: Callable[[], None]) -> None:
+        self.workers = np.zeros(threads, WORKER)
+        self.tick = tick
+        self.pool = ThreadPoolExecutor(threads, "gametree-engine")
+
+    @property
+    def nodes(self) -> int:
+        return int(self.workers["nodes"].sum())
+
+    def race(self, job: Callable[[Any], Answer], *, alone: bool = False) -> Answer:
+        """Give each thread the same job and its own worker, and return the first answer."""
+        self.tick()
+        self.workers["stop"] = False
+        try:
+            runs = [
+                self.pool.submit(job, worker) for worker in self.workers[: 1 if alone else None]
+            ]
+            while not (done := wait(runs, TICK, FIRST_COMPLETED).done):
+                self.tick()
+        finally:
+            self.workers["stop"] = True
+        wait(runs)
+        return done.pop().result()
+
+    def close(self) -> None:
+        """Let the threads go. One that is compiling cannot be stopped, so do not wait for it."""
+        self.workers["stop"] = True
+        self.pool.shutdown(wait=False, cancel_futures=True)
