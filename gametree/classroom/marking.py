@@ -84,7 +84,7 @@ class Marking:
             right, wrong = self.right[part], self.count(part)
             return right / (right + wrong) if wrong else 1
 
-        marked = [part for part in self.parts if self.right[part] or self.count(part)]
+        marked = [part for part in WEIGHTS if self.right[part] or self.count(part)]
         return sum(WEIGHTS[p] * share(p) for p in marked) / sum(WEIGHTS[p] for p in marked)
 
     def count(self, part: str) -> int:

@@ -26,5 +26,6 @@ def task(exercise: Exercise) -> str:
     text = f"Search by {method}, left to right. Give {whose} and {root.player.name}'s best move"
     text += ", and mark what is pruned." if "pruned" in parts else "."
     if "windows" in parts:
-        text += " Give each visited node's α and β as they stand when it returns."
+        when = "before" if exercise.convention.update_first else "after"
+        text += f" Give each node's α and β when it returns; they move {when} the test for a cut."
     return text

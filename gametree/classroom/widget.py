@@ -69,13 +69,14 @@ class ExerciseWidget(AnyWidget):
         due = self._prompts[index] if index < len(self._prompts) else None
         number = due.step if due else self._opening["length"] - 1
         step, nodes = self._opening["steps"][number], self._opening["nodes"]
+        shown = ["node", "child", "reveal"] + ([] if due else ["line"])  # it would show the move
         return {
             "said": said,
             "next": {
                 "index": index,
                 "text": due.text if due else "",
                 "choices": due.choices if due else [],
-                "focus": {part: step[part] for part in ("node", "child", "reveal", "line")},
+                "focus": {part: step[part] for part in shown},
                 "looks": {
                     name: [look for look in node["looks"] if look["step"] <= number][-1]
                     for name, node in nodes.items()

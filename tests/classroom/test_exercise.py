@@ -88,6 +88,13 @@ def test_any_answer_gets_a_reason_a_hint_and_a_step(fork, convention, rng):
         assert 0 <= step_of(exercise._trace, exercise._mark(answer)) < len(exercise._trace.steps)
 
 
+def test_pruning_in_a_minimax_exercise_is_a_slip():
+    exercise = gt.Exercise(AIMA, algorithm="minimax")
+    grade = exercise.grade(exercise.key | {"pruned": ["C2", "C3"]})
+    assert grade.score < 1
+    assert "minimax reads every leaf" in grade.message
+
+
 def test_of_all_sets_of_pruned_leaves_only_one_is_right():
     exercise = gt.Exercise(AIMA)
     names = leaves(exercise.tree.initial)

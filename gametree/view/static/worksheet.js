@@ -13,6 +13,12 @@ const EDGE_REACH = 14; // how near to an edge a click must be
 /** @param {string} text @param {HTMLElement} control */
 const captioned = (text, control) => html("label", { class: "gt-group" }, text, control);
 
+/** Set a field, unless that would wipe out what is being typed. @param {HTMLInputElement} input */
+function refill(input, text = "") {
+  if (input === document.activeElement && input.value !== input.defaultValue) return;
+  input.value = input.defaultValue = text;
+}
+
 /** A stage for a question's tree. @param {Question} question @param {(id: string) => void} pick @param {AbortSignal} signal */
 export function questionStage({ nodes, plies }, pick, signal) {
   const stage = new Stage({ pick }, signal);
@@ -123,12 +129,16 @@ export class Worksheet {
   /** Enter or leaving a field keeps what was typed, and Escape drops it. @param {Field} field @param {string} label @param {() => string} whose */
   field(field, label, whose) {
     const input = html("input", { type: "text", "aria-label": label, autocomplete: "off" });
-    input.addEventListener("focus", () => input.select());
+    let id = "r"; // the selection may move while a value is being typed
+    input.addEventListener("focus", () => {
+      id = whose();
+      input.select();
+    });
     input.addEventListener("blur", () => {
       if (input.value === input.defaultValue) return;
       try {
-        this.work.write(whose(), field, input.value);
-        this.edited(whose());
+        this.work.write(id, field, input.value);
+        this.edited(id);
       } catch (error) {
         this.draw();
         this.say(/** @type {Error} */ (error).message, "error");
@@ -228,10 +238,10 @@ export class Worksheet {
     const isPruned = Boolean(work.cutAbove(id));
     this.prune.setAttribute("aria-pressed", String(isPruned));
     for (const [field, input] of Object.entries(this.fields)) {
-      input.value = input.defaultValue = work.typed[/** @type {Field} */ (field)][id] ?? "";
+      refill(input, work.typed[/** @type {Field} */ (field)][id]);
       input.readOnly = isPruned || !work.question.nodes[id].width;
     }
-    this.result.value = this.result.defaultValue = work.typed.value.r ?? "";
+    refill(this.result, work.typed.value.r);
   }
 
   /** @param {string} text @param {string} kind */
