@@ -27,7 +27,7 @@ def probcut(
     evaluate: Evaluate | None = None,
     fit: ProbCutFit | None = None,
     pairs: Iterable[Pair] | None = None,
-    threshold: float = 0.8,
+    threshold: float = 0.85,
     order: Order = None,
     table: Table | bool | None = None,
 ) -> Result:
