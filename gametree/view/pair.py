@@ -8,6 +8,9 @@ from ipywidgets import HTML, Box, Layout, VBox
 
 from gametree.trace.trace import Trace
 
+# Beside a student's own code, our pseudocode would give the solution away.
+STYLE = "<style>.gt-pair .gt .gt-code:not(.gt-source) { display: none }</style>"
+
 
 def side_by_side(heading: str, views: Sequence[tuple[str, Trace, int]]) -> Any:
     """A widget: the `heading`, which is HTML, over each titled trace at its step."""
@@ -16,4 +19,5 @@ def side_by_side(heading: str, views: Sequence[tuple[str, Trace, int]]) -> Any:
         VBox([HTML(f"<b>{escape(title)}</b>"), trace.show(step)], layout=half)
         for title, trace, step in views
     ]
-    return VBox([HTML(heading), Box(sides, layout=Layout(flex_flow="row wrap"))])
+    row = Box(sides, layout=Layout(flex_flow="row wrap")).add_class("gt-pair")
+    return VBox([HTML(STYLE + heading), row])

@@ -231,5 +231,6 @@ def test_the_report_shows_both_steppers_in_a_notebook(lab):
     theirs, right = steppers.all()
     assert theirs.locator('[data-node="B2"]').get_attribute("data-status") in ("open", "done")
     assert "if False" in theirs.inner_text()
+    assert right.locator(".gt-code").is_hidden()
     assert theirs.bounding_box()["y"] == right.bounding_box()["y"]
     assert "one-sided-pruning" in page.locator(".jp-OutputArea").last.inner_text()

@@ -44,6 +44,11 @@ class Attempt:
         depth = self.trial.depth or inf
         return simulate(self.trial.tree, fault, Convention(), depth=depth, window=window)
 
+    def expected(self, right: Fault) -> Run:
+        if right not in self.trial.key:
+            self.trial.key[right] = self.simulate(right)
+        return self.trial.key[right]
+
     def matches(self, fault: Fault, window: list[float] | None = None) -> bool:
         """Whether a search with this fault reads the same leaves and gives the same answer."""
         if fault.extra_plies < 0 and self.trial.depth == 1:

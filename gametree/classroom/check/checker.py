@@ -22,9 +22,8 @@ from gametree.search.convention import Convention
 from gametree.trace.watch import CannotCall, takes_depth
 from gametree.trace.watch.arguments import Function, name_of
 
-PATIENCE = 20  # seconds for all the trials
-SHRINKING = 3  # seconds
-STARTS = 4  # failures to shrink, of which the smallest result is shown
+PATIENCE = 20  # seconds for all the trials, and again for shrinking
+STARTS = 2  # failures to shrink, of which the smallest result is shown
 CREDIT = {Flaw.NONE: 1, Flaw.LEAVES: 0.5}  # for one trial
 CLAMPED = (
     "It returns α or β in place of a value beyond them, and does not cut on ties. Such a result "
@@ -152,14 +151,17 @@ def _failed(function: Function, attempts: Sequence[Attempt], standard: Standard)
 
 def _smallest(function: Function, failures: Sequence[Attempt], standard: Standard) -> Attempt:
     """The simplest attempt to be found that has the same flaw as these."""
-    flaw, deadline = standard.flaw(failures[0]), monotonic() + SHRINKING
+    flaw, deadline = standard.flaw(failures[0]), monotonic() + PATIENCE
     if flaw == Flaw.TOO_LONG:  # each try might take seconds, and the smallest trials came first
         return failures[0]
     known = {attempt.trial: attempt for attempt in failures}
 
     def fails(trial: Trial) -> bool:
+        nonlocal deadline
         if trial not in known and monotonic() < deadline:
             known[trial] = Attempt.of(function, trial)
+            if known[trial].seen.outcome == "too-long":
+                deadline = 0
         return trial in known and standard.flaw(known[trial]) == flaw
 
     return known[min((shrink(attempt.trial, fails) for attempt in failures[:STARTS]), key=weight)]

@@ -90,7 +90,8 @@ def _parse(source: str, place: str) -> list[ast.stmt]:
 
         ipython: Any = TransformerManager
         blank = "\n" * (len(source) - len(source.lstrip("\n")))  # keeps the lines' numbers
-        return ast.parse(blank + ipython().transform_cell(source), place).body
+        python: str = ipython().transform_cell(source)
+        return ast.parse(blank + python, place).body
 
 
 def _trouble(place: str, line: int | None, error: BaseException) -> str:

@@ -91,7 +91,7 @@ class Standard:
         """Of the rules for ties that are allowed, the one that the function seems to follow."""
 
         def agreement(rule: tuple[Player, ...]) -> int:
-            return sum(a.leaves == set(a.simulate(self.right(rule)).leaves) for a in attempts)
+            return sum(a.leaves == set(a.expected(self.right(rule)).leaves) for a in attempts)
 
         if form and form.strict_at in self.tie_rules:
             return form.strict_at
@@ -111,9 +111,9 @@ class Standard:
 
     def exact(self, attempt: Attempt) -> Run:
         """Minimax on the same trial, whose `ties` are all the best moves."""
-        return attempt.simulate(replace(self.right(), cuts_at=()))
+        return attempt.expected(Fault(cuts_at=(), for_mover=self.for_mover))
 
     def leaves(self, attempt: Attempt) -> tuple[set[str], set[str]]:
         """The leaves that must be read, and those that may be. Only ties lie between."""
-        runs = [attempt.simulate(self.right(rule)) for rule in self.tie_rules]
+        runs = [attempt.expected(self.right(rule)) for rule in self.tie_rules]
         return set(runs[0].leaves), set(runs[-1].leaves)

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import count
 from random import Random
 
+from gametree.classroom.faulty import Fault, Run
 from gametree.games.game import MAX, Player
 from gametree.games.tree import Draft, Tree, TreeNode
 
@@ -43,6 +44,11 @@ class Trial:
     @cached_property
     def tree(self) -> Tree:
         return self.with_moves(MOVES.__getitem__)
+
+    @cached_property
+    def key(self) -> dict[Fault, Run]:
+        """Where the right searches of this trial are kept, since every check needs the same."""
+        return {}
 
     def fresh(self) -> Tree:
         """The tree with states that equal none before them, so that no memo has its answers."""
