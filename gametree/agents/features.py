@@ -57,12 +57,12 @@ class PitCounts:
                 f"This learner knows Mancala with {self.pits} pits a side, not {board.size}. "
                 "Train another with gt.agents.learn(game)."
             )
-        mine, theirs = rows(board)
-        facts, start = [], 0 if board.mover == MAX else self.size // 2
+        mover, (mine, theirs) = board.mover, rows(board)
+        facts, start = [], 0 if mover == MAX else self.size // 2
         for count in (*mine, *theirs, best_capture(mine, theirs)):
             facts.append(start + (count if count < COUNTS else COUNTS - 1))
             start += COUNTS
-        return [*facts, start + LEAD + max(-LEAD, min(LEAD, board.mover * board.lead))]
+        return [*facts, start + LEAD + max(-LEAD, min(LEAD, mover * board.lead))]
 
 
 class Positions:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import fsum, inf
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
@@ -42,7 +42,7 @@ class Learner:
         self._reward(game.initial)  # one that does not suit the game fails here, not in play
         self._features = features_for(game)
         self._weights = np.zeros(self._features.size)
-        self._corrections = np.zeros(self._features.size)
+        self._corrections = [0] * self._features.size
 
     def __call__(self, game: AnyGame, state: Any = None) -> Any:
         state = root_state(game, state)
@@ -118,17 +118,18 @@ class Learner:
         return self._reward(state) + self._to_come(self._features.of(state))
 
     def _to_come(self, facts: list[int]) -> float:
-        return float(self._weights.take(facts).sum())
+        return fsum(self._weights.take(facts).tolist())  # on so few, quicker than numpy's sum
 
     def _correct(self, state: Any, target: float, step: float) -> None:
         """Move a state's value a `step` of the way to `target`. Its facts share the change."""
         facts = self._features.of(state)
         error = target - self._reward(state) - self._to_come(facts)
         self._weights[facts] += step * error / len(facts)
-        self._corrections[facts] += 1
+        for fact in facts:
+            self._corrections[fact] += 1
 
     def _studied(self, state: Any) -> float:
         """How often a state's rarest fact has been corrected. An ending has nothing to teach."""
         if self.game.is_terminal(state):
             return inf
-        return float(self._corrections.take(self._features.of(state)).min())
+        return min([self._corrections[fact] for fact in self._features.of(state)])
