@@ -16,7 +16,7 @@ from gametree.trace.numbers import plain, show_number
 
 VERSION = 1
 FIELDS = ("value", "move", "pruned", "values", "windows")
-LABELS = ("student", "name", "version")
+LABELS = ("student", "name", "version", "tree")
 EXAMPLE = '{"value": 3, "move": "B", "pruned": ["C2", "C3"]}'
 AT_MOST, AT_LEAST = ("≤", "<=", "=<"), ("≥", ">=", "=>")
 

@@ -11,7 +11,7 @@ from gametree.view.canvas import BOLD, FONT, Canvas, text_width, wrap
 from gametree.view.diagram import Diagram
 from gametree.view.item import Sheet
 from gametree.view.layout import FAINT, GREY, INK
-from gametree.view.render import Figure, NoGraphviz, _draw_bundled
+from gametree.view.render import Figure, NoGraphviz, draw_bundled
 
 PAPERS = {"a4": 842 + 595j, "letter": 792 + 612j}  # on their sides, in points
 MARGIN, LINE, LARGEST = 40, 17, 1.25  # the last is how far a small tree is blown up
@@ -42,7 +42,7 @@ def booklet(pages: Iterable[Page], *, title: str, paper: str) -> bytes:
 def draw(figure: Figure, format: str) -> bytes:
     """By the Graphviz in this process if there is one: starting `dot` takes longer than a page."""
     try:
-        return _draw_bundled(figure.source, figure.engine, format)
+        return draw_bundled(figure.source, figure.engine, format)
     except NoGraphviz:
         return bytes(figure.pipe(format=format, quiet=True))
 

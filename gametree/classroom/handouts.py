@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from gametree.classroom.assignment import Assignment
 from gametree.classroom.booklet import Page, booklet, lacking
-from gametree.classroom.gradebook import csv_text
 from gametree.classroom.notebook import homework_notebook
 from gametree.classroom.outbox import Outbox, file_stem
 from gametree.classroom.question import task
 from gametree.classroom.sheet import sheet_page
+from gametree.files import csv_text
 from gametree.trace.numbers import show_number
 from gametree.view.figure import trace_sheet
 from gametree.view.render import NoGraphviz
@@ -22,7 +22,9 @@ def write_files(assignment: Assignment, outbox: Outbox) -> None:
     keys = [["id", "name", "value", "move", "pruned", "page", "file"]]
     for page, (student, entry) in enumerate(assignment.students.items(), 1):
         exercise, name, stem = assignment.exercise(student), entry["name"], file_stem(student)
-        sheet = sheet_page(exercise, student=student, name=name, title=assignment.title)
+        sheet = sheet_page(
+            exercise, student=student, name=name, title=assignment.title, tree=entry["tree"]
+        )
         notebook = homework_notebook(assignment, student, exercise)
         outbox.write(f"handouts/sheets/{stem}.html", sheet)
         outbox.write(f"handouts/notebooks/{stem}.ipynb", notebook)

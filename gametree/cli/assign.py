@@ -9,7 +9,7 @@ from gametree.classroom.handouts import PRINT, SOLUTIONS, write_files, write_pdf
 from gametree.classroom.marks import shown
 from gametree.classroom.outbox import Outbox
 from gametree.classroom.roster import read_roster
-from gametree.cli.show import _print
+from gametree.cli.console import echo
 from gametree.search.convention import PRESETS
 from gametree.trace.numbers import show_count
 
@@ -101,4 +101,4 @@ def _open(folder: Path, args: Namespace) -> Assignment:
 
 def _say(*lines: str) -> None:
     for line in lines:
-        _print(shown(line))
+        echo(shown(line))

@@ -14,7 +14,7 @@ from gametree.classroom.check.worker import LIMITS_MEMORY
 from gametree.classroom.gradebook import Problem, write_gradebook
 from gametree.classroom.inbox import Upload, uploads
 from gametree.classroom.outbox import Outbox
-from gametree.cli.show import _print
+from gametree.cli.console import echo
 from gametree.search.convention import PRESETS
 
 WARNING = "This is not a sandbox: each submission runs with your rights, files and network."
@@ -45,7 +45,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     title = f"{args.function} ({standard.title})"
     summary = write_gradebook(args.output, marks, problems, title=title, force=args.force)
     for line in summary.splitlines():
-        _print(line)
+        echo(line)
     return 0
 
 

@@ -7,7 +7,7 @@ from gametree.classroom.assignment import Assignment
 from gametree.classroom.gradebook import write_gradebook
 from gametree.classroom.grading import grade_class
 from gametree.classroom.inbox import uploads
-from gametree.cli.show import _print
+from gametree.cli.console import echo
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
@@ -26,5 +26,5 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     marks, problems = grade_class(assignment, uploads(source))
     summary = write_gradebook(folder, marks, problems, title=assignment.title, force=args.force)
     for line in summary.splitlines():
-        _print(line)
+        echo(line)
     return 0

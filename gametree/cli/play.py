@@ -1,7 +1,6 @@
 """`gametree play`: a game in the terminal."""
 
 import re
-import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
 
@@ -10,6 +9,7 @@ from gametree.agents.hint import hint, signed
 from gametree.agents.levels import DEFAULT_LEVEL, LEVELS, PERSON
 from gametree.agents.match import Match
 from gametree.agents.seating import seat
+from gametree.cli.console import echo
 from gametree.games.game import AnyGame
 from gametree.games.notation import list_moves, read_move
 
@@ -42,12 +42,12 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         seed=args.seed,
     )  # fmt: skip
     if not match.watching:
-        _say(HELP)
+        echo(HELP)
     try:
         while _take_turn(match):
             pass
     except EOFError:
-        _say("")
+        echo("")
     return 0
 
 
@@ -61,10 +61,10 @@ def _game(name: str) -> AnyGame:
 def _take_turn(match: Match) -> bool:
     """Show the board and get it changed. Say whether to go on."""
     board = str(match.state)
-    _say(f"\n{board}" if match.status[:-1] in board else f"\n{board}\n{match.status}")
+    echo(f"\n{board}" if match.status[:-1] in board else f"\n{board}\n{match.status}")
     if match.automatic:
         match.advance()
-        _say(match.tell(match.turns[-1]))
+        echo(match.tell(match.turns[-1]))
         return True
     if match.watching:
         return False
@@ -77,21 +77,21 @@ def _take_turn(match: Match) -> bool:
             if _obey(match, line):
                 return True
         except ValueError as error:
-            _say(str(error))
+            echo(str(error))
 
 
 def _obey(match: Match, line: str) -> bool:
     """Carry out what a person typed, and say whether the board changed."""
     match line.lower():
         case "" | "help" | "?":
-            _say(HELP)
+            echo(HELP)
         case "hint" | "h":
             advice = hint(match.game, match.state)
-            _say(advice.meaning)
+            echo(advice.meaning)
             for move, value in zip(match.choices, advice.values, strict=True):
-                _say(f"{move!s:>8}  {signed(value):>5}{'  best' if value == advice.best else ''}")
+                echo(f"{move!s:>8}  {signed(value):>5}{'  best' if value == advice.best else ''}")
         case "why" | "why?" | "w":
-            _say(match.why()[2])
+            echo(match.why()[2])
         case "undo" | "u":
             match.undo()
             return True
@@ -102,9 +102,3 @@ def _obey(match: Match, line: str) -> bool:
             match.play(read_move(match.game, match.state, line))
             return True
     return False
-
-
-def _say(text: str) -> None:
-    """Print, even to a console or a file that lacks some of the characters."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.replace("−", "-").encode(encoding, "replace").decode(encoding), flush=True)

@@ -1,6 +1,5 @@
 """`gametree show`: search a tree, and print the result or write it as a figure."""
 
-import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
@@ -8,6 +7,7 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
+from gametree.cli.console import echo
 from gametree.files import decode, read_text
 from gametree.games.game import CHANCE
 from gametree.games.tree import Tree, TreeNode
@@ -19,11 +19,6 @@ from gametree.search.convention import PRESETS
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.view.text import trace_text
-
-SPELLED = {
-    "α": "alpha", "β": "beta", "∞": "inf", "≤": "<=", "≥": ">=", "≈": "~", "−": "-", "–": "-",
-    "×": "x", "…": "..", "→": "->", "’": "'",
-}  # fmt: skip
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
@@ -41,7 +36,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     if args.output:
         trace.save(args.output, **view, **({"tex": args.tex} if args.tex else {}))
     else:
-        _print(trace_text(trace, **view))
+        echo(trace_text(trace, **view))
     return 0
 
 
@@ -116,25 +111,3 @@ def _letters(name: str) -> str:
 
 def _has_chance(node: TreeNode) -> bool:
     return node.player == CHANCE or any(map(_has_chance, node.children.values()))
-
-
-def _print(text: str) -> None:
-    """Spell out whatever the console's encoding lacks."""
-    encoding = sys.stdout.encoding or "utf-8"
-    lacking = {ord(c): plain for c, plain in SPELLED.items() if not c.encode(encoding, "ignore")}
-    spelled = text.translate(lacking).encode(encoding, "backslashreplace").decode(encoding)
-    if spelled != text:
-        spelled = "\n\n".join(map(_realigned, spelled.split("\n\n")))
-    try:
-        print(spelled.rstrip("\n"), flush=True)
-    except BrokenPipeError:  # a pager has seen enough; Python must not try again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _realigned(paragraph: str) -> str:
-    """A table with its columns straight again. Any other paragraph is left as it is."""
-    rows = [re.split(r"(?<=\S) {2,}", line) for line in paragraph.splitlines()]
-    if len({len(row) for row in rows}) != 1:
-        return paragraph
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -59,10 +59,10 @@ class Figure(graphviz.Digraph):  # type: ignore[misc]
         try:
             return bytes(graphviz.pipe(engine, format, source.encode(input_encoding), **options))
         except graphviz.ExecutableNotFound:
-            return _draw_bundled(source, engine, format)
+            return draw_bundled(source, engine, format)
         except graphviz.CalledProcessError as error:
             try:  # some systems package `dot` without its other layouts, or without PDF
-                return _draw_bundled(source, engine, format)
+                return draw_bundled(source, engine, format)
             except NoGraphviz:
                 raise error from None
 
@@ -90,7 +90,7 @@ class Figure(graphviz.Digraph):  # type: ignore[misc]
         return str(target)
 
 
-def _draw_bundled(source: str, engine: str, format: str) -> bytes:
+def draw_bundled(source: str, engine: str, format: str) -> bytes:
     with _one_at_a_time:
         try:
             import pygraphviz

@@ -6,7 +6,9 @@ import { Worksheet } from "./worksheet.js";
 const ANSWER_VERSION = 1;
 const LARGEST_FILE = 1e6;
 
-const { question, student, name } = JSON.parse(document.getElementById("data")?.textContent ?? "");
+const { question, student, name, tree } = JSON.parse(
+  document.getElementById("data")?.textContent ?? "",
+);
 const slot = `gametree ${JSON.stringify([document.title, student, question])}`;
 const picker = html("input", { type: "file", accept: ".json", hidden: true });
 const sheet = new Worksheet(question, {
@@ -28,7 +30,8 @@ function remember() {
 
 function save() {
   const answer = sheet.work.answer(true);
-  const text = `${JSON.stringify({ version: ANSWER_VERSION, student, ...answer }, null, 2)}\n`;
+  const saved = { version: ANSWER_VERSION, student, ...answer, tree: tree ?? undefined };
+  const text = `${JSON.stringify(saved)}\n`;
   const file = `answer-${student.replace(/[^\w-]/g, "_").slice(0, 60)}.json`;
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   html("a", { href, download: file }).click();
@@ -51,6 +54,9 @@ async function load(file) {
     }
     if (answer.student !== student) {
       throw new Error(`It belongs to ${answer.student}, and this sheet to ${student}.`);
+    }
+    if (tree && answer.tree && JSON.stringify(answer.tree) !== JSON.stringify(tree)) {
+      throw new Error("It is about another tree, so it belongs to another assignment.");
     }
     sheet.load(answer);
     remember();
