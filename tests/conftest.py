@@ -63,6 +63,13 @@ def page(browser):
         assert (page.requests_made, page.errors) == ([], [])
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker("browser")
+
+
 def pytest_sessionfinish(session):
     """CI installs everything, so a skip there means that something went untested."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
