@@ -9,7 +9,7 @@ from typing import Any
 from gametree.classroom.check.example import Example
 from gametree.games.tree import Tree
 
-WIDTH = 88
+WIDTH = 80
 
 
 @dataclass(repr=False, eq=False)
