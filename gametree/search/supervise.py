@@ -74,7 +74,10 @@ def supervised(depth: float | None, *, quiet: bool = False) -> Iterator[None]:
 def _remark(depth: float | None) -> None:
     advice = f"Each ply multiplies the work, so try a depth below {depth}."
     if depth is None or depth == float("inf"):
-        advice = "Most games are far too big to search to the end: pass depth=, such as depth=4."
+        advice = (
+            "Most games are far too big to search to the end. Start from a later position, "
+            "or pass depth= to a search that takes it, as in gt.alphabeta(game, depth=4)."
+        )
     print(
         f"Still searching after {PATIENCE:g} seconds. {advice} "
         "To stop, interrupt the kernel or press Ctrl-C.",

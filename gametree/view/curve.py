@@ -6,7 +6,7 @@ from textwrap import shorten
 from matplotlib import style
 
 from gametree.games.pictures.svg import FAINT
-from gametree.view.work_plot import COLOURS, STYLE, WIDTH, Plot
+from gametree.view.plot import COLOURS, STYLE, WIDTH, Plot
 
 
 def learning_curve(curve: Sequence[tuple[int, float]], title: str) -> Plot:

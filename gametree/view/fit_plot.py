@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib import style
 
 from gametree.search.fit import Pair, ProbCutFit
-from gametree.view.work_plot import COLOURS, STYLE, WIDTH, Plot
+from gametree.view.plot import COLOURS, STYLE, WIDTH, Plot
 
 
 def plot_fit(fit: ProbCutFit, pair: Pair) -> Plot:

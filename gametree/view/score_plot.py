@@ -4,7 +4,7 @@ from matplotlib import style
 
 from gametree.agents.contest.results import SEATS, Results
 from gametree.games.pictures.svg import FAINT
-from gametree.view.work_plot import COLOURS, STYLE, WIDTH, Plot
+from gametree.view.plot import COLOURS, STYLE, WIDTH, Plot
 
 MOST_AGENTS, LONGEST_NAME = 40, 36
 
