@@ -18,6 +18,7 @@ from gametree.search.ordering import Moves, Ordering, as_ordering, first
 from gametree.search.result import Result
 from gametree.search.start import Evaluate, guess, plies, root_state
 from gametree.search.supervise import supervised
+from gametree.search.table import unhashable
 
 Search = Callable[..., Result]
 
@@ -78,6 +79,10 @@ def passes(
 ) -> Iterator[Pass]:
     """Each pass that finishes within the limits."""
     state, limit, listener = root_state(game, state), plies(depth), recorder()
+    try:
+        hash(state)  # the best moves are remembered by state
+    except TypeError as error:
+        raise unhashable(state) from error
     budget = Budget(game, seconds, nodes)
     order = options.pop("order", None)
     sorts = order is not None or "order" in signature(search).parameters

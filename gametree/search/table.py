@@ -56,10 +56,7 @@ class Table:
         try:
             entry = self._entries.get(state)
         except TypeError as error:
-            raise TypeError(
-                f"The state {state!r:.60} cannot be hashed, so no table can hold it. "
-                "Build states of tuples, strings and numbers, not of lists or dicts."
-            ) from error
+            raise unhashable(state) from error
         if entry and (entry.depth == depth or (self.deeper and entry.depth > depth)):
             return entry
         return None
@@ -77,3 +74,10 @@ def as_table(table: Table | bool | None) -> Table | None:
     if not isinstance(table, Table):
         raise ValueError(f"table={table!r:.40} must be True or a gt.Table().")
     return table
+
+
+def unhashable(state: Any) -> TypeError:
+    return TypeError(
+        f"The state {state!r:.60} cannot be hashed, so no table can hold it. "
+        "Build states of tuples, strings and numbers, not of lists or dicts."
+    )

@@ -9,7 +9,6 @@ from gametree.games.pictures.svg import FAINT, INK, PAPER
 WIDTH, PIXELS = 7.0, 96  # inches, and pixels to an inch
 COLOURS = ("#1561d6", "#c2610c", "#17733a", "#b42318", "#7a3fb0", "#0e7c86", "#8a6d00")
 MARKERS = "os^DvP<X"
-NUMBER = "text-align:right;white-space:nowrap"
 # Like a board, a plot has a background of its own, so that it reads on a light or a dark page.
 STYLE = {
     "figure.constrained_layout.h_pad": 0.1,

@@ -13,6 +13,8 @@ from gametree.games.pictures.svg import FAINT, INK
 from gametree.trace.comparison import Comparison
 from gametree.view.plot import COLOURS, MARKERS, STYLE, WIDTH, Plot
 
+NUMBER = "text-align:right;white-space:nowrap"
+
 
 def work_plot(comparison: Comparison) -> Plot:
     with style.context(["default", STYLE]):

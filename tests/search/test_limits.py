@@ -82,3 +82,8 @@ def test_a_pass_can_be_repeated():
     again = [visit.path for visit in gt.record(last.repeat, game).visited]
     assert again == [visit.path for visit in whole.visited[-len(again) :]]
     assert again[0] == ()
+
+
+def test_deepening_explains_a_state_that_it_cannot_remember():
+    with pytest.raises(TypeError, match="cannot be hashed"):
+        gt.iterative_deepening(Shuttle(4), [0], depth=2)
