@@ -43,7 +43,7 @@ class Match:
         state: Any = None,
         seats: dict[Player, Agent | None] | None = None,
         *,
-        seed: int | None = None,
+        seed: int | str | None = None,
     ) -> None:
         self.game = game
         self.state = root_state(game, state)

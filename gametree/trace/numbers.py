@@ -1,7 +1,8 @@
 """Values, bounds and counts, written as a student would write them."""
 
 from fractions import Fraction
-from math import inf, isinf, nextafter
+from math import inf, nextafter
+from sys import float_info
 
 from gametree.trace.bounds import Bounds
 
@@ -14,7 +15,7 @@ def plain(number: float) -> float:
 
 def show_number(number: float) -> str:
     """`3`, `−0.25` or `+∞`. A long fraction is rounded to six figures."""
-    if isinf(number):
+    if abs(number) > float_info.max:
         return "+∞" if number > 0 else "−∞"
     number = plain(number)
     return (str(number) if isinstance(number, int) else f"{number:.6g}").replace("-", "−")

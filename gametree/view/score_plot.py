@@ -1,5 +1,7 @@
 """A tournament's scores, as a plot."""
 
+from typing import Any
+
 from matplotlib import style
 
 from gametree.agents.contest.results import SEATS, Results
@@ -19,7 +21,7 @@ def score_plot(results: Results) -> Plot:
         figure = Plot(figsize=(WIDTH, 1.2 + 0.36 * len(rows)), layout="constrained")
         axes = figure.add_subplot()
         axes.axvline(0.5, color=FAINT, linestyle="--", linewidth=1)
-        marks: list[object] = [
+        marks: list[Any] = [
             axes.errorbar(scores, places, xerr=reach, fmt="o", color=COLOURS[0], capsize=3)
         ]
         for seat, marker, colour in zip(SEATS, "^v", COLOURS[1:], strict=False):

@@ -57,7 +57,12 @@ class Parameters:
         if not callable(function):
             raise CannotCall(f"Expected a search function, not {function!r:.40}.")
         self.function, self.name = function, name_of(function)
-        every = signature(function).parameters.values()
+        try:
+            every = signature(function).parameters.values()
+        except ValueError:
+            raise CannotCall(
+                f"{self.name} is built in. Pass a function written in Python."
+            ) from None
         self.kinds = {parameter.kind for parameter in every}
         fixed = function.keywords if isinstance(function, partial) else {}
         self.positional = [p for p in every if p.kind in POSITIONAL]
