@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from inspect import signature
 from typing import Any
 
 from gametree.games.game import AnyGame
@@ -27,6 +28,12 @@ class ByFunction(Ordering):
     """The user's own `order(state, moves)`."""
 
     def __init__(self, order: Callable[[Any, Moves], Moves]) -> None:
+        try:
+            signature(order).bind("state", "moves")
+        except TypeError:
+            raise TypeError(
+                "order must take (state, moves), and return the moves sorted."
+            ) from None
         self.order = order
 
     def sort(self, state: Any, moves: Moves, ply: int) -> Moves:

@@ -146,3 +146,8 @@ def test_a_search_that_cannot_handle_chance_says_so(search):
 def test_bad_options(options, message):
     with pytest.raises(ValueError, match=message):
         gt.alphabeta(gt.TicTacToe(), **options)
+
+
+def test_an_order_with_the_wrong_parameters():
+    with pytest.raises(TypeError, match=r"take \(state, moves\)"):
+        gt.alphabeta(gt.TicTacToe(), order=lambda move: -move)
