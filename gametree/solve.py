@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from gametree.view.replay import Replay
 
 ENTRY_BYTES = 400  # roughly what a position takes in Python's table
-MANY_EMPTIES = 14  # from here on, Python needs minutes for what the engine does at once
+MANY_EMPTIES = 14  # from here on, Python is slow enough to say so
+MOST_THREADS = 256
 
 
 class Solution(Result):
@@ -84,6 +85,8 @@ def solve(
     for name, given in (("threads", 1 if threads is None else threads), ("megabytes", megabytes)):
         if isinstance(given, bool) or not isinstance(given, Integral) or given < 1:
             raise ValueError(f"{name}={given!r} must be a whole number from 1.")
+    if threads and threads > MOST_THREADS:
+        raise ValueError(f"threads={threads} is past the limit of {MOST_THREADS}. Use one a core.")
     if engine.can_play(game) and recorder() is None:
         engine.check(game, state)
         if engine.installed() and not game.is_terminal(state):
@@ -94,7 +97,7 @@ def solve(
         if progress and not game.is_terminal(state) and engine.empties(state) >= MANY_EMPTIES:
             print(
                 f"Solving {engine.empties(state)} empty squares in plain Python may take very "
-                f"long. The compiled engine is hundreds of times as fast. {engine.HOW_TO_INSTALL}",
+                f"long. The compiled engine is far faster. {engine.HOW_TO_INSTALL}",
                 file=sys.stderr,
             )
     result = _in_python(game, state, megabytes, progress)

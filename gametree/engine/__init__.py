@@ -2,7 +2,7 @@
 
 Read it in this order:
 
-    bitboards   the rules, on all 64 squares at once
+    bitboards   the rules, as shifts and masks
     endgame     null-window alpha-beta for the last few squares
     patterns    an estimate of the final score, from learned weights
     ordering    which move to try first
@@ -17,7 +17,7 @@ The rest is plumbing. This file alone works without Numba.
 from importlib.util import find_spec
 
 from gametree.games.bitboards import BOARD
-from gametree.games.game import AnyGame
+from gametree.games.game import MAX, MIN, AnyGame
 from gametree.games.othello import Othello, OthelloBoard
 
 HOW_TO_INSTALL = (
@@ -42,6 +42,7 @@ def check(game: AnyGame, state: object) -> None:
     if not (
         isinstance(state, OthelloBoard)
         and state.size == size
+        and state.mover in (MAX, MIN)
         and not state.black & state.white
         and not (state.black | state.white) & ~BOARD[size]
     ):

@@ -12,7 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 
-numba: Any = extending
+numba: Any = extending  # which has few annotations
 WORD = ir.IntType(64)
 VECTOR = ir.VectorType(WORD, 4)
 PLACES = [ir.IntType(32)(place) for place in range(4)]

@@ -30,16 +30,17 @@ SHAPES = {
     ],
     8: [
         "a1 b1 c1 a2 b2 c2 a3 b3 c3",
-        "a1 b1 c1 d1 e1 f1 g1 h1",
+        "a1 b1 c1 d1 e1 f1 g1 h1 b2 g2",
         "a2 b2 c2 d2 e2 f2 g2 h2",
         "a3 b3 c3 d3 e3 f3 g3 h3",
         "a4 b4 c4 d4 e4 f4 g4 h4",
         "a1 b2 c3 d4 e5 f6 g7 h8",
         "b1 c2 d3 e4 f5 g6 h7",
         "c1 d2 e3 f4 g5 h6",
+        "d1 e2 f3 g4 h5 e1 f2 g3 h4",
     ],
 }
-PHASES = {4: 6, 6: 8, 8: 6}
+PHASES = {4: 6, 6: 8, 8: 10}
 
 # A phase's weights begin with three runs of 65, picked by how many moves the mover has, how many
 # the opponent has, and how many squares are empty. The shapes' weights follow.
@@ -88,7 +89,7 @@ def evaluate(own: Bits, other: Bits, empty: Bits, patterns: Patterns) -> float:
     for shape in range(len(patterns.starts)):
         a, b, c, d = read(own, other, shape, patterns)
         total += (weights[a] + weights[b]) + (weights[c] + weights[d])
-    return total
+    return max(-64.0, min(total, 64.0))  # every search starts from a best score below this
 
 
 def _digits(size: int) -> NDArray[np.uint64]:

@@ -34,7 +34,7 @@ def solve_with_progress(
 
 def describe(solver: Solver) -> str:
     if not solver.team.nodes:
-        return "Compiling the engine, which is needed only once"
+        return "Loading the engine (its first use compiles it)"
     if solver.depth < empties(solver.state):
         return f"Estimating at depth {solver.depth}"
     low, high = sorted(bound * solver.state.mover for bound in (solver.low, solver.high))

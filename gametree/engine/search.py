@@ -82,7 +82,7 @@ def search(
             return -search(other, own, empty, depth, 1 - beta, worker, shared)
         return final_score(own, other, empty)
     if depth == 0:
-        return max(-64, min(round(evaluate(own, other, empty, shared.patterns)), 64))
+        return round(evaluate(own, other, empty, shared.patterns))
 
     bucket = shared.table[slot(own, other, len(shared.table))]
     low, high, move = recall(bucket, own, other, depth)
@@ -102,7 +102,7 @@ def search(
             score = -search(theirs, ours, left, depth - 1, 1 - beta, worker, shared)
         else:
             flag = slot(theirs, ours, len(shared.busy))
-            if shared.busy[flag] and 1 < index <= length:
+            if shared.busy[flag] and 1 < index <= length:  # not the first, nor put off before
                 listed[end] = square
                 end += 1
                 continue

@@ -41,9 +41,8 @@ class Solver:
         watch: Callable[["Solver"], None],
     ) -> None:
         self.game, self.state = Othello(state.size), state
-        table = new_table(
-            min(megabytes * 10**6, 2 ** (empties(state) + 7))
-        )  # no more than it can fill
+        useful = 2 ** (empties(state) + 5)  # bytes. A bigger table would stay mostly empty.
+        table = new_table(min(megabytes * 10**6, useful))
         self.shared = Shared(table, np.zeros(2**16, np.bool_), shipped(state.size))
         self.team = Team(threads, lambda: watch(self))
         self.depth, self.low, self.high = 0, -BEYOND, BEYOND  # how far it has got
@@ -51,7 +50,7 @@ class Solver:
     def deepen(self, limit: int | None = None) -> Iterator[Verdict]:
         """Ever deeper searches. Each leaves the next a first guess, and good moves in the table."""
         end = empties(self.state)
-        last = min(end, limit or end)
+        last = int(min(end, limit or end))
         score, moves = 0, self.moves(self.state, 2)
         for depth in sorted({1, *range(2, min(last, end - LEAP + 1), 2), last}):
             score = self.mtdf(moves, depth, score)
@@ -83,6 +82,7 @@ class Solver:
         return best, None
 
     def ask(self, state: OthelloBoard, depth: int, beta: int) -> int:
+        """One compiled null-window search."""
         own, other, empty = position(state)
         return self.team.race(
             lambda worker: search(own, other, empty, depth, beta, worker, self.shared),
@@ -95,7 +95,7 @@ class Solver:
         ranked = self.team.race(
             lambda worker: rank(own, other, empty, depth, worker, self.shared), alone=True
         )
-        listed = self.team.workers["moves"][0, empties(state), :ranked]
+        listed = self.team.workers["moves"][0, empties(state), :ranked].tolist()
         moves = [SQUARES[(entry & 63) - offset(state.size)] for entry in listed] or [PASS]
         distinct: dict[bytes, str] = {}
         for move in moves:

@@ -36,10 +36,9 @@ class Team:
         """Give each thread the same job and its own worker, and return the first answer."""
         self.tick()
         self.workers["stop"] = False
+        workers = self.workers[:1] if alone else self.workers
         try:
-            runs = [
-                self.pool.submit(job, worker) for worker in self.workers[: 1 if alone else None]
-            ]
+            runs = [self.pool.submit(job, worker) for worker in workers]
             while not (done := wait(runs, TICK, FIRST_COMPLETED).done):
                 self.tick()
         finally:

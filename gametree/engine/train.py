@@ -73,15 +73,14 @@ def self_play(
     else:
         roll = dice[count(empty)] / RANDOM_MOVES
         drawn = int(roll * count(moves))  # past the last move, unless this one is to be random
-        target, best, chosen = float(-BEYOND), 0, -1
-        depth = count(empty) if count(empty) <= 4 else 1
+        worst = float(-BEYOND)
+        target, best, chosen = worst, 0, -1
+        depth = count(empty) if count(empty) <= 4 else 1  # after each move
         for index in range(count(moves)):
             square = zeros_below(moves)
             moves &= moves - ONE
             theirs, ours, left = play(own, other, empty, square)
-            score = -look_ahead(
-                theirs, ours, left, depth, float(-BEYOND), -target, worker, patterns
-            )
+            score = -look_ahead(theirs, ours, left, depth, worst, -target, worker, patterns)
             if score > target:
                 target, best = score, square
             if index == drawn:
@@ -89,7 +88,7 @@ def self_play(
         chosen = best if chosen < 0 else chosen
         theirs, ours, left = play(own, other, empty, chosen)
         later = -self_play(theirs, ours, left, dice, rate, worker, patterns)
-        if chosen == best:
+        if chosen == best:  # what follows a random move says nothing about this position
             target += TRUST * (later - target)
     nudge(own, other, empty, target, rate, patterns)
     return target
@@ -99,9 +98,8 @@ def train(size: int, games: int, seed: int = 0) -> Patterns:
     patterns, worker = untrained(size), np.zeros(1, WORKER)[0]
     own, other, empty = position(Othello(size).initial)
     random = np.random.default_rng(seed)
-    for game, rate in enumerate(
-        tqdm(np.geomspace(FIRST_RATE, LAST_RATE, games), unit=" games", disable=None)
-    ):
+    rates = np.geomspace(FIRST_RATE, LAST_RATE, games)
+    for game, rate in enumerate(tqdm(rates, unit=" games", disable=None)):
         # With the colours swapped, the start is its own mirror image.
         sides = (own, other) if game % 2 else (other, own)
         self_play(*sides, empty, random.random(BEYOND), rate, worker, patterns)

@@ -165,3 +165,16 @@ def test_the_shipped_weights_predict_exact_scores(size):
     states = [with_empties(game, 10, seed) for seed in range(30)]
     guesses = [patterns.evaluate(*bitboards.position(s), weights) * s.mover for s in states]
     assert np.corrcoef(guesses, [gt.solve(game, s).value for s in states])[0, 1] > 0.85
+
+
+@pytest.mark.parametrize("weight", [-15, 15])
+def test_absurd_weights_change_no_exact_score(weight):
+    game, absurd = gt.Othello(6), patterns.untrained(6)
+    absurd.weights[:] = weight
+    state = with_empties(game, 17, 0)
+    assert abs(patterns.evaluate(*bitboards.position(state), absurd)) == 64
+    solver = Solver(state, threads=1, megabytes=8, watch=lambda solver: None)
+    solver.shared = solver.shared._replace(patterns=absurd)
+    *_, verdict = solver.deepen()
+    solver.team.close()
+    assert verdict.score * state.mover == gt.solve(game, state).value

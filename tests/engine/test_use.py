@@ -108,6 +108,11 @@ def test_a_bad_option_is_named(option, given):
         gt.solve(gt.Othello(4), **{option: given})
 
 
+def test_too_many_threads_are_refused():
+    with pytest.raises(ValueError, match="limit of 256"):
+        gt.solve(gt.Othello(4), threads=10**6)
+
+
 def test_a_position_of_another_game_is_refused():
     for state in (gt.Othello(6).initial, gt.TicTacToe().initial, 7):
         with pytest.raises(ValueError, match="not a position of Othello"):
