@@ -17,6 +17,7 @@ from gametree.games.trees.draft import (
     quote,
     set_layers,
 )
+from gametree.games.trees.outline import is_outline, read_outline
 from gametree.games.trees.shapes import (
     Misread,
     Reader,
@@ -97,6 +98,8 @@ def _text(text: str, branching: int | None) -> Draft:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if is_test(text):
         return TreeTest(text).draft()
+    if is_outline(text):
+        return read_outline(text)
     top = parse(text)
     if not top:
         raise ValueError("The text is empty. A tree looks like [[3, 12], [2, 4]].")

@@ -138,7 +138,9 @@ class Parser:
         if self.kind != "mark":
             return "\n" if "\n" in self.text[self.gap : start] else " "
         if mark == "=" or (mark == ":" and (opener is None or self.text[opener] != "{")):
-            raise self.error(f"The {mark!r}", start, "is not part of a tree.")
+            advice = ' Put # before a heading, or write children by name as {"A": ["B", "C"], ...}.'
+            rest = f"is not part of a tree.{advice * (mark == ':' and opener is None)}"
+            raise self.error(f"The {mark!r}", start, rest)
         self.advance()
         return ", " if mark == "," and self.start > start + 1 else mark
 
