@@ -10,7 +10,7 @@ from gametree.classroom.marks import shown
 from gametree.classroom.outbox import Outbox
 from gametree.classroom.roster import read_roster
 from gametree.cli.console import echo
-from gametree.search.convention import PRESETS
+from gametree.cli.convention import CHOICES, typed_convention
 from gametree.trace.numbers import show_count
 
 
@@ -58,7 +58,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
 
     add = parser.add_argument_group("the exercise, which is fixed by the first run").add_argument
     add("--algorithm", choices=["alphabeta", "minimax"], help="default: alphabeta")
-    add("--convention", type=str.lower, choices=list(PRESETS), help="default: aima")
+    add("--convention", metavar="NAME", help=f"{CHOICES} (default: aima)")
     add("--branching", type=int, metavar="N", help="children a node (default: 2)")
     add("--depth", type=int, metavar="N", help="plies (default: 4)")
     add("--root", type=str.lower, choices=["max", "min"], help="who moves first (default: max)")
@@ -75,7 +75,10 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     meaning = "allow trees on which a usual mistake gives the right answer"
     add("--no-traps", dest="traps", action="store_const", const=False, help=meaning)
     add("--seed", metavar="SECRET", help="gives the same trees again (default: a random one)")
-    return parser.parse_args(argv)
+    args = parser.parse_args(argv)
+    if args.convention is not None:
+        args.convention = typed_convention(args.convention)
+    return args
 
 
 def _open(folder: Path, args: Namespace) -> Assignment:

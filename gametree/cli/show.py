@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gametree.cli.console import echo
+from gametree.cli.convention import CHOICES, typed_convention
 from gametree.files import decode, read_text
 from gametree.games.game import CHANCE
 from gametree.games.tree import Tree, TreeNode
@@ -15,7 +16,7 @@ from gametree.games.trees.cs188 import TreeTest, is_test
 from gametree.games.trees.draft import MAX_TEXT
 from gametree.games.trees.tokens import typed_number
 from gametree.search.catalogue import SEARCHES
-from gametree.search.convention import PRESETS
+from gametree.search.convention import Convention
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.view.text import trace_text
@@ -46,7 +47,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("--root", metavar="PLAYER", help="max, min, or each ply's player, as in max,chance")
     add("--branching", type=int, metavar="N", help="children a node, for a row of leaves")
     add("--search", metavar="NAME", help=f"{', '.join(SEARCHES)} (default: alphabeta)")
-    add("--convention", metavar="NAME", help=f"{', '.join(PRESETS)} (default: aima)")
+    add("--convention", metavar="NAME", help=f"{CHOICES} (default: aima)")
     add("--search-depth", type=int, metavar="N", help="stop at N plies, and use the values there")
     add("--step", type=int, metavar="N", help="show this step, and not the finished search")
     add("--question", action="store_true", help="show the leaves, with blanks to fill")
@@ -98,7 +99,8 @@ def _record(tree: Tree, test: TreeTest | None, args: Namespace) -> Trace:
         raise ValueError(f"Unknown search {name!r}. Use one of {', '.join(SEARCHES)}.")
     options: dict[str, Any] = {"depth": args.search_depth}
     if "convention" in signature(search).parameters:
-        options["convention"] = args.convention or ("cs188" if test else "aima")
+        rule = typed_convention(args.convention or ("cs188" if test else "aima"))
+        options["convention"] = rule if isinstance(rule, str) else Convention(**rule)
     elif args.convention:
         raise ValueError(f"--convention is for alphabeta, and {name} has none.")
     return record(search, tree, **options)
