@@ -9,11 +9,14 @@ from glob import glob
 from pathlib import Path
 
 from gametree.classroom.check.batch import Task, check_all, gather
+from gametree.classroom.check.owners import by_roster
 from gametree.classroom.check.standard import Standard
 from gametree.classroom.check.worker import LIMITS_MEMORY
 from gametree.classroom.gradebook import Problem, write_gradebook
 from gametree.classroom.inbox import Upload, uploads
+from gametree.classroom.marks import shown
 from gametree.classroom.outbox import Outbox
+from gametree.classroom.roster import read_roster
 from gametree.cli.console import echo
 from gametree.search.convention import PRESETS
 
@@ -28,6 +31,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         args.function, args.algorithm, args.convention, args.turns, args.timeout, args.memory
     )
     Outbox(args.output)  # refuses a file now, and not after the work
+    roster = read_roster(args.roster, id_column=args.id_column) if args.roster else None
     submissions, problems = gather(_uploads(args.files), args.function)
     if not submissions:
         raise ValueError(f"There is no .py or .ipynb file in {', '.join(args.files)}.")
@@ -42,10 +46,13 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         if sys.stderr.isatty():
             end = "\n" if len(marks) == len(submissions) else ""
             print(f"\rChecked {len(marks)} of {len(submissions)}", end=end, file=sys.stderr)
+    if roster:
+        marks, unmatched = by_roster(marks, roster.names)
+        problems += unmatched
     title = f"{args.function} ({standard.title})"
     summary = write_gradebook(args.output, marks, problems, title=title, force=args.force)
-    for line in summary.splitlines():
-        echo(line)
+    for line in [*(roster.notes if roster else []), *summary.splitlines()]:
+        echo(shown(line))
     return 0
 
 
@@ -58,6 +65,8 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("--algorithm", default="alphabeta", metavar="NAME", help=f"minimax or alphabeta {usual}")
     add("--convention", metavar="NAME", help=f"{', '.join(PRESETS)} (default: either tie rule)")
     add("--turns", default="alternate", choices=["alternate", "any"], help=usual)
+    add("--roster", metavar="FILE", help="give each student a row, by the id in their file's name")
+    add("--id-column", metavar="HEADING", help="which of the roster's columns has the ids")
     add("--timeout", type=float, default=30, metavar="SECONDS", help=f"for each file {usual}")
     add("--memory", type=int, default=2048, metavar="MB", help=f"for each file, on Linux {usual}")
     add(
@@ -78,6 +87,8 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
         raise ValueError("--timeout must be more than 0 seconds, and at most a day.")
     if not LEAST_MEMORY <= args.memory <= 2**30:
         raise ValueError(f"--memory must be a number of megabytes from {LEAST_MEMORY}.")
+    if args.id_column and not args.roster:
+        raise ValueError("--id-column needs --roster.")
     if args.jobs < 1:
         raise ValueError("--jobs must be at least 1.")
     return args

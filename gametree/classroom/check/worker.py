@@ -40,12 +40,14 @@ def _mark(job: dict[str, Any]) -> dict[str, Any]:
     except Unusable as error:
         return {"score": 0, "mistake": None, "status": error.status, "feedback": str(error)}
     report = check_search(function, job["algorithm"], job["convention"], job["turns"])
+    if picture := report._example.picture() if report._example else "":
+        notes = [*notes, "This is the right search of that tree:"]
     return {
         "score": report.score,
         "mistake": report.mistake,
         "status": "graded" if report.passed or report.mistake else "blank",
         "feedback": "\n\n".join([report.message, *notes]),
-        "picture": report._example.picture() if report._example else "",
+        "picture": picture,
     }
 
 
