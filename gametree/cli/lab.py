@@ -5,6 +5,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
+FIRST = "01-minimax.ipynb"
+OUR_FLAGS = ("--copy-only", "--solutions", "--help")
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
@@ -16,6 +18,9 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         help="where the lessons go (default: %(default)s); a file already there is kept",
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    parser.add_argument(
+        "--solutions", action="store_true", help="copy the solutions too, to FOLDER/solutions"
+    )
     parser.epilog = "Other options, such as --port 9999 or --no-browser, go to JupyterLab."
     args, for_jupyter = parser.parse_known_args(_join_values(argv))
     if stray := [word for word in for_jupyter if not word.startswith("-")]:
@@ -25,13 +30,12 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         )
 
     folder, lessons = Path(args.folder).expanduser().resolve(), find_lessons()
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file. Name a folder for the lessons.")
-    folder.mkdir(parents=True, exist_ok=True)
-    copied = sum(_copy(lesson, folder / lesson.name) for lesson in lessons)
-    print(f"Lessons in {folder}: {copied} copied, {len(lessons) - copied} kept.", flush=True)
+    _deliver("Lessons", lessons, folder)
+    if args.solutions:
+        solutions = sorted(lessons[0].parent.glob("solutions/*.ipynb"))
+        _deliver("Solutions", solutions, folder / "solutions")
     if not args.copy_only:
-        _open(folder / lessons[0].name, for_jupyter)
+        _open(folder / FIRST, for_jupyter)
     return 0
 
 
@@ -55,12 +59,20 @@ def _join_values(argv: list[str]) -> list[str]:
 
 
 def _wants_value(word: str) -> bool:
-    if not word.startswith("--") or "=" in word or word in ("--", "--copy-only", "--help"):
+    if not word.startswith("--") or "=" in word or word in ("--", *OUR_FLAGS):
         return False
     from jupyter_server.serverapp import flags
     from jupyterlab.labapp import LabApp
 
     return word[2:] not in {*flags, *LabApp.flags}
+
+
+def _deliver(kind: str, notebooks: list[Path], folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file. Rename it, or name another folder for the lessons.")
+    folder.mkdir(parents=True, exist_ok=True)
+    copied = sum(_copy(notebook, folder / notebook.name) for notebook in notebooks)
+    print(f"{kind} in {folder}: {copied} copied, {len(notebooks) - copied} kept.", flush=True)
 
 
 def _copy(source: Path, target: Path) -> bool:

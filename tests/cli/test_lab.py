@@ -31,14 +31,14 @@ def names(folder):
 def test_copy_only_fills_the_default_folder(launches):
     assert main(["lab", "--copy-only"]) == 0
     assert names("gametree-lessons") == LESSONS
-    assert LESSONS[0] == "01-minimax.ipynb"
+    assert LESSONS[:2] == ["00-index.ipynb", "01-minimax.ipynb"]
     for name in LESSONS:
         assert Path("gametree-lessons", name).read_bytes() == (NOTEBOOKS / name).read_bytes()
     assert launches == []
 
 
 def test_a_students_work_is_never_overwritten(capsys):
-    work = Path("mine", LESSONS[0])
+    work = Path("mine", LESSONS[1])
     work.parent.mkdir()
     work.write_bytes(b"my answers")
     main(["lab", "--copy-only", "mine"])
@@ -55,6 +55,20 @@ def test_an_installed_package_gives_its_lessons_and_no_solutions(monkeypatch, tm
     monkeypatch.setattr(lab, "PACKAGE", tmp_path / "site/gametree")
     main(["lab", "out", "--copy-only"])
     assert names("out") == ["01-lesson.ipynb"]
+    main(["lab", "--solutions", "out", "--copy-only"])
+    assert names("out/solutions") == ["01-answers.ipynb"]
+
+
+def test_solutions_come_when_asked_for_and_overwrite_nothing(launches, capsys):
+    notes = Path("mine/solutions/03-exercises.ipynb")
+    notes.parent.mkdir(parents=True)
+    notes.write_bytes(b"my notes")
+    assert main(["lab", "--solutions", "mine"]) == 0
+    solutions = sorted(path.name for path in NOTEBOOKS.glob("solutions/*.ipynb"))
+    assert names("mine/solutions") == solutions
+    assert notes.read_bytes() == b"my notes"
+    assert f"{len(solutions) - 1} copied, 1 kept" in capsys.readouterr().out.splitlines()[1]
+    assert launches[0][1:] == ["--LabApp.default_url=/lab/tree/01-minimax.ipynb"]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +132,7 @@ def test_jupyterlab_opens_on_the_first_lesson_with_this_python(browser, tmp_path
         page.goto(f"{server.url}/?token={server.token}")
         idle = f"() => {NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'"
         page.wait_for_function(idle, timeout=120_000)
-        assert page.evaluate(f"{NOTEBOOK}.context.path") == LESSONS[0]
+        assert page.evaluate(f"{NOTEBOOK}.context.path") == "01-minimax.ipynb"
         session = Lab(browser, server)
         session.page = page
         assert Path(session.run("import sys; print(sys.prefix)")).samefile(sys.prefix)
