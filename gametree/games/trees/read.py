@@ -112,6 +112,9 @@ def _text(text: str, branching: int | None) -> Draft:
                 raise Misread(f"The word {quote(top[0])}", (0,), rest)
             rest = "is outside the first. Put one pair of brackets round the whole tree."
             raise Misread("The item", (1,), rest)
+        if arrows := [i for i, item in enumerate(top) if item in ("->", "→")]:
+            rest = 'is not part of a tree. Write children by name as {"A": ["B", "C"], ...}.'
+            raise Misread("The arrow", (arrows[0],), rest)
         row = Draft(
             children=[Draft(at((i,), "The leaf", quoted_value, x)) for i, x in enumerate(top)]
         )
