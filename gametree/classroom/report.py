@@ -48,7 +48,7 @@ def feedback_page(title: str, mark: Mark) -> str:
 
 def class_report(title: str, marks: Sequence[Mark], problems: Sequence[Problem]) -> str:
     scores = [mark.score for mark in marks if mark.status not in NOT_MARKED]
-    figures = {"students": f"{len(marks):,}", "marked": f"{len(scores):,}"}
+    figures = {"students": f"{len(marks):,}", "graded": f"{len(scores):,}"}
     if scores:
         figures |= {"mean": _percent(mean(scores)), "median": _percent(median(scores))}
     cells = "".join(f"<div><b>{value}</b> {word}</div>" for word, value in figures.items())
