@@ -19,7 +19,8 @@ PAGES = [ROOT / "README.md", *DOCS]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # The week has a test of its own, the engine takes long to compile, and the rest are sketches.
 NOT_RUN = ("teaching.md", "engine.md", "architecture.md")
-SLOW = ("dask.distributed", "ProbCutFit.learn")  # a block with one of these is only compiled
+# A block with one of these is slow, or needs one that is, and so is only compiled.
+SLOW = ("dask.distributed", "ProbCutFit.learn", "learn(gt.TicTacToe())", "learner.save")
 STUDENT = PRELUDE + FLAG.replace("search", "alphabeta")  # a right one, in which ties prune
 
 
