@@ -40,6 +40,11 @@ LAB_SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
+# anywidget gives a widget two seconds to start, which a busy test machine can miss.
+PATIENT_WIDGETS = """{
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (milliseconds) => timeout(15 * milliseconds);
+}"""
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 
 
@@ -183,6 +188,7 @@ class Lab:
         viewport = {"width": width, "height": height}
         context = self.browser.new_context(viewport=viewport, color_scheme=theme, **options)
         self._contexts.append(context)
+        context.add_init_script(PATIENT_WIDGETS)
         self.page = page = context.new_page()
         page.on("console", self._on_console)
         page.on("pageerror", lambda error: self._note(error.stack or error.message))

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 from browser import Lab, NoBrowserError, chromium, jupyter
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect
 
 # Collecting gametree/solve.py before the package would put that module in place of `gt.solve`.
 import gametree  # noqa: F401
@@ -18,6 +19,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)  # the tests wait for the page; they do not time it
 
 
 @pytest.fixture(scope="session")

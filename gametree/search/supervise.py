@@ -21,11 +21,13 @@ class Watchdog:
         self.searches: dict[object, tuple[float, Context, float | None]] = {}
         self.lock = Lock()
         self.thread: Thread | None = None
+        self.idle = True  # no search has begun since the last round
 
     def watch(self, key: object, depth: float | None) -> None:
         with self.lock, suppress(RuntimeError):  # Python in a browser has no threads
             # The context tells Jupyter under which cell to print.
             self.searches[key] = monotonic() + PATIENCE, copy_context(), depth
+            self.idle = False
             if self.thread is None or not self.thread.is_alive():
                 self.thread = Thread(target=self._patrol, daemon=True)
                 self.thread.start()
@@ -40,9 +42,10 @@ class Watchdog:
                     silent_until = monotonic() + PAUSE
                     context.run(_remark, depth)
             with self.lock:
-                if not self.searches:
+                if self.idle and not self.searches:
                     self.thread = None
                     return
+                self.idle = True
 
 
 watchdog = Watchdog()

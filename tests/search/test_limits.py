@@ -48,6 +48,7 @@ def test_an_endless_game_is_explained_when_recorded_too():
 
 def test_a_slow_search_speaks_once_and_an_interrupt_leaves_nothing_behind(monkeypatch, capsys):
     monkeypatch.setattr(supervise, "PATIENCE", 0.01)
+    monkeypatch.setattr(supervise, "watchdog", supervise.Watchdog())
     heard = []
 
     def evaluate(state):
