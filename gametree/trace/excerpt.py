@@ -16,18 +16,21 @@ class Excerpt:
     note: str  # what the search visited and this leaves out; empty if nothing
 
 
-def excerpt(root: History, *, depth: int | None, max_nodes: int) -> Excerpt:
+def excerpt(
+    root: History, *, depth: int | None, max_nodes: int, unvisited: bool = False
+) -> Excerpt:
     """As many whole plies as fit the limits.
 
     What the search never entered is drawn for a `Tree`. In other games, whose pruned branches
-    can be huge, such a branch is kept as its top node.
+    can be huge, such a branch is kept as its top node, unless `unvisited` asks for it.
     """
     if isinstance(max_nodes, bool) or not isinstance(max_nodes, int) or max_nodes < 1:
         raise ValueError(f"max_nodes={max_nodes!r} must be a whole number from 1.")
     trace, limit = root.trace, plies(depth)
     nodes, level, ply = [root], [root], 0
     opened: set[History] = set()
-    while parents := [h for h in level if not h.is_leaf and (h.visits or trace._is_tree)]:
+    unvisited = unvisited or trace._is_tree
+    while parents := [h for h in level if not h.is_leaf and (h.visits or unvisited)]:
         if ply >= limit or len(nodes) + sum(len(h.node._moves) for h in parents) > max_nodes:
             hidden = int((trace._rows.ply > ply).sum())
             note = f"Shown to depth {ply}: {show_count(hidden, 'deeper visit')} left out."

@@ -12,7 +12,7 @@ from math import inf
 import numpy as np
 
 from gametree.trace.bounds import as_seen
-from gametree.trace.excerpt import Excerpt
+from gametree.trace.excerpt import Excerpt, excerpt
 from gametree.trace.history import History
 from gametree.trace.node import Node
 from gametree.trace.numbers import show_bounds, show_count, show_window
@@ -24,6 +24,7 @@ from gametree.trace.trace import Trace
 from gametree.view.glyph import Json, glyph, node_id, node_key
 
 MOST_MARKS = 300  # on the timeline; more would only overlap
+MOST_BOARDS = 100  # unfolded at the start; more would never fit
 
 
 class Scene:
@@ -50,7 +51,8 @@ class Scene:
     def opening(self, top: Excerpt, steps: Iterable[int], note: str = "") -> Json:
         """What the stepper starts with: the top of the tree and some steps."""
         page = self.page(steps)
-        for history in top.nodes:
+        unfolded = self.unfolded(top)
+        for history in dict.fromkeys([*top.nodes, *unfolded.nodes]):
             page["nodes"][node_id(history.node)] = self.node(history)
         _, spread = np.unique(self.cuts * MOST_MARKS // len(self), return_index=True)
         plies, (title, subtitle) = self.tally.by_ply(), self.trace._narrator.heading
@@ -63,10 +65,17 @@ class Scene:
             "passes": [self.number(step) for step in self.trace.steps._where(Kind.BEGIN)],
             "plies": int(min(len(plies) - 1, self.deepest)),
             "overview": [asdict(ply) for ply in plies],
-            "unfolded": sorted(node_id(history.node) for history in top.opened),
+            "unfolded": sorted(node_id(history.node) for history in unfolded.opened),
             "prunes": self.prunes,
             "source": self.trace._narrator.source,
         }
+
+    def unfolded(self, top: Excerpt) -> Excerpt:
+        """Whole plies, since folding just the branches that get pruned would give them away."""
+        if not self.prunes or self.trace._is_tree:
+            return top
+        depth = len(top.nodes[-1].node.path)
+        return excerpt(top.nodes[0], depth=depth, max_nodes=MOST_BOARDS, unvisited=True)
 
     def page(self, steps: Iterable[int] = (), unfold: Iterable[str] = ()) -> Json:
         """Some steps, with the nodes that they need, and the children of the nodes to `unfold`."""

@@ -29,7 +29,7 @@ export class Board {
   tags = [];
   // As an image, a game's own SVG can run no script and restyle nothing.
   image = html("img", { draggable: "false" });
-  spots = svg("svg", { class: "gt-spots" });
+  spots = svg("svg", { class: "gt-spots", role: "group", "aria-label": "Legal moves" });
   hints = html("div", { class: "gt-hints", "aria-hidden": "true" });
   frame = html("div", { class: "gt-frame" }, this.image, this.spots, this.hints);
   text = html("pre", { class: "gt-board-text" });

@@ -14,7 +14,9 @@ import { plateWidth } from "./overlay.js";
 
 const SMALLEST_WHOLE = 0.48; // a tree that fits at this scale is shown whole
 const LEGIBLE = 0.85; // a folded one is drawn no smaller, and the view moves instead
+const SMALLEST_BOARD = 0.7; // a deep tree of boards is not shrunk below this to fit its height
 const TALLEST = 540;
+const NARROW = 680; // in a narrower box the root's window would lie under the buttons
 const ZOOM_ICONS = { out: "M3 7h10v2H3z", in: "M3 7h4V3h2v4h4v2H9v4H7V9H3z" };
 
 /**
@@ -138,7 +140,7 @@ export class Stage {
     return {
       left: Math.min(left, -70) - 4,
       right: Math.max(right + 24, 140),
-      top: -half - 22,
+      top: -half - (this.room.width < NARROW ? 58 : 22),
       bottom: plies * pitch + half + (isBoard(this.glyphs.r) || !this.whole ? 46 : 24),
     };
   }
@@ -157,18 +159,20 @@ export class Stage {
     this.base = this.wished;
     let layout = this.plan((id) => this.base.has(id));
     const fitting = () => scaleForWidth(this.box(layout), room);
-    this.whole =
-      layout.plies === this.plies && fitting() >= (isBoard(glyphs.r) ? LEGIBLE : SMALLEST_WHOLE);
-    // Otherwise keep the top plies that leave room for the current branch beside them.
-    for (let plies = layout.plies - 1; !this.whole && plies > 0 && fitting() < 1.4; plies--) {
-      this.base = new Set([...this.wished].filter((id) => id.split(".").length <= plies));
-      layout = this.plan((id) => this.base.has(id));
-    }
     const least = isBoard(glyphs.r)
       ? 2 * halfSize(glyphs.r)[1] + 70
       : glyphs["r.0"]?.move
         ? 92
         : 78;
+    const tooDeep = this.plies * least * SMALLEST_BOARD > Math.max(TALLEST, element.clientHeight);
+    this.whole =
+      layout.plies === this.plies &&
+      (isBoard(glyphs.r) ? fitting() >= LEGIBLE && !tooDeep : fitting() >= SMALLEST_WHOLE);
+    // Otherwise keep the top plies that leave room for the current branch beside them.
+    for (let plies = layout.plies - 1; !this.whole && plies > 0 && fitting() < 1.4; plies--) {
+      this.base = new Set([...this.wished].filter((id) => id.split(".").length <= plies));
+      layout = this.plan((id) => this.base.has(id));
+    }
     const { top, bottom } = this.box({ ...layout, plies: this.plies }, least);
     const scale = Math.min(fitting(), this.largest);
     element.style.minHeight = `${clamp(Math.round((bottom - top) * Math.max(scale, 0.95)) + 16, 200, TALLEST)}px`;
