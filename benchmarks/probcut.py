@@ -11,7 +11,7 @@ from gametree.search.sampling import random_positions
 
 GAME, DEPTH, POSITIONS = gt.Othello(), 6, 100
 SEED = 3  # the shipped fit was learned with seed 0, and the default threshold chosen with 1 and 2
-BUDGET, GAMES = 2000, 100
+BUDGET, GAMES = 2000, 60
 VARIANTS = {"ProbCut (2, 4)": {"pairs": [(2, 4)]}, "Multi-ProbCut": {}}
 
 

@@ -1,6 +1,7 @@
 """Fixtures for the browser tests, and the rules that hold for the whole suite."""
 
 import os
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -10,6 +11,9 @@ from playwright.sync_api import expect
 
 # Collecting gametree/solve.py before the package would put that module in place of `gt.solve`.
 import gametree  # noqa: F401
+
+# A shell starts a background job with interrupts ignored, and the tests that send one would hang.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
