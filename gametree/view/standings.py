@@ -77,7 +77,7 @@ def _notes(results: Results) -> list[str]:
     earliest = {game.loser: game for game in reversed(results.forfeits)}
     notes += [
         f"{name} forfeited {show_count(count, 'game')}. "
-        f"In game {earliest[name].number} it {earliest[name].forfeit}"
+        f"In game {earliest[name].number} it {str(earliest[name].forfeit).removesuffix('.')}."
         for name, count in counts.most_common(MOST_FORFEITS)
     ]
     if len(counts) > MOST_FORFEITS:

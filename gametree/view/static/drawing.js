@@ -9,7 +9,7 @@ import { Overlay } from "./overlay.js";
 /** @import {Place} from "./layout.js" */
 /** @import {Focus, Glyph, Look} from "./types.js" */
 
-const MOST_ANIMATED = 250;
+export const MOST_ANIMATED = 250;
 const READABLE = 0.85; // below this scale, whatever has room is enlarged to match it
 
 export class Drawing {

@@ -50,7 +50,7 @@ export class Overlay {
    * @param {number} size how much to enlarge text
    */
   constructor(views, edges, size) {
-    this.views = views;
+    this.obstacles = views.map((view) => ({ view, extent: view.extent }));
     this.edges = edges;
     this.size = size;
   }
@@ -59,8 +59,8 @@ export class Overlay {
   cost(box, perEdge) {
     let cost = box.left < this.edges.left - 30 || box.right > this.edges.right ? 20 : 0;
     cost += 20 * this.plates.filter((other) => overlap(box, other)).length;
-    for (const view of this.views) {
-      if (overlap(box, view.extent)) cost += 5;
+    for (const { view, extent } of this.obstacles) {
+      if (overlap(box, extent)) cost += 5;
       if (perEdge && view.edgeCrosses(box)) cost += view.isMarked ? 3 * perEdge : perEdge;
     }
     return cost;

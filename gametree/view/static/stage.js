@@ -2,7 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { button, clamp, html, svg } from "./dom.js";
-import { Drawing } from "./drawing.js";
+import { Drawing, MOST_ANIMATED } from "./drawing.js";
 import { framed, including, scaleForWidth, scaleToFit } from "./framing.js";
 import { isWithin, layOut, parentOf } from "./layout.js";
 import { halfSize, isBoard, reach } from "./node.js";
@@ -188,12 +188,13 @@ export class Stage {
     const { lookOf, drawing, camera, room } = this;
     if (!this.pitch || !lookOf) return;
     const source = this.following ? parentOf(this.focus?.pointer?.from ?? "") : "";
+    // A folded tree moves anyway, so it can make room for the windows. A big one is left still.
+    const moving = !this.whole && drawing.views.size <= MOST_ANIMATED;
     const layout = this.plan(
       (id) =>
         this.chosen.get(id) ??
         (this.base.has(id) || isWithin(this.reveal, id) || isWithin(source, id)),
-      // A folded tree moves anyway, so it can make room for the windows.
-      (id) => (!this.whole && isWithin(this.reveal, id) ? this.windowRoom(id) : 0),
+      (id) => (moving && isWithin(this.reveal, id) ? this.windowRoom(id) : 0),
     );
     const signature = layout.places.map(({ id, x }) => `${id} ${x}`).join();
     if (signature !== this.arranged) {
