@@ -80,7 +80,7 @@ def stepper_time(lab, cell, *, unfold=False):
         folded.first.dispatch_event("click")
     drawn = page.locator("[data-node]").count()
     milliseconds = press_time(page, ".gt-stepper", ".gt-stepper")
-    lab.close()
+    lab.clear()
     return milliseconds, drawn
 
 
@@ -98,7 +98,7 @@ def first_picture(lab):
     )
     painted = page.wait_for_function("window.painted").json_value()
     started, recorded = map(float, lab.run("print(started, recorded)").split())
-    lab.close()
+    lab.clear()
     return recorded - started, painted - recorded
 
 
@@ -110,7 +110,7 @@ def main():
         Lab(browser, server) as lab,
     ):
         slider = press_time(lab.open([SETUP, SLIDER]), ".noUi-handle", ".timed")
-        lab.close()
+        lab.clear()
         print(f"400 nodes, slider over Graphviz: {slider:.0f} ms")
         for unfold in (False, True):
             took, drawn = stepper_time(lab, "medium", unfold=unfold)

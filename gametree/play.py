@@ -10,7 +10,7 @@ from gametree.agents.seating import seat
 from gametree.games.game import AnyGame, Player
 
 if TYPE_CHECKING:
-    from gametree.view.table import Table
+    from gametree.view.play import Playing
 
 
 def play(
@@ -21,7 +21,7 @@ def play(
     player: Agent | str = PERSON,
     side: Player | str | None = None,
     seed: int | None = None,
-) -> Table:
+) -> Playing:
     """A board for a notebook, with undo, hints and a "Why?" that opens the computer's search.
 
     `player` and `opponent` are each "person", a level ("random", "easy", "medium", "hard" or, for
@@ -38,6 +38,6 @@ def play(
     . . .
     O to move.
     """
-    from gametree.view.table import Table
+    from gametree.view.play import Playing
 
-    return Table(*seat(game, state, player=player, opponent=opponent, side=side, seed=seed))
+    return Playing(*seat(game, state, player=player, opponent=opponent, side=side, seed=seed))

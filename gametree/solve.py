@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import cached_property, partial
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from gametree import engine
 from gametree.games.game import CHANCE, AnyGame
+from gametree.options import whole_number
 from gametree.search.fallback import allowing_chance
 from gametree.search.hook import recorder
 from gametree.search.negac_star import negac_star
@@ -82,9 +82,8 @@ def solve(
     (-10, -10)
     """
     state = root_state(game, state)
-    for name, given in (("threads", 1 if threads is None else threads), ("megabytes", megabytes)):
-        if isinstance(given, bool) or not isinstance(given, Integral) or given < 1:
-            raise ValueError(f"{name}={given!r} must be a whole number from 1.")
+    megabytes = whole_number("megabytes", megabytes, 1)
+    threads = None if threads is None else whole_number("threads", threads, 1)
     if threads and threads > MOST_THREADS:
         raise ValueError(f"threads={threads} is past the limit of {MOST_THREADS}. Use one a core.")
     if engine.can_play(game) and recorder() is None:
@@ -92,7 +91,7 @@ def solve(
         if engine.installed() and not game.is_terminal(state):
             from gametree.engine.progress import solve_with_progress
 
-            value, line, nodes = solve_with_progress(state, threads, int(megabytes), progress)
+            value, line, nodes = solve_with_progress(state, threads, megabytes, progress)
             return Solution(Result(value, line[0]), game, state, line.copy, nodes)
         if progress and not game.is_terminal(state) and engine.empties(state) >= MANY_EMPTIES:
             print(
@@ -107,7 +106,7 @@ def solve(
 
 def _in_python(game: AnyGame, state: Any, megabytes: int, progress: bool) -> Result:
     # As quick as MTD(f) on the built-in games, and it does not creep where values are many.
-    table = Table(size=int(megabytes) * 10**6 // ENTRY_BYTES)
+    table = Table(size=megabytes * 10**6 // ENTRY_BYTES)
     fastest = partial(negac_star, order="evaluation", table=table)
     with supervised(None, quiet=not progress):
         return allowing_chance(lambda search: search(game, state), fastest)

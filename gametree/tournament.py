@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from gametree.agents.agent import Agent
 from gametree.agents.othello.book import books_of, tell_books
 from gametree.games.game import AnyGame
-from gametree.games.options import whole_number
+from gametree.options import whole_number
 from gametree.search.start import root_state
 
 if TYPE_CHECKING:

@@ -46,6 +46,15 @@ PATIENT_WIDGETS = """{
     AbortSignal.timeout = (milliseconds) => timeout(15 * milliseconds);
 }"""
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+OPEN = "(path) => jupyterapp.commands.execute('docmanager:open', { path }).then(() => {})"
+# Style sheets outlive their widgets, and would hide a rule that the next widget lacks.
+CLOSE = """async () => {
+    if (document.fullscreenElement) await document.exitFullscreen();
+    for (const widget of [...jupyterapp.shell.widgets("main")]) widget.context && widget.dispose();
+    for (const style of document.querySelectorAll("style")) {
+        if (style.textContent.includes("--gt-")) style.remove();
+    }
+}"""
 
 
 class NoBrowserError(RuntimeError):
@@ -160,42 +169,41 @@ def _wait_for(server, process, log):
 
 
 class Lab:
-    """Opens notebooks on a server. Closing it closes its pages and ends their kernels.
+    """Runs one notebook at a time on a server. JupyterLab is slow to load, so its page is kept.
 
     `errors` holds the console and page errors that may be ours, and `noise` Jupyter's own.
     """
 
     def __init__(self, browser, server):
-        self.browser, self.server = browser, server
-        self.page = None  # the one opened last
+        self.server, self.name = server, None
         self.errors, self.noise = [], []
-        self._contexts, self._names = [], []
+        self.context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+        self.context.add_init_script(PATIENT_WIDGETS)
+        self.page = self.context.new_page()
+        self.page.on("console", self._on_console)
+        self.page.on("pageerror", lambda error: self._note(error.stack or error.message))
 
-    def open(self, source, *, theme="light", width=1280, height=900, **options):
-        """Run a notebook, given as a path or as its cells' code, and return the Playwright page.
-
-        `options` go to Playwright's `new_context`, as in `reduced_motion="reduce"`.
-        """
+    def open(self, source, *, theme="light", width=1280, height=900, reduced_motion=None):
+        """Run a notebook, given as a path or as its cells' code, and return the Playwright page."""
+        self.clear()
         if isinstance(source, str | Path):
             notebook = nbformat.read(source, as_version=4)
         else:
             notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, source)])
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         stem = secrets.token_hex(4)
-        self._names.append(name := f"{stem}.ipynb")
+        self.name = name = f"{stem}.ipynb"
         nbformat.write(notebook, self.server.folder / name)
 
-        viewport = {"width": width, "height": height}
-        context = self.browser.new_context(viewport=viewport, color_scheme=theme, **options)
-        self._contexts.append(context)
-        context.add_init_script(PATIENT_WIDGETS)
-        self.page = page = context.new_page()
-        page.on("console", self._on_console)
-        page.on("pageerror", lambda error: self._note(error.stack or error.message))
-        route = f"lab/workspaces/{stem}/tree" if self.server.app == "lab" else "notebooks"
-        page.goto(
-            f"{self.server.url}/{route}/{name}?token={self.server.token}", timeout=PATIENCE * 1000
-        )
+        page = self.page
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme=theme, reduced_motion=reduced_motion or "no-preference")
+        if self.server.app == "lab" and page.url != "about:blank":
+            page.evaluate(OPEN, name)
+        else:
+            route = f"lab/workspaces/{stem}/tree" if self.server.app == "lab" else "notebooks"
+            address = f"{self.server.url}/{route}/{name}?token={self.server.token}"
+            page.goto(address, timeout=PATIENCE * 1000)
         self._until(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
         self._until(f"document.body.dataset.jpThemeLight === '{str(theme == 'light').lower()}'")
         self._until("!document.getElementById('jupyterlab-splash')")
@@ -207,7 +215,7 @@ class Lab:
         return page
 
     def run(self, code):
-        """Run Python in the kernel of the latest page, and return what it printed."""
+        """Run Python in the notebook's kernel, and return what it printed."""
         reply = self.page.evaluate(
             f"""async (code) => {{
                 const kernel = {NOTEBOOK}.sessionContext.session.kernel;
@@ -224,21 +232,22 @@ class Lab:
             raise AssertionError(f"{reply.get('ename')}: {reply.get('evalue')}\nin: {code}")
         return reply["printed"].rstrip("\n")
 
-    def close(self):
-        while self._contexts:
-            self._contexts.pop().close()
-        for session in self.server.api("sessions"):
-            if session["path"] in self._names:
-                self.server.api(f"sessions/{session['id']}", "DELETE")
-        while self._names:
-            (self.server.folder / self._names.pop()).unlink()
-        self.page, self.errors, self.noise = None, [], []
+    def clear(self):
+        """Close the notebook and end its kernel."""
+        if self.name:
+            self.page.evaluate(CLOSE)
+            for session in self.server.api("sessions"):
+                if session["path"] == self.name:
+                    self.server.api(f"sessions/{session['id']}", "DELETE")
+            (self.server.folder / self.name).unlink()
+        self.name, self.errors, self.noise = None, [], []
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exception):
-        self.close()
+        self.clear()
+        self.context.close()
 
     def _until(self, condition):
         self.page.wait_for_function(f"() => {condition}", timeout=PATIENCE * 1000, polling=50)

@@ -37,18 +37,19 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
-    """One JupyterLab for all tests."""
-    with jupyter(tmp_path_factory.mktemp("lab")) as started:
-        yield started
+def jupyterlab(browser, tmp_path_factory):
+    """One server and one page for all tests."""
+    with jupyter(tmp_path_factory.mktemp("lab")) as server, Lab(browser, server) as opened:
+        yield opened
 
 
 @pytest.fixture
-def lab(browser, server):
+def lab(jupyterlab):
     """Opens notebooks in JupyterLab. An error from our JavaScript fails the test."""
-    with Lab(browser, server) as opened:
-        yield opened
-        assert opened.errors == []
+    yield jupyterlab
+    errors = [*jupyterlab.errors]
+    jupyterlab.clear()
+    assert errors == []
 
 
 @pytest.fixture

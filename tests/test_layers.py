@@ -8,15 +8,15 @@ import pytest
 import gametree
 
 PACKAGE = Path(gametree.__file__).parent
-MAY_IMPORT = {
-    "files": set(),
-    "games": {"files"},
-    "search": {"files", "games"},
-    "trace": {"files", "games", "search"},
-    "engine": {"files", "games"},
-    "agents": {"files", "games", "search", "trace", "engine"},
-    "view": {"files", "games", "search", "trace", "agents"},
-    "classroom": {"files", "games", "search", "trace", "view"},
+BASE = {"files", "options", "text"}
+MAY_IMPORT = {part: set() for part in BASE} | {
+    "games": BASE,
+    "search": BASE | {"games"},
+    "trace": BASE | {"games", "search"},
+    "engine": BASE | {"games"},
+    "agents": BASE | {"games", "search", "trace", "engine"},
+    "view": BASE | {"games", "search", "trace", "agents"},
+    "classroom": BASE | {"games", "search", "trace", "view"},
 }
 ENTRY_POINTS = {"__init__", "__main__", "cli", "compare", "play", "solve", "tournament"}
 
@@ -41,7 +41,7 @@ def test_every_part_has_a_place():
     assert {part.removesuffix(".py") for part in parts} == MAY_IMPORT.keys() | ENTRY_POINTS
 
 
-@pytest.mark.parametrize("part", MAY_IMPORT)
+@pytest.mark.parametrize("part", sorted(MAY_IMPORT))
 def test_a_part_imports_only_those_below_it(part):
     """A display hook may hand off to `view`, but only once it is called."""
     allowed = MAY_IMPORT[part] | {part}

@@ -16,7 +16,7 @@ from gametree.agents.learner import Learner
 from gametree.agents.match import Match
 from gametree.agents.rewards import Reward
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
-from gametree.games.options import whole_number
+from gametree.options import whole_number
 
 MOST_GAMES = 10_000_000
 LONGEST_GAME = 1000  # plies, for a game that can go round in circles

@@ -10,14 +10,14 @@ from gametree.games.game import AnyGame
 
 PERSON = "person"
 
-LEVELS: dict[str, Callable[[AnyGame, int | None], Agent]] = {
-    "random": lambda game, seed: Random(seed=seed),
-    "easy": lambda game, seed: Search(depth=2),
-    "medium": lambda game, seed: Search(depth=4),
-    "hard": lambda game, seed: Search(seconds=1),
-    "engine": lambda game, seed: Engine(seconds=1),
+LEVELS: dict[str, Callable[[int | None], Agent]] = {
+    "random": lambda seed: Random(seed=seed),
+    "easy": lambda seed: Search(depth=2),
+    "medium": lambda seed: Search(depth=4),
+    "hard": lambda seed: Search(seconds=1),
+    "engine": lambda seed: Engine(seconds=1),
 }
-"""Weakest first. Each makes its agent from the game and a seed."""
+"""Weakest first. Each makes its agent from a seed."""
 
 DEFAULT_LEVEL = "hard"
 

@@ -10,7 +10,7 @@ from gametree.agents.rewards import REWARDS, Reward, name_of
 from gametree.files import read_text, write_atomically
 from gametree.games.game import AnyGame
 
-FORMAT, VERSION = "gametree learner", 1
+FORMAT, VERSION = "gametree-learner", 1
 MAX_BYTES = 10_000_000
 OWN = "own "  # marks a user's reward, which may have the same name as one of ours
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from numbers import Real
 from typing import Any
 
 from gametree.agents.agent import choices
 from gametree.agents.othello.book import Advice, Book
 from gametree.games.game import AnyGame
+from gametree.options import check_limits
 from gametree.search.alphabeta import alphabeta
 from gametree.search.altered import altered
 from gametree.search.deepening import Pass, passes
@@ -56,9 +56,7 @@ class Search:
             raise ValueError("Give evaluate= or reward=, not both: each scores the depth limit.")
         if plies(self.depth) == 0:
             raise ValueError("depth=0 looks at no move, so it cannot choose one. Use 1 or more.")
-        for name, limit in (("seconds", self.seconds), ("nodes", self.nodes)):
-            if limit is not None and not (isinstance(limit, Real) and float(limit) > 0):
-                raise ValueError(f"{name}={limit!r} must be a number above 0, or None.")
+        check_limits(seconds=self.seconds, nodes=self.nodes)
 
     def __call__(self, game: AnyGame, state: Any = None) -> Any:
         return self._choose(game, state)[0]

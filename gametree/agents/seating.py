@@ -7,6 +7,7 @@ from gametree.agents.levels import LEVELS, PERSON, unavailable
 from gametree.agents.match import Match
 from gametree.games.game import MAX, MIN, AnyGame, Player
 from gametree.games.notation import list_moves
+from gametree.options import check_instance
 from gametree.search.start import root_state
 
 Cast = dict[str, Agent | None]
@@ -25,7 +26,7 @@ def seat(
     """A new match with `player` on `side`, and everyone who could take over a seat in it."""
     state = root_state(game, state)
     offered = [level for level in LEVELS if not unavailable(level, game)]
-    cast: Cast = {PERSON: None} | {level: LEVELS[level](game, seed) for level in offered}
+    cast: Cast = {PERSON: None} | {level: LEVELS[level](seed) for level in offered}
     near = _side(game, state, side)
     seats = {near: _enlist(game, player, cast), Player(-near): _enlist(game, opponent, cast)}
     return Match(game, state, seats, seed=seed), cast
@@ -44,8 +45,7 @@ def _side(game: AnyGame, state: Any, given: Player | str | None) -> Player:
 
 
 def _enlist(game: AnyGame, given: Agent | str, cast: Cast) -> Agent | None:
-    if isinstance(given, type):
-        raise TypeError(f"{given.__name__} is a class. Make an agent from it: {given.__name__}().")
+    check_instance(given, "an agent")
     if callable(given):
         if not any(given is known for known in cast.values()):
             name = getattr(given, "__name__", None) or repr(given)

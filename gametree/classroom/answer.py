@@ -8,7 +8,8 @@ from numbers import Real
 from re import split
 from typing import Any
 
-from gametree.games.tree import Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
 from gametree.games.trees.draft import Flaw, quote
 from gametree.games.trees.tokens import typed_number
 from gametree.trace.bounds import Bounds

@@ -15,7 +15,8 @@ from gametree.classroom.answer import as_data
 from gametree.classroom.exercise import Exercise
 from gametree.classroom.roster import Roster, same_id, without_zeros
 from gametree.files import read_text, write_atomically
-from gametree.games.tree import Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
 
 RECORD, VERSION = "assignment.json", 1
 DRAWS = 200  # for a tree that nobody else has

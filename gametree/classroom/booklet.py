@@ -4,8 +4,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO
+from typing import Any
 
-from pypdf import PdfReader, PdfWriter
+from pypdf import PageObject, PdfReader, PdfWriter
 
 from gametree.view.canvas import BOLD, FONT, Canvas, text_width, wrap
 from gametree.view.diagram import Diagram
@@ -48,16 +49,28 @@ def draw(figure: Figure, format: str) -> bytes:
 
 
 def lacking(texts: Iterable[str]) -> set[str]:
-    """The letters that no installed font has. Those come out as boxes, and not as text."""
+    """The letters that no installed font has. Those come out as boxes."""
     letters = sorted({char for text in texts for char in text if _needs_font(char)})
     missing: set[str] = set()
     for start in range(0, len(letters), 200):
         canvas, some = Canvas(), letters[start : start + 200]
         for row, letter in enumerate(some):
             canvas.text(20j * row, letter, 10, INK, font=BOLD)
-        found = PdfReader(BytesIO(draw(canvas.figure, "pdf"))).pages[0].extract_text()
+        found = legible(PdfReader(BytesIO(draw(canvas.figure, "pdf"))).pages[0])
         missing |= set(some) - set(found) - set(unicodedata.normalize("NFKC", found))
     return missing
+
+
+def legible(page: PageObject) -> str:
+    """The text that is drawn as letters. Newer Pango puts its boxes in a Type 3 font."""
+    pieces: list[str] = []
+
+    def keep(text: str, _matrix: Any, _text_matrix: Any, font: Any, _size: float) -> None:
+        if not font or font.get("/Subtype") != "/Type3":
+            pieces.append(text)
+
+    page.extract_text(visitor_text=keep)
+    return "".join(pieces)
 
 
 def _needs_font(char: str) -> bool:

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gametree.classroom import variants
 from gametree.classroom.answer import Reader, as_data
+from gametree.classroom.faulty import algorithm_called
 from gametree.classroom.feedback import Grade, grade
 from gametree.classroom.marking import Marking, last_window
 from gametree.games.game import CHANCE
 from gametree.games.tree import Tree
+from gametree.options import check_flags
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention, as_convention
 from gametree.search.minimax import minimax
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from gametree.classroom.widget import ExerciseWidget
 
 MOST_NODES = 1000
-
-Rule = Convention | str | Mapping[str, bool]
 
 
 class Exercise:
@@ -45,16 +45,16 @@ class Exercise:
         self,
         tree: Any,
         *,
-        convention: Rule = "aima",
+        convention: Convention | str = "aima",
         algorithm: str = "alphabeta",
         values: bool = False,
         windows: bool = False,
         homework: bool = False,
     ) -> None:
-        _check_flags(values=values, windows=windows, homework=homework)
+        check_flags(values=values, windows=windows, homework=homework)
         self.tree = tree if isinstance(tree, Tree) else Tree(tree)
-        self.convention = _convention(convention)
-        self.algorithm = _algorithm(algorithm)
+        self.convention = as_convention(convention)
+        self.algorithm = algorithm_called(algorithm)
         self._homework = homework
         prunes = self.algorithm == "alphabeta"
         if windows and not prunes:
@@ -91,7 +91,7 @@ class Exercise:
         pruned: int | None = None,
         ties: bool = False,
         traps: bool = True,
-        convention: Rule = "aima",
+        convention: Convention | str = "aima",
         algorithm: str = "alphabeta",
         values: bool = False,
         windows: bool = False,
@@ -107,8 +107,8 @@ class Exercise:
         >>> len(exercise.key["pruned"])
         3
         """
-        _check_flags(ties=ties, traps=traps)
-        rule = _convention(convention) if _algorithm(algorithm) == "alphabeta" else None
+        check_flags(ties=ties, traps=traps)
+        rule = as_convention(convention) if algorithm_called(algorithm) == "alphabeta" else None
         wanted = variants.order(
             branching=branching,
             depth=depth,
@@ -170,28 +170,3 @@ class Exercise:
 
     def __repr__(self) -> str:
         return f"<Exercise: {self.algorithm} on {self.tree!r}>"
-
-
-def _convention(given: Rule) -> Convention:
-    """A convention from a preset's name or, as JSON holds it, from a dict of its fields."""
-    if not isinstance(given, Mapping):
-        return as_convention(given)
-    try:
-        return Convention(**given)
-    except TypeError:
-        raise ValueError(
-            f"A convention has prune_ties, fail_hard and update_first, and this is {given!r}."
-        ) from None
-
-
-def _algorithm(given: str) -> str:
-    name = str(getattr(given, "__name__", given)).lower().replace("-", "").replace("_", "")
-    if name not in ("alphabeta", "minimax"):
-        raise ValueError(f'algorithm must be "alphabeta" or "minimax", not {given!r}.')
-    return name
-
-
-def _check_flags(**flags: object) -> None:
-    for name, given in flags.items():
-        if given not in (True, False):
-            raise ValueError(f"{name}={given!r} must be True or False.")

@@ -1,5 +1,6 @@
 """Alpha-beta with a switch for each way of getting it wrong. `mistakes` names the settings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
@@ -7,7 +8,8 @@ from operator import ge, gt
 from typing import Any, Literal
 
 from gametree.games.game import MAX, MIN, Player
-from gametree.games.tree import Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
 from gametree.search.convention import Convention
 
 
@@ -154,3 +156,11 @@ def simulate(
         run.value = -run.value
     run.move = next(iter(run.ties or root.moves), None)
     return run
+
+
+def algorithm_called(given: object) -> str:
+    """Which of the two searches that are set as work is meant, however its name is written."""
+    name = re.sub(r"[\s_-]", "", str(getattr(given, "__name__", given))).lower()
+    if name not in ("alphabeta", "minimax"):
+        raise ValueError(f"algorithm must be 'minimax' or 'alphabeta', not {given!r}.")
+    return name

@@ -8,8 +8,7 @@ from gametree.classroom.marks import Mark, Problem, shown
 from gametree.classroom.outbox import Outbox, file_stem, tagged_stem
 from gametree.classroom.report import class_report, commonest, feedback_page
 from gametree.files import csv_text
-
-__all__ = ["Mark", "Problem", "csv_text", "write_gradebook"]
+from gametree.trace.numbers import show_count
 
 
 def write_gradebook(
@@ -25,22 +24,23 @@ def write_gradebook(
     A file that was edited since it was written is kept, unless `force`; the summary says so.
     """
     alike = Counter(file_stem(mark.id).casefold() for mark in marks)  # some disks ignore case
+    students = [mark for mark in marks if mark.status != "unknown"]  # the others are stray files
     with Outbox(folder, force=force) as outbox:
         grades = outbox.write("grades.csv", _table(marks))
-        report = outbox.write("report.html", class_report(title, marks, problems))
+        report = outbox.write("report.html", class_report(title, students, problems))
         for mark in marks:
             stem = file_stem(mark.id)
             stem = stem if alike[stem.casefold()] == 1 else tagged_stem(mark.id)
             outbox.write(f"feedback/{stem}.html", feedback_page(title, mark))
         outbox.sweep("feedback/*", "grades.new*.csv", "report.new*.html")
 
-    statuses = Counter(mark.status for mark in marks).most_common()
+    statuses = Counter(mark.status for mark in students).most_common()
     lines = [f"{problem.kind}: {problem.subject}. {problem.detail}" for problem in problems]
     lines.append(
-        f"{len(marks):,} student{'s' * (len(marks) != 1)}: "
+        f"{show_count(len(students), 'student')}: "
         f"{', '.join(f'{number:,} {status}' for status, number in statuses) or 'nothing to grade'}."
     )
-    if mistakes := commonest(marks)[:3]:
+    if mistakes := commonest(students)[:3]:
         lines.append(f"Commonest mistakes: {', '.join(f'{name} ({n})' for name, n in mistakes)}.")
     lines += [f"Grades:   {grades}", f"Report:   {report}"]
     lines += [f"Feedback: {outbox.folder / 'feedback'}", *outbox.notes]

@@ -10,7 +10,7 @@ from math import inf
 
 from gametree.classroom.answer import Answer, below, leaves
 from gametree.games.game import MAX
-from gametree.games.tree import TreeNode
+from gametree.games.trees.build import TreeNode
 from gametree.search.convention import Convention
 from gametree.trace.bounds import Bounds
 from gametree.trace.trace import Trace

@@ -8,28 +8,9 @@ from statistics import mean, median
 
 from gametree.classroom.marks import Mark, Problem, shown
 from gametree.classroom.mistakes import MISTAKES
-from gametree.view.assets import bundle
+from gametree.view.assets import document
 
-PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>{style}</style>
-</head>
-<body><main>
-<h1>{title}</h1>
-{body}
-</main></body>
-</html>
-"""
-NOT_MARKED = (
-    "missing",
-    "broken",
-    "blank",
-)  # statuses whose 0 says nothing of what the student knows
+NOT_MARKED = ("missing", "broken", "blank")  # their 0 says nothing of what the student knows
 EXPLAINED = 4  # so many mistakes get their explanation, to keep the report to a page
 BANDS = ("0–19%", "20–39%", "40–59%", "60–79%", "80–99%", "100%")
 
@@ -101,7 +82,8 @@ def _problems(problems: Sequence[Problem]) -> list[str]:
 
 
 def _page(title: str, parts: Sequence[str]) -> str:
-    return PAGE.format(title=_text(title), style=bundle("report.css"), body="\n".join(parts))
+    body = ["<body><main>", f"<h1>{_text(title)}</h1>", *parts, "</main></body>"]
+    return document(shown(title), "report.css", "\n".join(body))
 
 
 def _percent(score: float) -> str:

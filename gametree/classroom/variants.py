@@ -14,8 +14,9 @@ from typing import Any
 
 from gametree.classroom.faulty import Fault, simulate
 from gametree.classroom.mistakes import BY_HAND
-from gametree.games.options import whole_number
-from gametree.games.tree import Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
+from gametree.options import whole_number
 from gametree.search.convention import Convention
 
 MOST_LEAVES = 256

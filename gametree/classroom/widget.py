@@ -1,9 +1,7 @@
 """An exercise in a notebook. The browser has only the question, and asks here for the rest."""
 
 from functools import cached_property
-from typing import Any
 
-from anywidget import AnyWidget
 from traitlets import Bool, Dict
 
 from gametree.classroom.exercise import MOST_NODES, Exercise
@@ -14,9 +12,10 @@ from gametree.trace.excerpt import excerpt
 from gametree.view.assets import bundle
 from gametree.view.glyph import Json
 from gametree.view.scene import Scene
+from gametree.view.widget import Widget
 
 
-class ExerciseWidget(AnyWidget):
+class ExerciseWidget(Widget):
     """`answer` is the work so far, as `Exercise.grade` takes it."""
 
     _esm = bundle("worksheet-widget.js")
@@ -33,18 +32,12 @@ class ExerciseWidget(AnyWidget):
         self._exercise = exercise
         helps = not exercise._homework
         super().__init__(_question=question(exercise), _helps=helps, _guided=bool(guided))
-        self.on_msg(self._answer)
 
-    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
-        try:
-            if self._exercise._homework:
-                raise ValueError("This is homework, so it is marked when you hand it in.")
-            actions = {"check": self._check, "show": self._show, "guide": self._guide}
-            reply = actions[request["action"]](request)
-        except Exception as error:  # raised here it would show nowhere, so the page is told
-            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-            reply = {"error": f"{kind}{error}"}
-        self.send({"id": request["id"], **reply})
+    def _answer(self, request: Json) -> Json:
+        if self._exercise._homework:
+            raise ValueError("This is homework, so it is marked when you hand it in.")
+        actions = {"check": self._check, "show": self._show, "guide": self._guide}
+        return actions[request["action"]](request)
 
     def _check(self, request: Json) -> Json:
         graded = self._exercise.grade(request["answer"])
@@ -95,11 +88,10 @@ class ExerciseWidget(AnyWidget):
         whole = excerpt(trace._history, depth=None, max_nodes=MOST_NODES)
         return Scene(trace).opening(whole, range(len(trace.steps)))
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        tree = self._exercise.tree  # where widgets cannot run, it stands alone
+    def _still(self) -> Json:
+        tree = self._exercise.tree
         picture = tree._repr_mimebundle_(include=["image/png"])
-        return data | picture | {"text/plain": f"{task(self._exercise)}\n{tree}"}, metadata
+        return picture | {"text/plain": f"{task(self._exercise)}\n{tree}"}
 
     def __repr__(self) -> str:
         return f"<Widget of {self._exercise!r}>"

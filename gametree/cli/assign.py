@@ -9,8 +9,8 @@ from gametree.classroom.handouts import PRINT, SOLUTIONS, write_files, write_pdf
 from gametree.classroom.marks import shown
 from gametree.classroom.outbox import Outbox
 from gametree.classroom.roster import read_roster
-from gametree.cli.console import echo
-from gametree.cli.convention import CHOICES, typed_convention
+from gametree.search.convention import NAMES, as_convention, name_of
+from gametree.text import echo
 from gametree.trace.numbers import show_count
 
 
@@ -58,7 +58,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
 
     add = parser.add_argument_group("the exercise, which is fixed by the first run").add_argument
     add("--algorithm", choices=["alphabeta", "minimax"], help="default: alphabeta")
-    add("--convention", metavar="NAME", help=f"{CHOICES} (default: aima)")
+    add("--convention", metavar="NAME", help=f"{NAMES} (default: aima)")
     add("--branching", type=int, metavar="N", help="children a node (default: 2)")
     add("--depth", type=int, metavar="N", help="plies (default: 4)")
     add("--root", type=str.lower, choices=["max", "min"], help="who moves first (default: max)")
@@ -77,7 +77,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("--seed", metavar="SECRET", help="gives the same trees again (default: a random one)")
     args = parser.parse_args(argv)
     if args.convention is not None:
-        args.convention = typed_convention(args.convention)
+        args.convention = name_of(as_convention(args.convention))
     return args
 
 

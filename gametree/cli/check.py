@@ -1,6 +1,5 @@
 """`gametree check`: grade a class's own search functions."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -8,17 +7,19 @@ from dataclasses import replace
 from glob import glob
 from pathlib import Path
 
+from loky import cpu_count
+
 from gametree.classroom.check.batch import Task, check_all, gather
 from gametree.classroom.check.owners import by_roster
 from gametree.classroom.check.standard import Standard
 from gametree.classroom.check.worker import LIMITS_MEMORY
-from gametree.classroom.gradebook import Problem, write_gradebook
+from gametree.classroom.gradebook import write_gradebook
 from gametree.classroom.inbox import Upload, uploads
-from gametree.classroom.marks import shown
+from gametree.classroom.marks import Problem, shown
 from gametree.classroom.outbox import Outbox
 from gametree.classroom.roster import read_roster
-from gametree.cli.console import echo
-from gametree.search.convention import PRESETS
+from gametree.search.convention import NAMES
+from gametree.text import echo
 
 WARNING = "This is not a sandbox: each submission runs with your rights, files and network."
 LEAST_MEMORY = 512  # megabytes of address space; Python, numpy and Graphviz take some 300
@@ -63,20 +64,13 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     )
     add("--function", required=True, metavar="NAME", help="the function, or Class.method")
     add("--algorithm", default="alphabeta", metavar="NAME", help=f"minimax or alphabeta {usual}")
-    add("--convention", metavar="NAME", help=f"{', '.join(PRESETS)} (default: either tie rule)")
+    add("--convention", metavar="NAME", help=f"{NAMES} (default: either tie rule)")
     add("--turns", default="alternate", choices=["alternate", "any"], help=usual)
     add("--roster", metavar="FILE", help="give each student a row, by the id in their file's name")
     add("--id-column", metavar="HEADING", help="which of the roster's columns has the ids")
     add("--timeout", type=float, default=30, metavar="SECONDS", help=f"for each file {usual}")
     add("--memory", type=int, default=2048, metavar="MB", help=f"for each file, on Linux {usual}")
-    add(
-        "-j",
-        "--jobs",
-        type=int,
-        default=_cores(),
-        metavar="N",
-        help="files at once (default: cores)",
-    )
+    add("-j", "--jobs", type=int, default=cpu_count(), metavar="N", help=f"files at once {usual}")
     add("-o", "--output", default="grades", metavar="FOLDER", help=f"for results {usual}")
     add("--force", action="store_true", help="replace results that were edited since")
     parser.epilog = WARNING
@@ -92,12 +86,6 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     if args.jobs < 1:
         raise ValueError("--jobs must be at least 1.")
     return args
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _uploads(given: list[str]) -> Iterator[Upload]:

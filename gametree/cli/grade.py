@@ -7,7 +7,7 @@ from gametree.classroom.assignment import Assignment
 from gametree.classroom.gradebook import write_gradebook
 from gametree.classroom.grading import grade_class
 from gametree.classroom.inbox import uploads
-from gametree.cli.console import echo
+from gametree.text import echo
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:

@@ -9,9 +9,9 @@ from gametree.agents.hint import hint, signed
 from gametree.agents.levels import DEFAULT_LEVEL, LEVELS, PERSON
 from gametree.agents.match import Match
 from gametree.agents.seating import seat
-from gametree.cli.console import echo
 from gametree.games.game import AnyGame
 from gametree.games.notation import list_moves, read_move
+from gametree.text import echo
 
 GAMES: dict[str, Callable[[], AnyGame]] = {
     "tictactoe": TicTacToe,

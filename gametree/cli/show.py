@@ -7,16 +7,15 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from gametree.cli.console import echo
-from gametree.cli.convention import CHOICES, typed_convention
 from gametree.files import decode, read_text
-from gametree.games.game import CHANCE
-from gametree.games.tree import Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import has_chance
 from gametree.games.trees.cs188 import TreeTest, is_test
 from gametree.games.trees.draft import MAX_TEXT
 from gametree.games.trees.tokens import typed_number
 from gametree.search.catalogue import SEARCHES
-from gametree.search.convention import Convention
+from gametree.search.convention import NAMES
+from gametree.text import echo
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.view.text import trace_text
@@ -33,7 +32,9 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         tree.save(args.output)
         return 0
     trace = _record(tree, TreeTest(text) if is_test(text) else None, args)
-    view = {key: getattr(args, key) for key in ("step", "question", "depth", "max_nodes")}
+    view = {
+        key: getattr(args, key) for key in ("step", "question", "depth", "max_nodes", "caption")
+    }
     if args.output:
         trace.save(args.output, **view, **({"tex": args.tex} if args.tex else {}))
     else:
@@ -47,12 +48,13 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("--root", metavar="PLAYER", help="max, min, or each ply's player, as in max,chance")
     add("--branching", type=int, metavar="N", help="children a node, for a row of leaves")
     add("--search", metavar="NAME", help=f"{', '.join(SEARCHES)} (default: alphabeta)")
-    add("--convention", metavar="NAME", help=f"{CHOICES} (default: aima)")
+    add("--convention", metavar="NAME", help=f"{NAMES} (default: aima)")
     add("--search-depth", type=int, metavar="N", help="stop at N plies, and use the values there")
     add("--step", type=int, metavar="N", help="show this step, and not the finished search")
     add("--question", action="store_true", help="show the leaves, with blanks to fill")
     add("--depth", type=int, metavar="N", help="draw only this many plies")
     add("--max-nodes", type=int, metavar="N", help="draw only as many plies as fit in N nodes")
+    add("--caption", metavar="TEXT", help="your own words below the tree")
     add("-o", "--output", metavar="FILE", help="write .svg .png .pdf .tex .txt .dot .html or .json")
     add("--tex", choices=["picture", "document", "beamer"], help="what a .tex file holds")
     parser.epilog = "A CS188 .test file brings its own search and convention."
@@ -92,15 +94,14 @@ def _is_file(given: str) -> bool:
 
 
 def _record(tree: Tree, test: TreeTest | None, args: Namespace) -> Trace:
-    usual = "expectiminimax" if _has_chance(tree.initial) else "alphabeta"
+    usual = "expectiminimax" if has_chance(tree.initial) else "alphabeta"
     name = args.search or (test.search if test else usual)
     by_letters = {_letters(known): search for known, search in SEARCHES.items()}
     if (search := by_letters.get(_letters(name))) is None:
         raise ValueError(f"Unknown search {name!r}. Use one of {', '.join(SEARCHES)}.")
     options: dict[str, Any] = {"depth": args.search_depth}
     if "convention" in signature(search).parameters:
-        rule = typed_convention(args.convention or ("cs188" if test else "aima"))
-        options["convention"] = rule if isinstance(rule, str) else Convention(**rule)
+        options["convention"] = args.convention or ("cs188" if test else "aima")
     elif args.convention:
         raise ValueError(f"--convention is for alphabeta, and {name} has none.")
     return record(search, tree, **options)
@@ -109,7 +110,3 @@ def _record(tree: Tree, test: TreeTest | None, args: Namespace) -> Trace:
 def _letters(name: str) -> str:
     """`Alpha-Beta`, `MTD(f)` and `NegaC*` as people write them."""
     return re.sub("[^a-z]", "", name.lower().replace("*", "star"))
-
-
-def _has_chance(node: TreeNode) -> bool:
-    return node.player == CHANCE or any(map(_has_chance, node.children.values()))

@@ -2,12 +2,12 @@
 
 from contextlib import closing
 
+from loky import cpu_count
 from tqdm.auto import tqdm
 
 from gametree.engine import empties
 from gametree.engine.bitboards import BEYOND
 from gametree.engine.solver import Solver
-from gametree.engine.team import cores
 from gametree.games.othello import OthelloBoard
 
 DELAY = 1.0  # seconds. A quicker solve shows nothing.
@@ -24,10 +24,14 @@ def solve_with_progress(
         meter.set_description_str(describe(solver), refresh=False)
         meter.update(solver.team.nodes - meter.n)
 
-    solver = Solver(state, threads=threads or cores(), megabytes=megabytes, watch=watch)
+    solver = Solver(state, threads=threads or cpu_count(), megabytes=megabytes, watch=watch)
     with closing(meter), closing(solver.team):
-        *_, verdict = solver.deepen()
-        line = solver.line(verdict)
+        try:
+            *_, verdict = solver.deepen()
+            line = solver.line(verdict)
+        except KeyboardInterrupt:
+            meter.set_description_str(f"Interrupted{proved(solver)}", refresh=False)
+            raise
         watch(solver)
     return verdict.score * state.mover, line, solver.team.nodes
 
@@ -37,8 +41,13 @@ def describe(solver: Solver) -> str:
         return "Loading the engine (its first use compiles it)"
     if solver.depth < empties(solver.state):
         return f"Estimating at depth {solver.depth}"
+    return ("Solved" if solver.low == solver.high else "Solving") + proved(solver)
+
+
+def proved(solver: Solver) -> str:
+    """What is known so far of the final score, as a sentence to add; or nothing."""
     low, high = sorted(bound * solver.state.mover for bound in (solver.low, solver.high))
-    if low == high:
-        return f"Solved. Black's lead is {low}"
     bounds = [f"at least {low}"] * (low > -BEYOND) + [f"at most {high}"] * (high < BEYOND)
-    return f"Solving. Black's lead is {' and '.join(bounds)}" if bounds else "Solving"
+    if solver.depth < empties(solver.state) or not bounds:
+        return ""
+    return f". Black's lead is {low if low == high else ' and '.join(bounds)}"

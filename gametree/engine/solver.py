@@ -17,6 +17,7 @@ from gametree.engine.team import Team
 from gametree.games.bitboards import SQUARES
 from gametree.games.notation import PASS
 from gametree.games.othello import Othello, OthelloBoard
+from gametree.games.symmetry import canonical
 
 LEAP = 14  # this near the end, searching to it costs little more than one more estimate
 TOGETHER = 10  # a shallower search is over before a second thread can help
@@ -97,9 +98,9 @@ class Solver:
         )
         listed = self.team.workers["moves"][0, empties(state), :ranked].tolist()
         moves = [SQUARES[(entry & 63) - offset(state.size)] for entry in listed] or [PASS]
-        distinct: dict[bytes, str] = {}
+        distinct: dict[OthelloBoard, str] = {}
         for move in moves:
-            distinct.setdefault(_shape(self.game.result(state, move)), move)
+            distinct.setdefault(canonical(self.game.result(state, move)), move)
         return list(distinct.values())
 
     def line(self, verdict: Verdict) -> list[str]:
@@ -113,11 +114,3 @@ class Solver:
             line.append(move)
             state, score = self.game.result(state, move), -score
         return line
-
-
-def _shape(state: OthelloBoard) -> bytes:
-    """The same for all eight rotations and reflections of a board."""
-    discs = np.array([state.black, state.white], "<u8").view(np.uint8)
-    black, white = np.unpackbits(discs, bitorder="little").reshape(2, 8, 8)
-    board = (black + 2 * white)[: state.size, : state.size]
-    return min(np.rot90(side, turns).tobytes() for side in (board, board.T) for turns in range(4))

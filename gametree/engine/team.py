@@ -1,6 +1,5 @@
 """The threads. Compiled code cannot hear an interrupt, so the main thread waits and listens."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
@@ -12,12 +11,6 @@ from gametree.engine.worker import WORKER
 Answer = TypeVar("Answer")
 
 TICK = 0.05  # seconds
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 class Team:

@@ -9,6 +9,7 @@ from typing import Any
 
 from gametree.games.game import AnyGame
 from gametree.games.inspection import Fault, Inspector, Path, key
+from gametree.options import check_instance
 
 MOST_NEAR_START = 6_000  # positions, enough for all of tic-tac-toe
 GAMES, LONGEST_GAME = 30, 1_000
@@ -54,8 +55,7 @@ def check_game(game: AnyGame) -> GameReport:
     >>> check_game(Nim((1, 2)))
     Nim(heaps=(1, 2)) passed, on all 8 positions.
     """
-    if isinstance(game, type):
-        raise TypeError(f"{game.__name__} is a class. Make a game from it: {game.__name__}().")
+    check_instance(game, "a game")
     inspector, complete = Inspector(game), False
     try:
         inspector.check_members()

@@ -9,6 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Game, NoEstimate
+from gametree.text import clip
 
 Path = tuple[Any, ...]
 
@@ -236,8 +237,7 @@ def _by_identity(state: Any) -> bool:
 
 
 def _show(state: Any) -> str:
-    text = repr(state)
-    return text if len(text) <= 100 else f"{text[:99]}…"
+    return clip(repr(state), 100)
 
 
 def _when(path: Path) -> str:

@@ -5,9 +5,9 @@ import re
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.kalah import HOLE, Side, pack, side_of
 from gametree.games.notation import list_moves
-from gametree.games.options import whole_number
 from gametree.games.pictures import mancala as pictures
 from gametree.games.positions import split_mover, tidy, whose_turn
+from gametree.options import check_flags, whole_number
 
 MOST_PITS, MOST_SEEDS = 32, 500
 MOST_IN_ALL = 2 * MOST_PITS * MOST_SEEDS  # under 2**15, so each hole's top bit is spare
@@ -96,8 +96,7 @@ class Mancala(Game[MancalaBoard, int]):
     def __init__(self, pits: int = 6, seeds: int = 4, empty_capture: bool = False) -> None:
         self.pits = whole_number("pits", pits, 1, MOST_PITS)
         self.seeds = whole_number("seeds", seeds, 1, MOST_SEEDS)
-        if empty_capture not in (True, False):
-            raise ValueError(f"empty_capture={empty_capture!r} must be True or False.")
+        check_flags(empty_capture=empty_capture)
         self.empty_capture = bool(empty_capture)
         holes = pack(([self.seeds] * self.pits + [0]) * 2)
         self.initial = MancalaBoard((holes, side_of(self.pits, MAX), 0))

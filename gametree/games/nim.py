@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from gametree.games.game import MAX, MIN, Game, Player
-from gametree.games.options import whole_number
 from gametree.games.pictures import nim as pictures
 from gametree.games.positions import split_mover, tidy, whose_turn
+from gametree.options import whole_number
 
 MOST_HEAPS, MOST_TOKENS = 20, 100
 

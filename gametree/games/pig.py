@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from gametree.games.game import CHANCE, MAX, MIN, Game, Player
-from gametree.games.options import whole_number
 from gametree.games.pictures import pig as pictures
 from gametree.games.positions import tidy
+from gametree.options import whole_number
 
 NAMES = {MAX: "Pink", MIN: "Blue"}
 ROLL, HOLD, FACES = "roll", "hold", (1, 2, 3, 4, 5, 6)

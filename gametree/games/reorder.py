@@ -42,7 +42,7 @@ def reorder(tree: Tree, order: str) -> Tree:
     else:
         with suppress(TooLong):
             _worst(root)
-    return Tree._from_draft(root.draft)
+    return Tree(root.draft)
 
 
 class Valued:

@@ -15,8 +15,6 @@ from gametree.games.trees.read import read, set_root
 from gametree.games.trees.uniform import at_random
 from gametree.games.trees.write import as_json, as_text
 
-__all__ = ["Draft", "Tree", "TreeNode"]
-
 FIGURES = (".svg", ".png", ".pdf", ".dot", ".tex", ".html")
 
 
@@ -117,11 +115,6 @@ class Tree(Game[TreeNode, Any]):
         if state.player != CHANCE:
             raise ValueError(f"Node {state.name} is not a chance node: {state.player} moves there.")
         return list(zip(state.moves, state.probabilities, strict=True))
-
-    @classmethod
-    def _from_draft(cls, draft: Draft) -> Self:
-        """The tree for a draft, which is checked and copied."""
-        return cls(draft)
 
     def _draft(self) -> Draft:
         """A fresh draft of only what was given, so that what was automatic stays so in an edit."""

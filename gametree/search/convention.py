@@ -1,8 +1,11 @@
 """The points on which courses disagree about alpha-beta."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, replace
 from operator import ge, gt
+
+from gametree.options import check_flags
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +18,7 @@ class Convention:
     pseudocode and the windows that a student writes down differ.
 
     Wherever a convention is wanted, the name of a preset will do: "aima", "cs188", "cs61b"
-    or "fail-hard".
+    or "fail-hard". Any of them can take "+update-first", so every convention has a name.
 
     >>> print(Convention(prune_ties=False))
     ties do not prune, fail-soft
@@ -26,9 +29,7 @@ class Convention:
     update_first: bool = False
 
     def __post_init__(self) -> None:
-        for option in fields(self):
-            if (given := getattr(self, option.name)) not in (True, False):
-                raise ValueError(f"{option.name}={given!r} must be True or False.")
+        check_flags(**asdict(self))
         if self.fail_hard and not self.prune_ties:
             raise ValueError(
                 "fail_hard=True needs prune_ties=True. A clamped value can only tie the bound, "
@@ -52,14 +53,20 @@ PRESETS = {
     "cs61b": Convention(update_first=True),
     "fail-hard": Convention(fail_hard=True),
 }
+NAMES = f"{', '.join(map(repr, PRESETS))}; add +update-first to move the bound before the test"
 
 
 def as_convention(given: Convention | str) -> Convention:
-    """The convention itself, or the preset of that name."""
+    """The convention itself, or the one of that name."""
     if isinstance(given, Convention):
         return given
-    name = str(given).strip().lower().replace("_", "-")
-    if name not in PRESETS:
-        known = ", ".join(map(repr, PRESETS))
-        raise ValueError(f"Unknown convention {given!r}. Use one of {known}, or a gt.Convention.")
-    return PRESETS[name]
+    name, *extras = re.split(r"\s*[+,]\s*", str(given).strip().lower().replace("_", "-"))
+    if name not in PRESETS or extras not in ([], ["update-first"]):
+        raise ValueError(f"Unknown convention {given!r}. Use one of {NAMES}.")
+    return replace(PRESETS[name], update_first=True) if extras else PRESETS[name]
+
+
+def name_of(convention: Convention) -> str:
+    """The shortest name that `as_convention` reads as this convention."""
+    names = [*PRESETS, *(f"{preset}+update-first" for preset in PRESETS)]
+    return next(name for name in names if as_convention(name) == convention)

@@ -6,11 +6,11 @@ from functools import partial
 from inspect import signature
 from itertools import count
 from math import inf
-from numbers import Real
 from time import perf_counter
 from typing import Any
 
 from gametree.games.game import AnyGame
+from gametree.options import check_limits
 from gametree.search.alphabeta import alphabeta
 from gametree.search.altered import altered
 from gametree.search.hook import recorder
@@ -150,9 +150,7 @@ class Budget:
     """Its `game` counts each move made and, once the budget is `binding`, stops the search."""
 
     def __init__(self, game: AnyGame, seconds: float | None, nodes: int | None) -> None:
-        for name, given in (("seconds", seconds), ("nodes", nodes)):
-            if given is not None and not (isinstance(given, Real) and float(given) > 0):
-                raise ValueError(f"{name}={given!r} must be a number above 0, or None.")
+        check_limits(seconds=seconds, nodes=nodes)
         self.binding = False
         self.left, deadline = nodes or inf, perf_counter() + (seconds or inf)
 

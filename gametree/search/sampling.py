@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from gametree.games.game import AnyGame
+from gametree.options import whole_number
 from gametree.search.altered import altered
 from gametree.search.deepening import passes
 from gametree.search.sides import side
@@ -30,8 +31,7 @@ def sample_values(
     game: AnyGame, depth: int, evaluate: Evaluate | None, positions: int, seed: int
 ) -> list[Sample]:
     """Up to `positions` samples, from positions where the game outlasts the search."""
-    if type(positions) is not int or positions < 1:
-        raise ValueError(f"positions={positions!r} must be a whole number from 1.")
+    whole_number("positions", positions, 1)
 
     def ends(state: Any) -> float:
         raise GameEnds

@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame, Game, NoEstimate
+from gametree.options import check_instance
 from gametree.search.hook import Recursion
 from gametree.search.result import Result
 from gametree.search.supervise import supervised
@@ -29,8 +30,7 @@ def start(
 
 def root_state(game: AnyGame, state: Any) -> Any:
     """The state to search from: the one given, a typed position, or else the start of the game."""
-    if isinstance(game, type):
-        raise TypeError(f"{game.__name__} is a class. Make a game from it: {game.__name__}().")
+    check_instance(game, "a game")
     if not isinstance(game, Game) and not hasattr(game, "actions"):
         raise TypeError(f"Expected a game, not {game!r:.40}. For nested lists, use gt.Tree(...).")
     if state is None:

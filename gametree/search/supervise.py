@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import Context, ContextVar, copy_context
-from threading import Lock, Thread
-from time import monotonic, sleep
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from time import monotonic
 from traceback import walk_tb
+
+from gametree.search.patrol import Patrol
 
 PATIENCE = 4.0  # seconds
 PAUSE = 60.0  # between remarks, so that a loop of slow searches does not fill the page
@@ -14,38 +15,23 @@ PAUSE = 60.0  # between remarks, so that a loop of slow searches does not fill t
 supervising = ContextVar("supervising", default=False)
 
 
-class Watchdog:
-    """One thread for all searches, since starting a thread takes longer than a small search."""
-
+class Watchdog(Patrol):
     def __init__(self) -> None:
-        self.searches: dict[object, tuple[float, Context, float | None]] = {}
-        self.lock = Lock()
-        self.thread: Thread | None = None
-        self.idle = True  # no search has begun since the last round
+        super().__init__(0.5)
+        self.silent_until = 0.0
 
     def watch(self, key: object, depth: float | None) -> None:
-        with self.lock, suppress(RuntimeError):  # Python in a browser has no threads
-            # The context tells Jupyter under which cell to print.
-            self.searches[key] = monotonic() + PATIENCE, copy_context(), depth
-            self.idle = False
-            if self.thread is None or not self.thread.is_alive():
-                self.thread = Thread(target=self._patrol, daemon=True)
-                self.thread.start()
+        if self.thread is None:  # a new run of searches
+            self.silent_until = 0.0
+        deadline, context = monotonic() + PATIENCE, copy_context()
 
-    def _patrol(self) -> None:
-        silent_until = 0.0
-        while True:
-            sleep(0.5)
-            for key, (deadline, context, depth) in self.searches.copy().items():
-                if monotonic() > max(deadline, silent_until):
-                    self.searches.pop(key, None)
-                    silent_until = monotonic() + PAUSE
-                    context.run(_remark, depth)
-            with self.lock:
-                if self.idle and not self.searches:
-                    self.thread = None
-                    return
-                self.idle = True
+        def check() -> None:
+            if monotonic() > max(deadline, self.silent_until):
+                self.remove(key)
+                self.silent_until = monotonic() + PAUSE
+                context.run(_remark, depth)  # the context tells Jupyter under which cell to print
+
+        self.add(key, check)
 
 
 watchdog = Watchdog()
@@ -70,7 +56,7 @@ def supervised(depth: float | None, *, quiet: bool = False) -> Iterator[None]:
             raise
         raise ValueError(explanation) from None
     finally:
-        watchdog.searches.pop(key, None)
+        watchdog.remove(key)
         supervising.reset(token)
 
 

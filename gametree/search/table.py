@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
+from gametree.options import whole_number
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -32,9 +34,7 @@ class Table:
     """
 
     def __init__(self, *, size: int = 1_000_000, deeper: bool = False) -> None:
-        if type(size) is not int or size < 1:
-            raise ValueError(f"size={size!r} must be a whole number of positions from 1.")
-        self.size: int = size
+        self.size: int = whole_number("size", size, 1)
         self.deeper: bool = deeper
         self.hits: int = 0
         self._entries: OrderedDict[Any, Entry] = OrderedDict()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import isclose
 from typing import TYPE_CHECKING, Any
 
+from gametree.text import table
 from gametree.trace.growth import Growth
 from gametree.trace.numbers import show_number
 
@@ -106,9 +107,4 @@ class Comparison:
         return work_html(self)
 
     def __repr__(self) -> str:
-        cells = self._cells()
-        first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-        lines = [
-            "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in cells
-        ]
-        return "\n".join([*lines, *self._footnotes()])
+        return "\n".join([*table(self._cells(), numbers=True), *self._footnotes()])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gametree.options import whole_number
 from gametree.search.start import plies
 from gametree.trace.history import History
 from gametree.trace.numbers import show_count
@@ -24,8 +25,7 @@ def excerpt(
     What the search never entered is drawn for a `Tree`. In other games, whose pruned branches
     can be huge, such a branch is kept as its top node, unless `unvisited` asks for it.
     """
-    if isinstance(max_nodes, bool) or not isinstance(max_nodes, int) or max_nodes < 1:
-        raise ValueError(f"max_nodes={max_nodes!r} must be a whole number from 1.")
+    whole_number("max_nodes", max_nodes, 1)
     trace, limit = root.trace, plies(depth)
     nodes, level, ply = [root], [root], 0
     opened: set[History] = set()

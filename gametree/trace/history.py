@@ -9,7 +9,7 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Literal
 
-from gametree.games.tree import TreeNode
+from gametree.games.trees.build import TreeNode
 from gametree.search.hook import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node

@@ -5,7 +5,7 @@ from math import inf
 from string import Formatter
 
 from gametree.games.game import Player
-from gametree.games.tree import TreeNode
+from gametree.games.trees.build import TreeNode
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.numbers import show_number

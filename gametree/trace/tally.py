@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gametree.games.tree import TreeNode
+from gametree.games.trees.build import TreeNode
 from gametree.trace.rows import Column
 from gametree.trace.steps import Kind
 from gametree.trace.trace import Trace

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.games.tree import TreeNode
+from gametree.games.trees.build import TreeNode
 from gametree.search.result import Result
 from gametree.search.start import Evaluate
 from gametree.trace.bounds import prove_bounds
@@ -105,6 +105,7 @@ class Trace:
         question: bool = False,
         depth: int | None = None,
         max_nodes: int | None = None,
+        caption: str | None = None,
     ) -> Digraph:
         """The search at a step, by default the last, as a `graphviz.Digraph`.
 
@@ -112,11 +113,13 @@ class Trace:
         after `step`; with no step, nothing at all.
 
         A tree with more plies than `depth`, or more nodes than `max_nodes`, is drawn from the top
-        as far as it fits, with a note of what is left out.
+        as far as it fits, with a note of what is left out. `caption` replaces the words below it.
         """
         from gametree.view.figure import trace_figure
 
-        return trace_figure(self, step, question=question, depth=depth, max_nodes=max_nodes)
+        return trace_figure(
+            self, step, question=question, depth=depth, max_nodes=max_nodes, caption=caption
+        )
 
     def save(
         self,
@@ -126,17 +129,27 @@ class Trace:
         question: bool = False,
         depth: int | None = None,
         max_nodes: int | None = None,
+        caption: str | None = None,
         tex: str | None = None,
     ) -> None:
         """Write a figure (`.svg`, `.png`, `.pdf`, `.dot`, `.tex`, `.txt`) or the stepper (`.html`).
 
         A figure shows the last step and the stepper opens on the first, unless `step` is given.
-        `question`, `depth` and `max_nodes` are as for `to_graphviz`. `tex` is `"picture"` (the
-        default) to `\\input`, `"document"` to compile, or `"beamer"` for a frame a step.
+        `tex` is `"picture"` (the default) to `\\input`, `"document"` to compile, or `"beamer"` for
+        a frame a step. The other options are as for `to_graphviz`.
         """
         from gametree.view.export import save
 
-        save(self, path, step=step, question=question, depth=depth, max_nodes=max_nodes, tex=tex)
+        save(
+            self,
+            path,
+            step=step,
+            question=question,
+            depth=depth,
+            max_nodes=max_nodes,
+            caption=caption,
+            tex=tex,
+        )
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.show()._repr_mimebundle_(**options)

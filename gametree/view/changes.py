@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from gametree.games.game import MAX, Player
-from gametree.games.tree import Draft, Tree, TreeNode
-from gametree.games.trees.draft import next_mover, quote
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
+from gametree.games.trees.draft import Draft, next_mover, quote
 
 Key = tuple[int, ...]  # a node's place among its siblings, at each ply from the root
 Changed = tuple[Tree, Key]
@@ -13,14 +14,14 @@ Changed = tuple[Tree, Key]
 def set_value(tree: Tree, key: Key, text: str) -> Changed:
     root = tree._draft()
     _leaf(root, key).value = _number(text)
-    return Tree._from_draft(root), key
+    return Tree(root), key
 
 
 def nudge(tree: Tree, key: Key, by: int) -> Changed:
     root = tree._draft()
     leaf = _leaf(root, key)
     leaf.value = round((leaf.value or 0) + by, 12)  # or 0.1 + 1 - 1 would not be 0.1
-    return Tree._from_draft(root), key
+    return Tree(root), key
 
 
 def add_child(tree: Tree, key: Key) -> Changed:
@@ -31,13 +32,13 @@ def add_child(tree: Tree, key: Key) -> Changed:
         _insert(node, len(node.children))
     else:
         node.children, node.value = [Draft(node.value)], None
-    return Tree._from_draft(root), (*key, len(node.children) - 1)
+    return Tree(root), (*key, len(node.children) - 1)
 
 
 def add_sibling(tree: Tree, key: Key) -> Changed:
     root = tree._draft()
     _insert(_parent(root, key), key[-1] + 1)
-    return Tree._from_draft(root), (*key[:-1], key[-1] + 1)
+    return Tree(root), (*key[:-1], key[-1] + 1)
 
 
 def remove(tree: Tree, key: Key) -> Changed:
@@ -47,10 +48,10 @@ def remove(tree: Tree, key: Key) -> Changed:
     gone = parent.children.pop(key[-1])
     if parent.children:
         _rescale(parent)
-        return Tree._from_draft(root), (*key[:-1], min(key[-1], len(parent.children) - 1))
+        return Tree(root), (*key[:-1], min(key[-1], len(parent.children) - 1))
     if parent.value is None:
         parent.value = gone.value or 0
-    return Tree._from_draft(root), key[:-1]
+    return Tree(root), key[:-1]
 
 
 def shift(tree: Tree, key: Key, by: int) -> Changed:
@@ -60,7 +61,7 @@ def shift(tree: Tree, key: Key, by: int) -> Changed:
     if not 0 <= place < len(siblings):
         raise ValueError(f"That node is already the {'first' if by < 0 else 'last'} child.")
     siblings.insert(place, siblings.pop(key[-1]))
-    return Tree._from_draft(root), (*key[:-1], place)
+    return Tree(root), (*key[:-1], place)
 
 
 def swap_players(tree: Tree, key: Key) -> Changed:
@@ -75,7 +76,7 @@ def swap_players(tree: Tree, key: Key) -> Changed:
 
     root = tree._draft()
     swap(root, tree.initial, MAX)
-    return Tree._from_draft(root), key
+    return Tree(root), key
 
 
 def _find(root: Draft, key: Key) -> Draft:

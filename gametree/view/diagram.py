@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gametree.games.game import CHANCE, MAX, MIN
+from gametree.text import clip
 from gametree.view.canvas import (
     BOLD,
     FONT,
@@ -15,7 +16,7 @@ from gametree.view.canvas import (
     text_width,
     wrap,
 )
-from gametree.view.item import BLANK, Item, Sheet, clip
+from gametree.view.item import BLANK, Item, Sheet
 from gametree.view.layout import (
     BLUE,
     FAINT,

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from anywidget import AnyWidget
 from traitlets import Dict, Instance
 
-from gametree.games.game import CHANCE
-from gametree.games.tree import Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import has_chance
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import PRESETS, Convention
 from gametree.search.expectiminimax import expectiminimax
@@ -22,6 +21,7 @@ from gametree.view import changes
 from gametree.view.assets import bundle
 from gametree.view.glyph import Json, node_id, node_key
 from gametree.view.scene import Scene
+from gametree.view.widget import Widget
 
 MOST_NODES = 1000  # every change searches the whole tree, and sends all of it
 MOST_UNDOS = 500
@@ -45,7 +45,7 @@ class Version:
     selected: changes.Key = ()
 
 
-class Editor(AnyWidget):
+class Editor(Widget):
     """Edits a tree. `tree`, `convention` and `trace` can be read and observed, but not set."""
 
     _esm = bundle("editor-widget.js")
@@ -65,18 +65,12 @@ class Editor(AnyWidget):
         self._past: deque[Version] = deque(maxlen=MOST_UNDOS)
         self._future: deque[Version] = deque()
         self._show(version, trace)
-        self.on_msg(self._answer)
 
-    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
-        try:
-            if request["revision"] != self._view["revision"]:
-                raise ValueError("The tree was changed elsewhere just now. Look, and try again.")
-            self._do(request["action"], node_key(request["node"]), *request["given"])
-            reply: Json = {"view": self._view}
-        except Exception as error:  # raised here it would show nowhere, so the page is told
-            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-            reply = {"error": f"{kind}{error}"}
-        self.send({"id": request["id"], **reply})
+    def _answer(self, request: Json) -> Json:
+        if request["revision"] != self._view["revision"]:
+            raise ValueError("The tree was changed elsewhere just now. Look, and try again.")
+        self._do(request["action"], node_key(request["node"]), *request["given"])
+        return {"view": self._view}
 
     def _do(self, action: str, key: changes.Key, *given: Any) -> None:
         """Make a change at a node. One that fails leaves everything as it was."""
@@ -114,11 +108,10 @@ class Editor(AnyWidget):
             self.set_trait("convention", version.convention)
             self.set_trait("trace", trace)
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _still(self) -> Json:
         from gametree.view.figure import fallback
 
-        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | fallback(self.trace, None), metadata
+        return fallback(self.trace, None)
 
     def __repr__(self) -> str:
         return f"<Editor of {self.tree!r}>"
@@ -131,13 +124,9 @@ def _search(version: Version) -> Trace:
             f"That makes {tree.initial.size:,} nodes, and the editor takes up to {MOST_NODES:,}. "
             "To watch a larger tree, use gt.record(gt.alphabeta, tree)."
         )
-    if _has_chance(tree.initial):
+    if has_chance(tree.initial):
         return record(expectiminimax, tree)
     return record(alphabeta, tree, convention=version.convention)
-
-
-def _has_chance(node: TreeNode) -> bool:
-    return node.player == CHANCE or any(map(_has_chance, node.children.values()))
 
 
 def _picture(trace: Trace) -> Json:

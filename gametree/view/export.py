@@ -26,6 +26,7 @@ def save(
     question: bool = False,
     depth: int | None = None,
     max_nodes: int | None = None,
+    caption: str | None = None,
     tex: str | None = None,
 ) -> None:
     """Write the format that the suffix names. The path is checked before any work is done."""
@@ -39,8 +40,15 @@ def save(
         raise ValueError(f"tex={tex!r} is for LaTeX. End the name with .tex, not {suffix}.")
     if question and suffix == ".html":
         raise ValueError("The stepper shows the solution. Save a question as .pdf, .tex or .txt.")
+    if caption is not None and suffix == ".html":
+        raise ValueError("The stepper has a sentence for each step. Leave out the caption.")
     destination(path)
-    options: dict[str, Any] = {"question": question, "depth": depth, "max_nodes": max_nodes}
+    options: dict[str, Any] = {
+        "question": question,
+        "depth": depth,
+        "max_nodes": max_nodes,
+        "caption": caption,
+    }
     data: bytes | str
     if suffix == ".html":
         from gametree.view.page import stepper_page

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gametree.games.tree import Tree, TreeNode
-from gametree.search.start import plies
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
+from gametree.options import check_flags
+from gametree.text import clip
 from gametree.trace.excerpt import excerpt
 from gametree.trace.history import History, Look
 from gametree.trace.node import Node
 from gametree.trace.numbers import show_bounds, show_chance, show_count, show_number, show_window
 from gametree.trace.steps import Step
 from gametree.view.diagram import Diagram
-from gametree.view.item import BLANK, Item, Sheet, clip
+from gametree.view.item import BLANK, Item, Sheet
 from gametree.view.render import Figure, NoGraphviz
 
 if TYPE_CHECKING:
@@ -37,21 +39,21 @@ def trace_sheet(
     question: bool = False,
     depth: int | None = None,
     max_nodes: int | None = None,
+    caption: str | None = None,
 ) -> Sheet:
     """The search at a step, with that step's sentence; or, with no step, the finished search.
 
     A question has blanks for all that comes after the step; or, with no step, for everything.
     """
-    if question not in (True, False):
-        raise ValueError(f"question={question!r} must be True or False.")
+    check_flags(question=question)
     moment = trace.steps[trace.steps._resolve(step)]
     if max_nodes is None:
         by_default = TREE_NODES if trace._is_tree else GAME_NODES
         max_nodes = by_default if depth is None else NODES_AT_A_GIVEN_DEPTH
-    part = excerpt(trace._history, depth=depth, max_nodes=max_nodes)
+    part = excerpt(trace._history, depth=depth, max_nodes=max_nodes, unvisited=question)
     nodes, note = part.nodes, part.note
-    if question:
-        nodes, note = _unpruned(trace._history, depth, max_nodes)
+    if question and note:  # a count of visits would tell of the solution
+        note = f"Shown to depth {len(nodes[-1].node.path)}: the leaves below that are left out."
 
     items: Items = {}
     for history in nodes:
@@ -82,6 +84,8 @@ def trace_sheet(
     if step is not None:
         sheet.caption.insert(0, moment.sentence)
         _point(sheet, items, moment)
+    if caption is not None:  # the note stays, or a part of the tree would pass for the whole
+        sheet.caption = [*str(caption).splitlines(), note]
     sheet.caption = [text for text in sheet.caption if text]
     return sheet
 
@@ -184,17 +188,6 @@ def _estimate(history: History) -> str:
         f"A question needs an estimate for every leaf, and the trace cannot work out {node.name}'s "
         "as the search did. Pass the function to record as evaluate=."
     )
-
-
-def _unpruned(root: History, depth: int | None, max_nodes: int) -> tuple[list[History], str]:
-    """As many whole plies as fit, with no regard to where the search went, and a note if cut."""
-    nodes, level, ply = [root], [root], 0
-    while more := sum(len(history.node._moves) for history in level if not history.is_leaf):
-        if ply >= plies(depth) or len(nodes) + more > max_nodes:
-            return nodes, f"Shown to depth {ply}: the leaves below that are left out."
-        level = [child for history in level for child in history.children]
-        nodes, ply = nodes + level, ply + 1
-    return nodes, ""
 
 
 def _task(trace: Trace) -> str:

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from gametree.games.tree import TreeNode
+from gametree.games.trees.build import TreeNode
+from gametree.text import clip
 from gametree.trace.node import Node
 from gametree.trace.numbers import show_chance, show_number
 
@@ -44,8 +45,7 @@ def glyph(node: Node, is_leaf: bool) -> Json:
     lines = str(node.state).splitlines() or [""]
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 1 :] = ["…"]
-    cut = [text if len(text) <= MOST_COLUMNS else text[: MOST_COLUMNS - 1] + "…" for text in lines]
-    return data | {"lines": cut}
+    return data | {"lines": [clip(line, MOST_COLUMNS) for line in lines]}
 
 
 def as_image(svg: str) -> Json:

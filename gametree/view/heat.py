@@ -8,6 +8,7 @@ from gametree.agents.othello.blend import Breakdown
 from gametree.games.bitboards import BOARD, SQUARES, squares
 from gametree.games.pictures import svg
 from gametree.games.pictures.othello import BLACK, WHITE
+from gametree.text import clip
 
 CELL, MARGIN, PANEL, ROW = 40, 24, 290, 46
 FOR_BLACK, FOR_WHITE, NEUTRAL = (47, 125, 235), (240, 130, 30), (228, 230, 232)
@@ -67,7 +68,7 @@ def _bars(breakdown: Breakdown, left: float) -> list[str]:
     ]
     y = MARGIN + 22
     for row in breakdown.terms:
-        name = row.term if len(row.term) <= 20 else f"{row.term[:19]}…"
+        name = clip(row.term, 20)
         text = f"{name}: {_signed(row.lead)} × {_weight(row.weight)} = {_signed(row.points)}"
         length = half * row.points / longest
         parts += [

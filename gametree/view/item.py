@@ -58,7 +58,3 @@ class Sheet:
     @property
     def plies(self) -> int:
         return max(ply for _, ply in self.root.walk())
-
-
-def clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

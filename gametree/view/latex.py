@@ -5,9 +5,10 @@ from __future__ import annotations
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
+from gametree.text import clip
 from gametree.view.figure import heading, steps_on, trace_sheet
 from gametree.view.forest import Forest
-from gametree.view.item import Sheet, clip
+from gametree.view.item import Sheet
 from gametree.view.layout import BLUE, FAINT, GREY, INK, ORANGE, RED, STYLES
 from gametree.view.tex_text import escape
 

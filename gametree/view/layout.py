@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from gametree.games.game import CHANCE, Player
+from gametree.text import clip
 from gametree.view.canvas import BOLD, CELL, LEADING, MONO, Point, text_width, wrap
-from gametree.view.item import BLANK, Item, Sheet, clip
+from gametree.view.item import BLANK, Item, Sheet
 from gametree.view.tidy import Span, tidy
 
 INK, GREY, FAINT = "#1f2933", "#59636f", "#a3acb7"

@@ -6,38 +6,27 @@ from math import inf
 
 from gametree.trace.excerpt import excerpt
 from gametree.trace.trace import Trace
-from gametree.view.assets import bundle
+from gametree.view.assets import bundle, document
 from gametree.view.glyph import Json
 from gametree.view.scene import Scene
 
 PAGE_NODES = 3000
 
-TEMPLATE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>{style}</style>
-</head>
-<body class="gt-page">
+BODY = """<body class="gt-page">
 <main><h1>{title}</h1><noscript>This page needs JavaScript.</noscript></main>
 <script id="data" type="application/json">{data}</script>
 <script type="module">{script}</script>
-</body>
-</html>
-"""
+</body>"""
 
 
 def html_page(title: str, script: str, style: str, data: Json) -> str:
     """A page made of a script and a style sheet from `static/`, and the data that they show."""
-    return TEMPLATE.format(
+    body = BODY.format(
         title=escape(title),
-        style=bundle(style),
         script=bundle(script),
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )
+    return document(title, style, body)
 
 
 def stepper_page(trace: Trace, *, step: int, depth: int | None, max_nodes: int | None) -> str:

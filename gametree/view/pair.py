@@ -12,7 +12,7 @@ from gametree.trace.trace import Trace
 STYLE = "<style>.gt-pair .gt .gt-code:not(.gt-source) { display: none }</style>"
 
 
-def side_by_side(heading: str, views: Sequence[tuple[str, Trace, int]]) -> Any:
+def steppers(heading: str, views: Sequence[tuple[str, Trace, int]]) -> Any:
     """A widget: the `heading`, which is HTML, over each titled trace at its step."""
     half = Layout(flex="1 1 26em", min_width="0", margin="0 4px")
     sides = [

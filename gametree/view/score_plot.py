@@ -6,6 +6,7 @@ from matplotlib import style
 
 from gametree.agents.contest.results import SEATS, Results
 from gametree.games.pictures.svg import FAINT
+from gametree.text import clip
 from gametree.view.plot import COLOURS, STYLE, WIDTH, Plot
 
 MOST_AGENTS, LONGEST_NAME = 40, 36
@@ -27,7 +28,7 @@ def score_plot(results: Results) -> Plot:
         for seat, marker, colour in zip(SEATS, "^v", COLOURS[1:], strict=False):
             seats, below = [row[seat] for row in rows], [place + 0.27 for place in places]
             marks += axes.plot(seats, below, marker, color=colour, markersize=4.5)
-        axes.set_yticks(places, [_short(row["agent"]) for row in rows])
+        axes.set_yticks(places, [clip(row["agent"], LONGEST_NAME) for row in rows])
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
         cut = f", for the best {MOST_AGENTS}" if len(results.names) > MOST_AGENTS else ""
         axes.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.4, -0.5), xlabel=f"share of points{cut}")
@@ -36,7 +37,3 @@ def score_plot(results: Results) -> Plot:
         names = ["score, with its 95% interval", "as first", "as second"]
         figure.legend(marks, names, loc="outside upper right", ncols=3)
     return figure
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"

@@ -8,6 +8,7 @@ from typing import Any
 
 from gametree.agents.contest.results import Results
 from gametree.agents.contest.score import Score
+from gametree.text import table
 from gametree.trace.numbers import show_count
 
 HEADINGS = ["agent", "score", "95% interval", "won", "drawn", "lost", "as first", "as second"]
@@ -20,11 +21,7 @@ LEFT = "text-align:left;max-width:16em;overflow-wrap:break-word"
 
 def as_text(results: Results) -> str:
     rows = [HEADINGS, *map(_cells, results.standings)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
-    ]
-    return "\n".join([_title(results), *lines, *_notes(results)])
+    return "\n".join([_title(results), *table(rows, numbers=True), *_notes(results)])
 
 
 def as_html(results: Results) -> str:

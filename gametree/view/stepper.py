@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from anywidget import AnyWidget
 from traitlets import Dict, Int, validate
 
 from gametree.trace.excerpt import excerpt
@@ -10,13 +9,14 @@ from gametree.trace.trace import Trace
 from gametree.view.assets import bundle
 from gametree.view.glyph import Json
 from gametree.view.scene import Scene
+from gametree.view.widget import Widget
 
 WHOLE_STEPS = 1500  # a trace this short is sent whole, and then needs no kernel
 WHOLE_NODES, TOP_NODES = 1000, 100
 STEPS_BEHIND, STEPS_AHEAD = 16, 48  # a longer one is sent in pages of this reach
 
 
-class Stepper(AnyWidget):
+class Stepper(Widget):
     """Steps through a trace. `step` is the current step, from 0."""
 
     _esm = bundle("stepper-widget.js")
@@ -32,7 +32,6 @@ class Stepper(AnyWidget):
         top = excerpt(trace._history, depth=None, max_nodes=WHOLE_NODES if whole else TOP_NODES)
         opening = scene.opening(top, range(len(scene)) if whole else self._near(step))
         super().__init__(step=step, _opening=opening, **options)
-        self.on_msg(self._answer)
 
     @validate("step")
     def _check_step(self, proposal: Any) -> int:
@@ -41,19 +40,14 @@ class Stepper(AnyWidget):
     def _near(self, step: int) -> range:
         return range(max(step - STEPS_BEHIND, 0), min(step + STEPS_AHEAD, len(self._scene)))
 
-    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
-        try:
-            steps = self._near(request["step"]) if "step" in request else ()
-            reply: Json = {"page": self._scene.page(steps, request.get("unfold", ()))}
-        except Exception as error:  # raised here it would show nowhere, so the page is told
-            reply = {"error": f"{type(error).__name__}: {error}"}
-        self.send({"id": request["id"], **reply})
+    def _answer(self, request: Json) -> Json:
+        steps = self._near(request["step"]) if "step" in request else ()
+        return {"page": self._scene.page(steps, request.get("unfold", ()))}
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _still(self) -> Json:
         from gametree.view.figure import fallback
 
-        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | fallback(self._scene.trace, self.step), metadata
+        return fallback(self._scene.trace, self.step)
 
     def __repr__(self) -> str:
         return f"<Stepper at step {self.step} of {self._scene.trace!r}>"

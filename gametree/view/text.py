@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from gametree.text import printable, table
 from gametree.trace.numbers import show_bounds, show_count, show_number, show_window
 from gametree.view.figure import NODES_AT_A_GIVEN_DEPTH, heading, steps_on, trace_sheet
 from gametree.view.item import Item
@@ -13,7 +13,7 @@ from gametree.view.item import Item
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace
 
-WIDEST_COLUMN = 24  # a longer cell pushes its own row aside, and not the whole table
+WIDEST_COLUMN = 24
 LISTED = 30  # pruned nodes that the summary names
 
 
@@ -23,11 +23,14 @@ def trace_text(
     question: bool = False,
     depth: int | None = None,
     max_nodes: int | None = None,
+    caption: str | None = None,
 ) -> str:
     """An indented tree, a table of the steps so far, and the outcome."""
     if max_nodes is None and trace._is_tree:
         max_nodes = NODES_AT_A_GIVEN_DEPTH
-    sheet = trace_sheet(trace, step, question=question, depth=depth, max_nodes=max_nodes)
+    sheet = trace_sheet(
+        trace, step, question=question, depth=depth, max_nodes=max_nodes, caption=caption
+    )
     board = sheet.root.board
     parts = [
         [heading(trace)],
@@ -35,11 +38,11 @@ def trace_text(
         [f"{'  ' * ply}{_describe(item)}" for item, ply in sheet.root.walk()],
     ]
     if step is not None or not question:
-        parts.append(_table(list(_steps(trace, steps_on(sheet, trace, step)))))
+        parts.append(table(list(_steps(trace, steps_on(sheet, trace, step))), widest=WIDEST_COLUMN))
     parts.append([text.removeprefix(f"{heading(trace)}. ") for text in sheet.caption])
     if step is None and not question:
         parts.append(_outcome(trace))
-    paragraphs = ("\n".join(_printable(line).rstrip() for line in part) for part in parts)
+    paragraphs = ("\n".join(printable(line).rstrip() for line in part) for part in parts)
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
@@ -93,25 +96,3 @@ def _outcome(trace: Trace) -> list[str]:
     if len(names) > LISTED:
         names[LISTED:] = [f"and {show_count(len(names) - LISTED, 'other')}"]
     return [*lines, f"Pruned: {', '.join(names) or 'nothing'}"]
-
-
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    rows = [[_printable(cell) for cell in row] for row in rows]
-    widths = [min(max(map(_width, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        for row in rows
-    ]
-
-
-def _width(text: str) -> int:
-    """How many of a terminal's cells the text fills."""
-    spacing = (char for char in text if not unicodedata.combining(char))
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)
-
-
-def _printable(text: str) -> str:
-    """A control character in a name is spelt out, so that it cannot command the terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from anywidget import AnyWidget
 from traitlets import Dict
 
 from gametree.trace.difference import Difference, Side
@@ -13,12 +12,13 @@ from gametree.trace.numbers import show_bounds, show_count, show_number
 from gametree.trace.visit import Visit
 from gametree.view.assets import bundle
 from gametree.view.glyph import Json, glyph, node_id, node_key
+from gametree.view.widget import Widget
 
 TOP_NODES = 200
 NARROWEST, WIDEST = 320, 620  # pixels that a half asks for; without them, the two are stacked
 
 
-class Versus(AnyWidget):
+class Versus(Widget):
     """`only_left` and `only_right` hold the first visit to each node that the other never saw."""
 
     _esm = bundle("versus-widget.js")
@@ -39,15 +39,10 @@ class Versus(AnyWidget):
             _half(side, title, reveal) for side, title in zip(self._sides, titles, strict=True)
         ]
         super().__init__(_opening={"halves": halves, "reveal": reveal})
-        self.on_msg(self._answer)
 
-    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
-        try:
-            side = self._sides[request["side"]]
-            reply: Json = {"nodes": _nodes(side, _opened(side, request["node"]))}
-        except Exception as error:  # raised here it would show nowhere, so the page is told
-            reply = {"error": f"{type(error).__name__}: {error}"}
-        self.send({"id": request["id"], **reply})
+    def _answer(self, request: Json) -> Json:
+        side = self._sides[request["side"]]
+        return {"nodes": _nodes(side, _opened(side, request["node"]))}
 
     def __repr__(self) -> str:
         left, right = (show_count(len(side.only), "node") for side in self._sides)

@@ -17,7 +17,7 @@ def children(game, state):
 
 
 @pytest.mark.parametrize("side", [gt.MAX, gt.MIN])
-@pytest.mark.parametrize("agent", [Search(), LEVELS["hard"](GAME, None)], ids=repr)
+@pytest.mark.parametrize("agent", [Search(), LEVELS["hard"](None)], ids=repr)
 def test_no_sequence_of_moves_beats_the_tic_tac_toe_player(agent, side):
     @cache
     def scores(state):

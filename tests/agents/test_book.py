@@ -9,7 +9,7 @@ from gametree.agents import Book, Search, disc_count, phased_blend
 from gametree.agents.match import Match
 
 GAME, SMALL = gt.Othello(), gt.Othello(6)
-SAMPLE = Path(__file__).with_name("book-v1.json")
+SAMPLE = Path(__file__).parent / "samples" / "book-v1.json"
 SHORTEST = "e6f4e3f6g5d6e7f5c5"  # Black takes every disc
 STRONG = Search(depth=2, evaluate=phased_blend)
 PGN = """[Event "Café; open"]

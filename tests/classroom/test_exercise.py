@@ -255,7 +255,7 @@ def test_an_answer_that_cannot_be_read_says_why(answer, message):
         ([0] * 1000, {}, "takes 1,000"),
         (AIMA, {"algorithm": "mtdf"}, "alphabeta"),
         (AIMA, {"algorithm": "minimax", "windows": True}, "no α and β"),
-        (AIMA, {"convention": {"ties": True}}, "prune_ties"),
+        (AIMA, {"convention": {"ties": True}}, "Unknown convention"),
         (AIMA, {"values": (1, 9)}, "True or False"),
     ],
 )

@@ -4,7 +4,8 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gametree.classroom.gradebook import Mark, Problem, write_gradebook
+from gametree.classroom.gradebook import write_gradebook
+from gametree.classroom.marks import Mark, Problem
 from gametree.classroom.mistakes import MISTAKES
 from gametree.classroom.outbox import file_stem
 

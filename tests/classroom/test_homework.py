@@ -12,6 +12,7 @@ from pypdf import PdfReader
 
 import gametree as gt
 from gametree.classroom import handouts
+from gametree.classroom.booklet import legible
 from gametree.cli import main
 from gametree.view.render import NoGraphviz
 
@@ -64,7 +65,7 @@ class Course:
         return json.dumps(notebook)
 
     def pages(self, name="handouts/print.pdf"):
-        return [page.extract_text() for page in PdfReader(self.folder / name).pages]
+        return [legible(page) for page in PdfReader(self.folder / name).pages]
 
 
 @pytest.fixture

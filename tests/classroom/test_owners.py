@@ -7,6 +7,7 @@ import pytest
 from classroom.programs import MINIMAX, PRELUDE
 
 from gametree.classroom.check.owners import by_roster
+from gametree.classroom.gradebook import write_gradebook
 from gametree.classroom.marks import Mark
 from gametree.cli import main
 
@@ -66,3 +67,10 @@ def test_a_canvas_download_is_graded_by_its_roster(tmp_path):
     feedback = (tmp_path / "feedback/5102.html").read_text("utf-8")
     assert "Deux, Étudiante" in feedback
     assert "the right search of that tree" in feedback
+
+
+def test_a_stray_file_is_not_counted_as_a_student(tmp_path):
+    rows, problems = by_roster([marked("ada"), marked("notes", 0.5)], {"ada": ""})
+    assert "1 student: 1 graded." in write_gradebook(tmp_path, rows, problems, title="Lab")
+    assert "notes,,0.5,,unknown" in (tmp_path / "grades.csv").read_text("utf-8")
+    assert "<b>100%</b> mean" in (tmp_path / "report.html").read_text("utf-8")

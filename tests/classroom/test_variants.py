@@ -55,7 +55,7 @@ def test_a_seed_keeps_its_tree():
         {"branching": 3, "depth": 3, "pruned": 16, "root": "min", "high": 50},
         {"depth": 3, "pruned": 2},
         {"low": 0, "high": 9, "pruned": 5},
-        {"ties": True, "pruned": 4, "convention": {"prune_ties": False}},
+        {"ties": True, "pruned": 4, "convention": "cs188+update-first"},
     ],
     ids=str,
 )

@@ -19,7 +19,7 @@ def ask(widget, action, **request):
     """Send what the browser would, and return the reply."""
     replies = []
     widget.send = replies.append
-    widget._answer(widget, {"id": "", "action": action, "answer": {}, **request}, None)
+    widget._receive(widget, {"id": "", "action": action, "answer": {}, **request}, None)
     return replies[0]
 
 

@@ -5,19 +5,19 @@ import json
 import pytest
 
 from gametree.cli import main
-from gametree.cli.convention import typed_convention
+from gametree.search.convention import as_convention, name_of
 
 OURS = "ties do not prune, fail-soft, update first"
 
 
 def test_a_mix_that_has_a_preset_goes_by_its_name():
-    assert typed_convention("AIMA + update_first") == "cs61b"
+    assert name_of(as_convention("AIMA + update_first")) == "cs61b"
 
 
 @pytest.mark.parametrize("text", ["", "knuth", "aima+fail-hard", "update-first"])
 def test_an_unknown_convention_gets_the_choices(text):
     with pytest.raises(ValueError, match=r"cs188.*\+update-first"):
-        typed_convention(text)
+        as_convention(text)
 
 
 def test_show_takes_a_mix(capsys):

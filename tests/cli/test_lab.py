@@ -122,7 +122,8 @@ def test_python_m_gametree_names_the_commands(argv, status):
 def test_jupyterlab_opens_on_the_first_lesson_with_this_python(browser, tmp_path):
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "0"  # as outside a virtual environment
     command = [sys.executable, "-m", "gametree", "lab", "."]
-    with jupyter(tmp_path, command=command) as server, browser.new_page() as page:
+    with jupyter(tmp_path, command=command) as server, Lab(browser, server) as lab:
+        page = lab.page
         other = server.home / "data/kernels/python3/kernel.json"
         other.parent.mkdir(parents=True)
         spec = {"argv": ["another-python"], "display_name": "Another", "language": "python"}
@@ -133,6 +134,4 @@ def test_jupyterlab_opens_on_the_first_lesson_with_this_python(browser, tmp_path
         idle = f"() => {NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'"
         page.wait_for_function(idle, timeout=120_000)
         assert page.evaluate(f"{NOTEBOOK}.context.path") == "01-minimax.ipynb"
-        session = Lab(browser, server)
-        session.page = page
-        assert Path(session.run("import sys; print(sys.prefix)")).samefile(sys.prefix)
+        assert Path(lab.run("import sys; print(sys.prefix)")).samefile(sys.prefix)

@@ -94,7 +94,8 @@ def test_an_interrupt_stops_every_thread_and_the_next_solve_works(monkeypatch, c
         if thread.name.startswith("gametree-engine"):
             thread.join(20)
             assert not thread.is_alive()
-    assert "Estimating" in capsys.readouterr().err
+    *earlier, last = capsys.readouterr().err.split("\r")
+    assert "Estimating" in "".join(earlier) and last.startswith("Interrupted: ")
     assert gt.solve(gt.Othello(4)).value == -10
     assert "Solved. Black's lead is -10" in capsys.readouterr().err
     gt.solve(gt.Othello(4), progress=False)
@@ -104,7 +105,7 @@ def test_an_interrupt_stops_every_thread_and_the_next_solve_works(monkeypatch, c
 @pytest.mark.parametrize("option", ["threads", "megabytes"])
 @pytest.mark.parametrize("given", [0, -1, 1.5, "2", True])
 def test_a_bad_option_is_named(option, given):
-    with pytest.raises(ValueError, match=f"{option}=.* whole number"):
+    with pytest.raises(ValueError, match=f"{option} must be a whole number from 1, not"):
         gt.solve(gt.Othello(4), **{option: given})
 
 

@@ -22,7 +22,7 @@ def test_every_shape_is_seen_as_the_hook_sees_ours(shape, case):
         observe(SHAPES[shape], game, depth=depth),
         gt.record(reference(shape), game, depth=depth),
     )
-    assert (seen.outcome, seen.error, seen.takes_depth) == ("returned", None, True)
+    assert (seen.outcome, seen.error) == ("returned", None)
     assert (seen.value, seen.has_move) == (ours.value, shape in WITH_MOVE)
     assert seen.move == (ours.move if seen.has_move else None)
     assert list(seen.visited) == [visit.path for visit in ours.visited]

@@ -16,7 +16,7 @@ def ask(editor, action, node="r", *given):
     replies = []
     editor.send = replies.append
     request = {"id": "", "revision": editor._view["revision"], "node": node}
-    editor._answer(editor, request | {"action": action, "given": given}, None)
+    editor._receive(editor, request | {"action": action, "given": given}, None)
     return replies[0].get("error")
 
 
@@ -100,7 +100,7 @@ def test_any_run_of_changes_gives_a_tree_that_reads_back_and_undoes(seed):
 
 def test_editing_a_leaf_makes_a_cut_appear(lab):
     cell = f"import gametree as gt\neditor = gt.edit({AIMA})\neditor"
-    page = lab.open([cell], permissions=["clipboard-read", "clipboard-write"])
+    page = lab.open([cell])
     editor, keys = page.locator(".gt-editor"), page.keyboard
     text = editor.get_by_label("The tree as text")
     expect(editor.locator(".gt-cut")).to_have_count(2)

@@ -71,3 +71,17 @@ def test_a_question_shows_the_estimates_that_record_was_given():
     trace = gt.record(gt.alphabeta, tree, depth=2, evaluate=lambda node: estimates[node.name])
     assert [node.name for node in trace.pruned] == ["G"]
     assert "G: 94" in trace_text(trace, question=True)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "tex", "svg"])
+def test_a_caption_replaces_the_task_but_not_the_note_of_what_is_left_out(tmp_path, suffix):
+    trace, path = gt.record(gt.alphabeta, gt.Tree.random(2, 3, seed=1)), tmp_path / f"q.{suffix}"
+    trace.save(path, question=True, depth=2, caption="Aufgabe <b>")
+    text = path.read_text("utf-8")
+    assert "Aufgabe" in text and "Shown to depth 2" in text and "Fill in" not in text
+    assert ("<b>" in text) == (suffix == "txt")
+
+
+def test_the_stepper_takes_no_caption(tmp_path):
+    with pytest.raises(ValueError, match="Leave out the caption"):
+        gt.record(gt.minimax, gt.Tree([1, 2])).save(tmp_path / "a.html", caption="Lecture")

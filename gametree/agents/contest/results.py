@@ -14,7 +14,7 @@ from gametree.agents.contest.score import Score, score
 from gametree.files import csv_text, write_atomically
 from gametree.games.game import AnyGame
 from gametree.games.notation import list_moves
-from gametree.games.options import whole_number
+from gametree.options import whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

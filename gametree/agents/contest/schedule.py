@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import Any
 
 from gametree.agents.match import Match
-from gametree.agents.othello.symmetry import canonical
 from gametree.agents.random import Random
 from gametree.games.game import MAX, MIN, AnyGame
 from gametree.games.othello import OthelloBoard
+from gametree.games.symmetry import canonical
 
 Opening = tuple[Any, ...]
 LONGEST = 12  # plies in an opening whose length is left to us

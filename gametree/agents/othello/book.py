@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, Self
 from gametree.agents.othello import shelf
 from gametree.agents.othello.entry import Entry
 from gametree.agents.othello.records import positions_and_winner, records
-from gametree.agents.othello.symmetry import canonical
 from gametree.files import read_text
 from gametree.games.game import AnyGame
 from gametree.games.notation import list_moves
-from gametree.games.options import whole_number
 from gametree.games.othello import Othello, OthelloBoard
+from gametree.games.symmetry import canonical
+from gametree.options import whole_number
 from gametree.search.altered import altered
 from gametree.search.start import root_state
 from gametree.trace.numbers import show_count

@@ -5,14 +5,14 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from gametree.agents.othello.entry import Entry
-from gametree.agents.othello.symmetry import canonical
 from gametree.files import MAX_BYTES, read_text, write_atomically
 from gametree.games.bitboards import BOARD
 from gametree.games.game import MAX, MIN
-from gametree.games.options import whole_number
 from gametree.games.othello import Othello, OthelloBoard
+from gametree.games.symmetry import canonical
+from gametree.options import whole_number
 
-FORMAT, VERSION = "gametree book", 1
+FORMAT, VERSION = "gametree-book", 1
 MOST = 10**12
 
 

@@ -46,9 +46,9 @@ class Diagnosis:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle: dict[str, Any] = {"text/plain": repr(self)}
         if self._example and (views := self._example.views):
-            from gametree.view.pair import side_by_side
+            from gametree.view.pair import steppers
 
-            widget = side_by_side(self._html(tables=False), views)
+            widget = steppers(self._html(tables=False), views)
             bundle = widget._repr_mimebundle_(**options) | bundle
         return bundle | {"text/html": self._html(tables=True)}
 

@@ -14,7 +14,7 @@ from gametree.classroom.check.attempt import Attempt
 from gametree.classroom.check.parting import Parting, find_parting
 from gametree.classroom.check.standard import Flaw, Standard
 from gametree.games.game import Player
-from gametree.games.tree import TreeNode
+from gametree.games.trees.build import TreeNode
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trace.watch.arguments import Function

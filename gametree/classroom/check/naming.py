@@ -10,7 +10,8 @@ from gametree.classroom.check.standard import Standard
 from gametree.classroom.check.trials import REACH
 from gametree.classroom.faulty import Fault
 from gametree.classroom.mistakes import MISTAKES
-from gametree.games.tree import Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
 from gametree.trace.watch.answer import is_number
 from gametree.trace.watch.arguments import Function
 

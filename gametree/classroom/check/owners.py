@@ -22,7 +22,7 @@ def by_roster(marks: Iterable[Mark], names: Mapping[str, str]) -> tuple[list[Mar
             fit = f"the ids {' and '.join(owners)}" if owners else "no id from the roster"
             detail = f"Its name has {fit}, so it has a row of its own."
             problems.append(Problem("unknown", mark.id, detail))
-            strays.append(mark)
+            strays.append(replace(mark, status="unknown"))
     for student, name in names.items():
         mark = _counted(own[student])
         if not own[student] or mark.status == "duplicate":

@@ -1,6 +1,5 @@
 """What counts as right: the algorithm, the course's rule for ties, and the harmless habits."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -9,7 +8,7 @@ from itertools import product
 from typing import Self
 
 from gametree.classroom.check.attempt import Attempt
-from gametree.classroom.faulty import Fault, Run
+from gametree.classroom.faulty import Fault, Run, algorithm_called
 from gametree.games.game import MAX, MIN, Player
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention, as_convention
@@ -40,9 +39,7 @@ class Standard:
 
     @classmethod
     def named(cls, algorithm: str, convention: Convention | str | None, turns: str) -> Self:
-        name = re.sub(r"[\s_-]", "", str(algorithm)).lower()
-        if name not in ("minimax", "alphabeta"):
-            raise ValueError(f"Cannot check {algorithm!r}. Use 'minimax' or 'alphabeta'.")
+        name = algorithm_called(algorithm)
         if turns not in ("alternate", "any"):
             raise ValueError(f"turns={turns!r} must be 'alternate' or 'any'.")
         rule = None if convention is None else as_convention(convention)

@@ -11,7 +11,9 @@ from random import Random
 
 from gametree.classroom.faulty import Fault, Run
 from gametree.games.game import MAX, Player
-from gametree.games.tree import Draft, Tree, TreeNode
+from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
+from gametree.games.trees.draft import Draft
 
 COUNT = 120
 REACH = 9  # no value is further from 0, so any large number will do for infinity
@@ -78,7 +80,7 @@ class Trial:
                 move=move,
             )
 
-        return Tree._from_draft(draft(self.shape, MAX, None))
+        return Tree(draft(self.shape, MAX, None))
 
 
 @cache

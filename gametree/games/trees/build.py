@@ -29,6 +29,10 @@ class TreeNode:
         return self.name
 
 
+def has_chance(node: TreeNode) -> bool:
+    return node.player == CHANCE or any(map(has_chance, node.children.values()))
+
+
 def build(root: Draft) -> TreeNode:
     """The finished tree for a checked draft, which is left as it is."""
     nodes = [root]

@@ -3,11 +3,12 @@
 from numbers import Integral
 from random import Random
 
-from gametree.games.trees.draft import MAX_DEPTH, MAX_NODES, TOO_BIG, TOO_DEEP, Draft, quote
+from gametree.games.trees.draft import MAX_DEPTH, MAX_NODES, TOO_BIG, TOO_DEEP, Draft
+from gametree.options import whole_number
 
 
 def from_leaves(leaves: list[Draft], branching: object) -> Draft:
-    width, full = _whole("branching", branching, 2), 1
+    width, full = whole_number("branching", branching, 2), 1
     while full < len(leaves):
         full *= width
     if full != len(leaves):
@@ -23,7 +24,7 @@ def from_leaves(leaves: list[Draft], branching: object) -> Draft:
 
 
 def at_random(branching: object, depth: object, seed: object) -> Draft:
-    width, plies = _whole("branching", branching, 1), _whole("depth", depth, 0)
+    width, plies = whole_number("branching", branching, 1), whole_number("depth", depth, 0)
     if plies > MAX_DEPTH:
         raise ValueError(f"The tree {TOO_DEEP}")
     if sum(width**ply for ply in range(plies + 1)) > MAX_NODES:
@@ -42,9 +43,3 @@ def at_random(branching: object, depth: object, seed: object) -> Draft:
 
 def _parents(level: list[Draft], width: int) -> list[Draft]:
     return [Draft(children=level[i : i + width]) for i in range(0, len(level), width)]
-
-
-def _whole(option: str, given: object, least: int) -> int:
-    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < least:
-        raise ValueError(f"{option} must be a whole number from {least}, and is {quote(given)}.")
-    return int(given)

@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from threading import Lock, Thread, get_ident
-from time import monotonic, sleep
+from threading import Lock, get_ident
+from time import monotonic
 from typing import Any, NoReturn
 
-PATROL = 0.02  # seconds between the keeper's rounds
+from gametree.search.patrol import Patrol
+
 DEEPEST = 3000  # Python frames; under a much higher limit, endless recursion kills the process
+
+keeper = Patrol(0.02)
 
 
 class Stopped(BaseException):
@@ -36,7 +38,7 @@ class Leash:
             sys.setrecursionlimit(DEEPEST)
         try:
             try:
-                keeper.add(self)
+                keeper.add(self, self.tug)
                 self.held = True
                 return call(), None
             finally:
@@ -47,7 +49,7 @@ class Leash:
         except BaseException as error:
             return None, error
         finally:
-            keeper.leashes.discard(self)
+            keeper.remove(self)
             if limit > DEEPEST:
                 sys.setrecursionlimit(limit)
 
@@ -64,32 +66,3 @@ class Leash:
 
                 self.reason = self.reason or f"was still running after {self.seconds:g} s"
                 pythonapi.PyThreadState_SetAsyncExc(c_ulong(self._thread), py_object(Stopped))
-
-
-class Keeper:
-    """One thread for all leashes, since starting a thread takes longer than a small search."""
-
-    def __init__(self) -> None:
-        self.leashes: set[Leash] = set()
-        self.thread: Thread | None = None
-        self.lock = Lock()
-
-    def add(self, leash: Leash) -> None:
-        with self.lock, suppress(RuntimeError):  # Python in a browser has no threads
-            self.leashes.add(leash)
-            if self.thread is None or not self.thread.is_alive():
-                self.thread = Thread(target=self._patrol, daemon=True)
-                self.thread.start()
-
-    def _patrol(self) -> None:
-        while True:
-            sleep(PATROL)
-            for leash in self.leashes.copy():
-                leash.tug()
-            with self.lock:
-                if not self.leashes:
-                    self.thread = None
-                    return
-
-
-keeper = Keeper()

@@ -24,7 +24,6 @@ class Observation:
     leaves: tuple[Path, ...]  # those whose utility or estimate was read, each once, in order
     reads: tuple[Path, ...]  # the same, with a leaf again whenever the function came back to it
     calls: int  # questions to the game
-    takes_depth: bool
     error: Failure | None
 
 
@@ -67,6 +66,5 @@ def observe(
         leaves=tuple(spot.path for spot in dict.fromkeys(spy.reads)),
         reads=tuple(spot.path for spot in spy.reads),
         calls=spy.calls,
-        takes_depth="limit" in run.parameters.roles,
         error=failure,
     )

@@ -11,6 +11,7 @@ from typing import Any
 
 from gametree.games.game import Player
 from gametree.search.result import Result
+from gametree.text import clip
 from gametree.trace.bounds import Bounds
 from gametree.trace.numbers import show_number
 from gametree.trace.watch.answer import is_number
@@ -57,7 +58,7 @@ def show(value: Any, nesting: int = 2) -> str:
             text = ADDRESS.sub("", " ".join(repr(value).split()))
     except Exception:
         text = f"<{kind.__name__}>"
-    return text if len(text) <= WIDEST else text[: WIDEST - 1] + "…"
+    return clip(text, WIDEST)
 
 
 def is_constant(value: Any) -> bool:

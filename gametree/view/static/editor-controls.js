@@ -74,13 +74,7 @@ export class Controls {
         grouped(left, right),
       ],
     ].map((parts) => html("div", { class: "gt-toolbar" }, ...parts));
-    this.footer = html(
-      "div",
-      { class: "gt-source" },
-      this.summary,
-      this.text,
-      grouped(apply, copy),
-    );
+    this.footer = html("div", { class: "gt-typed" }, this.summary, this.text, grouped(apply, copy));
   }
 
   /** A digit starts a new value, Enter or leaving the field sends it, and Escape drops it. */

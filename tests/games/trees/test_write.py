@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from trees import AIMA
 
 import gametree as gt
-from gametree.games.tree import Draft
+from gametree.games.trees.draft import Draft
 
 SAVED = Path(__file__).with_name("samples") / "saved-v1.json"
 AWKWARD = ["A", "B1", "max", "inf", "3", "None", "value", "format", "a\nb", '"\\n', "“q”", "😀 #"]
@@ -48,7 +48,7 @@ def drafts(draw):
 @settings(max_examples=200)
 @given(drafts())
 def test_save_then_load_and_str_then_read_change_nothing(tmp_path_factory, draft):
-    tree, path = gt.Tree._from_draft(draft), tmp_path_factory.getbasetemp() / "round-trip.json"
+    tree, path = gt.Tree(draft), tmp_path_factory.getbasetemp() / "round-trip.json"
     tree.save(path)
     json.loads(path.read_bytes(), parse_constant=pytest.fail)  # strict JSON has no Infinity
     for again in (gt.Tree.load(path), gt.Tree(str(tree)), gt.Tree(json.loads(path.read_bytes()))):
@@ -103,8 +103,8 @@ def test_what_was_automatic_stays_so_in_an_edit_and_the_original_is_untouched():
     draft = tree._draft()
     draft.player = gt.MIN
     del draft.children[0]
-    assert gt.Tree._from_draft(draft) == gt.Tree(AIMA[1:], root="min")
+    assert gt.Tree(draft) == gt.Tree(AIMA[1:], root="min")
     assert str(tree) == str(AIMA)
     draft.children[0].children.clear()
     with pytest.raises(ValueError, match=r"tree\[0\] has neither"):
-        gt.Tree._from_draft(draft)
+        gt.Tree(draft)

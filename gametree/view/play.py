@@ -31,7 +31,7 @@ class Board(AnyWidget):
     _situation = Dict().tag(sync=True)  # `static/play-widget.js` has the fields
 
 
-class Table(VBox):  # type: ignore[misc]
+class Playing(VBox):  # type: ignore[misc]
     """A game being played. It has the current `state`, the `moves` so far and the open `trace`."""
 
     def __init__(self, match: Match, cast: Cast) -> None:

@@ -1,0 +1,32 @@
+"""A widget that answers its browser's requests. `static/kernel.js` is the other end."""
+
+from typing import Any
+
+from anywidget import AnyWidget
+
+from gametree.view.glyph import Json
+
+
+class Widget(AnyWidget):
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.on_msg(self._receive)
+
+    def _answer(self, request: Json) -> Json:
+        raise NotImplementedError
+
+    def _still(self) -> Json:
+        """What to show, by MIME type, where widgets cannot run."""
+        return {}
+
+    def _receive(self, _widget: object, request: Json, _buffers: object) -> None:
+        try:
+            reply = self._answer(request)
+        except Exception as error:  # raised here it would show nowhere, so the page is told
+            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            reply = {"error": f"{kind}{error}"}
+        self.send({"id": request["id"], **reply})
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        return data | self._still(), metadata
