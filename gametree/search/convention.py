@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from operator import ge, gt
 
 from gametree.options import check_flags
@@ -29,7 +29,7 @@ class Convention:
     update_first: bool = False
 
     def __post_init__(self) -> None:
-        check_flags(**asdict(self))
+        check_flags(**vars(self))
         if self.fail_hard and not self.prune_ties:
             raise ValueError(
                 "fail_hard=True needs prune_ties=True. A clamped value can only tie the bound, "

@@ -10,7 +10,7 @@ from typing import Any
 from gametree.classroom.check.trials import REACH, Trial
 from gametree.classroom.faulty import Fault, Run, simulate
 from gametree.games.tree import Tree
-from gametree.search.convention import Convention
+from gametree.search.convention import PRESETS
 from gametree.trace.watch import Observation, observe
 from gametree.trace.watch.arguments import Function
 
@@ -42,7 +42,7 @@ class Attempt:
 
     def simulate(self, fault: Fault, window: list[float] | None = None) -> Run:
         depth = self.trial.depth or inf
-        return simulate(self.trial.tree, fault, Convention(), depth=depth, window=window)
+        return simulate(self.trial.tree, fault, PRESETS["aima"], depth=depth, window=window)
 
     def expected(self, right: Fault) -> Run:
         if right not in self.trial.key:
