@@ -110,7 +110,7 @@ IN_CODE = {
     "return-in-loop": Mistake(
         "Only the first move is tried",
         "A node returns after its first child, so the other moves are never compared with it.",
-        "How many times does the loop over the moves run, and what ends it?",
+        "Is every move tried? If there is a loop over them, what ends it?",
         _anywhere(Fault(first_only=True)),
     ),
     "returns-move": Mistake(

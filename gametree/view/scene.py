@@ -118,13 +118,14 @@ class Scene:
         code, lit = narrator.code(step)
         source = narrator.pointer(step)
         reveal = step._child if step._child and step._kind in IN_PARENT else visit
+        child = step._child
         if number == len(self) - 1 and line:
-            reveal = line[1]
+            reveal, child = line[1], None
         later_cuts = self.cuts[np.searchsorted(self.cuts, number, side="right") :]
         return {
             "kind": step._kind.name.lower(),
             "node": node_id(visit._node),
-            "child": step._child and node_id(step._child._node),
+            "child": child and node_id(child._node),
             "reveal": node_id(reveal._node),
             "line": line and [node_id(end._node) for end in line],
             "pointer": source and {"from": node_id(source[0]._node), "text": str(source[1])},

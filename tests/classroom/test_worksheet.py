@@ -68,6 +68,16 @@ def test_the_guide_for_minimax_asks_for_values_and_the_move():
     assert [prompt.right for prompt in asked] == ["3", "2", "3", "B"]
 
 
+@pytest.mark.parametrize(("typed", "kept"), [(">7", ">=7"), (">=7", ">=7"), ("<=2", "<=2")])
+def test_a_bound_is_typed_with_or_without_its_equals_sign(page, tmp_path, typed, kept):
+    sheet = tmp_path / "sheet.html"
+    sheet.write_text(sheet_page(gt.Exercise(AIMA), student="1", name="", title="T"), "utf-8")
+    page.goto(sheet.as_uri())
+    node(page, "C").click()
+    page.keyboard.type(f"{typed}\n")
+    expect(page.get_by_label("Node's value")).to_have_value(kept)
+
+
 def test_working_exercises_in_jupyterlab(lab):
     page = lab.open(
         [

@@ -75,7 +75,7 @@ def test_fit_zoom_pan_fold_and_full_screen(page, show):
 
     stepper.locator('[data-node="B"] .gt-fold').click()
     expect(nodes).to_have_count(28)
-    expect(stepper.locator('[data-node="B"] .gt-fold text')).to_have_text("+12")
+    expect(stepper.locator('[data-node="B"] .gt-fold text')).to_have_text("12 more")
     page.keyboard.press("f")
     expect(page.locator(".gt-stepper:fullscreen")).to_be_visible()
 

@@ -91,6 +91,7 @@ def test_a_programs_extra_turns_come_one_by_one_and_two_programs_can_be_paused(l
     press(board, "Play 1")
     expect(board.get_by_role("status")).to_contain_text("North played 3. North played 1.")
     assert {"1", "2", "3"} <= set(page.evaluate("[...seen]"))
+    expect(board.get_by_role("button", name="Why?")).to_be_disabled()  # a function has no search
 
     board.get_by_role("combobox").first.select_option("easy")
     page.wait_for_function("seen.has('5')")

@@ -76,7 +76,8 @@ def test_a_huge_trace_fetches_what_it_needs(lab):
     stepper = page.locator(".gt-stepper")
     expect(stepper.locator("[data-node]")).to_have_count(10)
     centre = stepper.locator('[data-node="5"] .gt-fold')
-    expect(centre.locator("text")).to_have_text("+55,504")  # 55,505 nodes begin in the centre
+    expect(centre.locator("text")).to_have_text("56K more")
+    expect(centre.locator("title")).to_contain_text("55,504")  # 55,505 nodes begin in the centre
     centre.click()
     stepper.locator('[data-node="5 1"] .gt-fold').click()
     expect(stepper.locator('[data-node="5 1 9"]')).to_have_attribute("data-status", "unseen")

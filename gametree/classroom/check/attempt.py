@@ -10,6 +10,7 @@ from typing import Any
 from gametree.classroom.check.trials import REACH, Trial
 from gametree.classroom.faulty import Fault, Run, simulate
 from gametree.games.tree import Tree
+from gametree.games.trees.build import TreeNode
 from gametree.search.convention import PRESETS
 from gametree.trace.watch import Observation, observe
 from gametree.trace.watch.arguments import Function
@@ -34,11 +35,11 @@ class Attempt:
 
     @cached_property
     def leaves(self) -> frozenset[str]:
-        return frozenset(map(self.name, self.seen.leaves))
+        return frozenset(self.node(leaf).name for leaf in self.seen.leaves)
 
-    def name(self, path: tuple[Any, ...]) -> str:
+    def node(self, path: tuple[Any, ...]) -> TreeNode:
         tree = self.trial.tree
-        return reduce(tree.result, path, tree.initial).name
+        return reduce(tree.result, path, tree.initial)
 
     def simulate(self, fault: Fault, window: list[float] | None = None) -> Run:
         depth = self.trial.depth or inf

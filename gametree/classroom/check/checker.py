@@ -10,6 +10,7 @@ from time import monotonic
 from types import EllipsisType, NoneType
 
 from gametree.classroom.check.attempt import Attempt, watch
+from gametree.classroom.check.clues import CLAMPED, clue
 from gametree.classroom.check.diagnosis import Diagnosis
 from gametree.classroom.check.example import Example
 from gametree.classroom.check.naming import name_mistake
@@ -25,10 +26,6 @@ from gametree.trace.watch.arguments import Function, name_of
 PATIENCE = 20  # seconds for all the trials, and again for shrinking
 STARTS = 2  # failures to shrink, of which the smallest result is shown
 CREDIT = {Flaw.NONE: 1, Flaw.LEAVES: 0.5}  # for one trial
-CLAMPED = (
-    "It returns α or β in place of a value beyond them, and does not cut on ties. Such a result "
-    "can only tie the bound, so some cuts are missed."
-)
 
 
 def check_search(
@@ -141,7 +138,7 @@ def _failed(function: Function, attempts: Sequence[Attempt], standard: Standard)
     entry, count = MISTAKES[mistake], sum(map(bool, flaws))
     extent = "" if gravest == Flaw.TOO_LONG else f" on {count} of {len(attempts)} trees"
     opening = f"{name_of(function)} failed as {standard.title}{extent}: {mistake}."
-    explanation = _clue(function, attempts, standard, mistake, form) or entry.explanation
+    explanation = clue(function, attempts, standard, mistake, form) or entry.explanation
     paragraphs = [f"{opening}\n{entry.title}. {explanation}", *example.paragraphs()]
     paragraphs.append(f"Hint: {entry.hint}")
     score = 0 if gravest == Flaw.TOO_LONG else sum(CREDIT.get(f, 0) for f in flaws) / len(flaws)
@@ -165,35 +162,3 @@ def _smallest(function: Function, failures: Sequence[Attempt], standard: Standar
         return trial in known and standard.flaw(known[trial]) == flaw
 
     return known[min((shrink(attempt.trial, fails) for attempt in failures[:STARTS]), key=weight)]
-
-
-def _clue(
-    function: Function,
-    attempts: Sequence[Attempt],
-    standard: Standard,
-    mistake: str,
-    form: Fault | None,
-) -> str | None:
-    """What is known of this function that the catalogue cannot say."""
-    first = attempts[0]
-    if mistake == "returns-move" and not any(
-        a.seen.value is not None or a.seen.error for a in attempts
-    ):
-        return "It returns only a move. Return the value too, as (value, move)."
-    if mistake == "tie-rule" and form:
-        wanted = TIE_RULES[standard.tie_rules[0]]
-        return f"In this course {wanted}, and in this function {TIE_RULES[form.strict_at]}."
-    if mistake != "unknown":
-        return None
-    if form:
-        return CLAMPED
-    if not any(attempt.seen.calls for attempt in attempts):
-        return "It asks the game nothing. Use the game that it is passed, and not a global one."
-    if all(attempt.seen.returned is None for attempt in attempts):
-        return "It returns None. Is a return missing?"
-    if not standard.prunes and replace(standard, prunes=True).style_of(attempts):
-        return 'It prunes, and minimax reads every leaf. Check it as "alphabeta".'
-    again = Attempt.of(function, first.trial)
-    if (again.seen.value, again.leaves) != (first.seen.value, first.leaves):
-        return "It does not do the same twice on one tree. Is something kept from call to call?"
-    return None

@@ -92,13 +92,13 @@ export class Drawing {
   }
 
   /** A node's neighbourhood, from its parent's row to its children's. @param {string} id */
-  around(id) {
+  around(id, beside = 170) {
     const shown = this.nearest(id);
     const { x, ply } = this.places.find((place) => place.id === shown) ?? this.places[0];
     const { box, pitch } = this;
     return {
-      left: Math.max(x - 170, box.left),
-      right: Math.min(x + 170, box.right),
+      left: Math.max(x - beside, box.left),
+      right: Math.min(x + beside, box.right),
       top: Math.max((ply - 1) * pitch - 50, box.top),
       bottom: Math.min((ply + 1) * pitch + 75, box.bottom),
     };

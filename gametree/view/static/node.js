@@ -10,6 +10,7 @@ const SHAPES = {
   chance: "M-19 0a19 19 0 1 0 38 0a19 19 0 1 0-38 0",
 };
 const NAME_Y = { max: 8, min: -6, chance: 0 };
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 0 });
 const CHARACTER = 9.4; // the width of a digit at the size of a value
 
 /** @param {Glyph} glyph */
@@ -190,8 +191,8 @@ export class NodeView {
     if (!this.glyph.width || this.handle === `${folded} ${below}`) return;
     this.handle = `${folded} ${below}`;
     this.element.dataset.folded = String(folded);
-    const text = folded ? `+${below ? showCount(below) : ""}` : "−";
-    const half = Math.max(9, text.length * 3.5 + 4);
+    const text = folded ? `${below ? COMPACT.format(below) : ""} more`.trim() : "−";
+    const half = Math.max(9, text.length * 3.3 + 4);
     const tip = below ? `Unfold: ${showCount(below)} nodes below` : "Unfold";
     this.fold.replaceChildren(
       svg("title", {}, folded ? tip : "Fold"),

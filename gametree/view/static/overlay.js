@@ -1,6 +1,7 @@
 // What floats above the tree: the open nodes' windows, and the arrow from a cut's cause.
 
-import { svg } from "./dom.js";
+import { clamp, svg } from "./dom.js";
+import { isBoard } from "./node.js";
 
 /** @import {Box} from "./framing.js" */
 /** @import {NodeView} from "./node.js" */
@@ -71,6 +72,7 @@ export class Overlay {
     const { element, box } = plate(kind, text, this.size, places, (at) => this.cost(at, perEdge));
     this.parts.push(element);
     this.plates.push(box);
+    return box;
   }
 
   /** A window, beside its node if there is room. @param {NodeView} view @param {string} text @param {boolean} isCause */
@@ -82,7 +84,15 @@ export class Overlay {
       [view.x + 10, above, 1],
       [view.x - 10, above, -1],
     ];
-    this.add(isCause ? "gt-window gt-cause" : "gt-window", text, places, 0);
+    const kind = isCause ? "gt-window gt-cause" : "gt-window";
+    const box = this.add(kind, text, places, 0);
+    // A stalk, because the plate may lie as near to a neighbour.
+    const x1 = clamp(view.x, box.left + 11 * this.size, box.right - 11 * this.size);
+    const [dx, dy] = [x1 - view.x, (box.top + box.bottom) / 2 - view.y];
+    const [wide, tall] = isBoard(view.glyph) ? view.half : [12, 16];
+    const t = view.size / Math.max(Math.abs(dx) / wide, Math.abs(dy) / tall);
+    const d = `M${view.x + t * dx} ${view.y + t * dy}l${(1 - t) * dx} ${(1 - t) * dy}`;
+    this.parts.unshift(svg("path", { class: isCause ? "gt-stalk gt-cause" : "gt-stalk", d }));
   }
 
   /** An arrow back to a node on another branch. @param {NodeView} from @param {NodeView} to @param {string} text */

@@ -94,7 +94,12 @@ export class Panel {
         source ? this.variables : "",
       ),
       html("div", {}, this.heading, this.line, this.counts, legend),
-      html("details", {}, html("summary", {}, "Work by ply"), overviewTable(opening)),
+      html(
+        "details",
+        {},
+        html("summary", {}, "Work by ply, in the whole search"),
+        overviewTable(opening),
+      ),
     );
   }
 

@@ -154,7 +154,11 @@ class PlayView {
       });
     mark(undo, now.canUndo);
     mark(hint, now.choices.length, now.hint);
-    mark(why, now.moves.length, now.why);
+    const searched = now.moves.some(({ link }) => link);
+    mark(why, searched, now.why);
+    why.title = searched
+      ? "Why? (W)"
+      : "Only a move by a Search, or by a level above random, has a search to show";
     mark(pause, now.automatic);
     pause.hidden = !now.automatic || !(now.watching || now.paused);
     pause.textContent = now.paused ? "Resume" : "Pause";

@@ -17,6 +17,7 @@ const LEGIBLE = 0.85; // a folded one is drawn no smaller, and the view moves in
 const SMALLEST_BOARD = 0.7; // a deep tree of boards is not shrunk below this to fit its height
 const TALLEST = 540;
 const NARROW = 680; // in a narrower box the root's window would lie under the buttons
+const WORD = 36; // the right edge of MAX or MIN, which gives way to a row that reaches it
 const ZOOM_ICONS = { out: "M3 7h10v2H3z", in: "M3 7h4V3h2v4h4v2H9v4H7V9H3z" };
 
 /**
@@ -47,6 +48,8 @@ export class Stage {
   pitch = 0;
   arranged = "";
   scale = 1;
+  /** @type {number[]} the left edge of each ply */
+  rowStarts = [];
 
   drawing = new Drawing();
   rows = svg("g", { class: "gt-rows" });
@@ -205,6 +208,12 @@ export class Stage {
     let shot = camera.goal;
     if (!camera.manual)
       shot = framed({ ...shot, scale: this.scale }, drawing.box, room, !this.whole);
+    if (subject === "r" && parentOf(this.reveal).length > 1) {
+      // A finished search shows its best line. Where room is short, the root's moves come first.
+      for (const id of [this.reveal, `r.${this.glyphs.r.width - 1}`, "r.0"]) {
+        shot = including(shot, drawing.around(id, 50), room);
+      }
+    }
     if (subject) shot = including(shot, drawing.around(subject), room);
     camera.moveTo(shot, smooth);
   }
@@ -233,7 +242,9 @@ export class Stage {
     // Name each row's player, unless an extra turn has mixed them.
     /** @type {Set<string>[]} */
     const players = Array.from({ length: layout.plies + 1 }, () => new Set());
-    for (const { id, ply } of places) {
+    this.rowStarts = [];
+    for (const { id, x, ply } of places) {
+      this.rowStarts[ply] ??= x - halfSize(this.glyphs[id])[0];
       if (this.glyphs[id].width) players[ply].add(this.glyphs[id].player.toUpperCase());
     }
     const words = players.map((row) => (row.size === 1 ? [...row][0] : ""));
@@ -246,6 +257,10 @@ export class Stage {
     this.drawing.element.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
     for (const [ply, word] of [...this.rows.children].entries()) {
       word.setAttribute("y", String(y + ply * this.pitch * scale));
+      word.setAttribute(
+        "visibility",
+        x + this.rowStarts[ply] * scale < WORD ? "hidden" : "visible",
+      );
     }
   }
 }

@@ -23,8 +23,8 @@ function tidy(typed, field) {
     .replace(/(?<!\d)\s+|\s+(?!\d)/g, "")
     .replace(/[−–—]/g, "-")
     .replace(/∞|infinity/, "inf")
-    .replace(/^(≤|=<)/, "<=")
-    .replace(/^(≥|=>)/, ">=");
+    .replace(/^(≤|=<|<==)/, "<=") // the key < has typed the = already
+    .replace(/^(≥|=>|>==)/, ">=");
   const number = field === "value" ? text.replace(/^[<>]=/, "") : text;
   return !text || NUMBER.test(number) ? text : null;
 }
