@@ -58,6 +58,7 @@ def reach(last: Pass | Report) -> str:
 
 
 def signed(value: float) -> str:
-    """`+3`, `0` or `−0.25`."""
-    text = show_number(value)
+    """`+3`, `0` or `−0.117`. A near win is not rounded to a win."""
+    short = round(value, 3)
+    text = show_number(short if short % 1 else value)
     return f"+{text}" if value > 0 and text[0] != "+" else text

@@ -174,6 +174,7 @@ def test_a_faulty_agent_forfeits_with_the_reason(agent, reason):
     assert reason in results.games[0].forfeit
     assert results.standings[1]["forfeits"] == 2
     assert "bad forfeited 2 games" in repr(results)
+    assert "2 won, 0 drawn, 0 lost; 2 by forfeit" in repr(results.score("good"))
 
 
 def test_an_agent_that_hangs_or_dies_forfeits():

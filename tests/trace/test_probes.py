@@ -1,6 +1,7 @@
 """ProbCut's probes and bets in a trace."""
 
 import json
+import re
 from math import inf
 
 import pytest
@@ -45,3 +46,12 @@ def test_bets_do_not_leak_into_an_exact_search():
         assert gt.alphabeta(GAME, state, depth=6, table=table).value == exact
         misled += bet.value != exact
     assert misled
+
+
+def test_a_bet_is_told_with_a_mark_that_its_probe_meets():
+    trace = gt.record(gt.probcut, GAME, depth=6, fit=FIT, threshold=0.1)
+    told = " ".join(step.sentence for step in trace.steps).replace("−", "-")
+    bets = re.findall(r"gives (\S+) for M..\. A bet needs at (least|most) (\S+):", told)
+    assert {way for _, way, _ in bets} == {"least", "most"}
+    for value, way, mark in bets:
+        assert float(value) >= float(mark) if way == "least" else float(value) <= float(mark)

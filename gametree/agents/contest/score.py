@@ -21,6 +21,7 @@ class Score:
     wins: int
     draws: int
     losses: int
+    forfeits: int = 0  # the games among those that either side forfeited
 
     @property
     def games(self) -> int:
@@ -32,7 +33,7 @@ class Score:
         return (
             f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%}): "
             f"{self.wins} won, {self.draws} drawn, {self.losses} lost"
-        )
+        ) + f"; {self.forfeits} by forfeit, as the results explain" * bool(self.forfeits)
 
 
 def score(seats: Iterable[tuple[Played, str]], *, by_round: bool) -> Score:
@@ -44,7 +45,9 @@ def score(seats: Iterable[tuple[Played, str]], *, by_round: bool) -> Score:
     """
     points: dict[object, list[float]] = defaultdict(list)
     lines: dict[object, list[tuple[str, str, str]]] = defaultdict(list)
+    forfeits = 0
     for game, name in seats:
+        forfeits += bool(game.forfeit)
         unit = game.round if by_round else (game.round, frozenset((game.first, game.second)))
         points[unit].append(0.5 if game.winner is None else float(game.winner == name))
         lines[unit].append(game.line)
@@ -54,7 +57,7 @@ def score(seats: Iterable[tuple[Played, str]], *, by_round: bool) -> Score:
     distinct = len({tuple(each) for each in lines.values()})
     low, high = interval([fmean(each) for each in points.values()], distinct)
     mean, counts = fmean(every), (every.count(1), every.count(0.5), every.count(0))
-    return Score(mean, min(low, mean), max(high, mean), *counts)
+    return Score(mean, min(low, mean), max(high, mean), *counts, forfeits)
 
 
 def interval(sample: list[float], size: int) -> tuple[float, float]:

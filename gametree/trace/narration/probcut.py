@@ -57,13 +57,22 @@ class ProbCutNarrator(NegamaxNarrator):
     def probed(self, step: Step) -> Sentence:
         node, probe = step.node, step._child
         assert probe is not None
-        decisive = _is_bet(node) and probe._row == node._child_rows[-1]
-        return say(
-            "The probe of {node} gives {value} for {player}, which {verdict}.",
+        side = self.side(node.player)
+        said = say(
+            "The probe of {node} gives {value} for {player}.",
             node=node,
-            value=self.side(node.player) * probe.value,
+            value=side * probe.value,
             player=node.player,
-            verdict="is far outside the window" if decisive else "is too close to call",
+        )
+        if not (_is_bet(node) and probe._row == node._child_rows[-1]):
+            return say("{said} That is too close to call.", said=said)
+        mark = probe.beta if probe.value >= probe.beta else probe.alpha  # the edge that it crossed
+        return say(
+            "{said} A bet needs {reach} {mark}: from there, the fit expects a full search to end "
+            "outside the window, with a margin for error.",
+            said=said,
+            reach="at least" if _bets_high(node) else "at most",
+            mark=round(side * mark, 3),
         )
 
     def cut(self, step: Step) -> Sentence:

@@ -102,7 +102,7 @@ export class Overlay {
     const [x2, y2] = [to.x - way * (to.half[0] * to.size + 4), to.y + 6];
     const [xc, yc] = [(x1 + x2) / 2, Math.max(y1, y2) + Math.min(Math.abs(x2 - x1) / 3, 70)];
     this.arrow([x1, y1, xc, yc, x2, y2]);
-    const places = [30, 60, -40].map((drop) => [x2 - way * 14, y2 + drop, -way]);
+    const places = [30, 60, 80, -40].map((drop) => [x2 - way * 14, y2 + drop, -way]);
     this.add("gt-reason", text, places, 1);
   }
 
