@@ -72,7 +72,7 @@ class ProbCutNarrator(NegamaxNarrator):
             "outside the window, with a margin for error.",
             said=said,
             reach="at least" if _bets_high(node) else "at most",
-            mark=round(side * mark, 3),
+            mark=side * mark,
         )
 
     def cut(self, step: Step) -> Sentence:
