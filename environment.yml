@@ -17,6 +17,12 @@ dependencies:
   - pypdf>=5
   - python-graphviz>=0.20
   - tqdm>=4.66
+  # for the tests, which `pytest` runs
+  - hypothesis
+  - pytest
+  - pytest-xdist
   - pip
   - pip:
       - -e .
+      - nbval
+      - playwright

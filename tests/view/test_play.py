@@ -65,8 +65,8 @@ def test_play_undo_hint_and_why(lab):
 
     press(board, "Why?")
     stepper = page.locator(".gt-stepper")
-    expect(stepper).to_have_attribute("data-steps", lab.run("print(len(table.trace.steps))"))
     expect(board).to_contain_text("Why O played 1 at move 4")
+    expect(stepper).to_have_attribute("data-steps", lab.run("print(len(table.trace.steps))"))
     press(stepper, "First")
     expect(stepper).to_have_attribute("data-step", "0")
     press(board, "2. O 5")

@@ -50,18 +50,19 @@ def test_stepping_to_a_deep_cut_and_back(lab):
 
 def test_the_step_is_shared_with_python_and_jupyter_keeps_its_keys(lab):
     link = "ipywidgets.link((stepper, 'step'), (slider := ipywidgets.IntSlider(), 'value'))"
-    page = lab.open([SKETCH, link])
+    page = lab.open([SKETCH, link, "slider"])
     stepper = page.locator(".gt-stepper")
     lab.run("slider.value = 12")
     at_step(stepper, 12)
     stepper.locator('[data-node="E"]').click()
     expect(stepper.get_by_role("status")).to_contain_text("Go down to E")
+    expect(page.locator(".widget-readout")).to_have_text(stepper.get_attribute("data-step"))
     assert lab.run("print(slider.value)") == stepper.get_attribute("data-step")
 
     for key in ["a", "b", "d", "d", "m", "ArrowDown", "Home"]:
         page.keyboard.press(key)
     at_step(stepper, 0)
-    expect(page.locator(".jp-Notebook .jp-CodeCell")).to_have_count(2)
+    expect(page.locator(".jp-Notebook .jp-CodeCell")).to_have_count(3)
     prompt = page.locator(".jp-InputPrompt").first
     expect(prompt).to_have_text("[1]:")
     page.keyboard.press("Shift+Enter")
