@@ -160,6 +160,11 @@ def test_a_failure_with_no_name_still_says_what_is_known(source, options, clue):
     assert clue in report.message
 
 
+def test_an_attribute_error_in_the_functions_own_line_is_not_put_down_to_a_wrong_state():
+    message = check(FLAG.replace("False)", "False).value")).message
+    assert "no attribute 'value'" in message and "where a state belongs" not in message
+
+
 @pytest.mark.parametrize("body", ["pass", "...", "return ...", "raise NotImplementedError"])
 def test_a_function_that_is_not_written_gets_a_note(body):
     report = check(f"def search(game, state):\n    {body}")

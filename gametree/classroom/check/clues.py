@@ -1,13 +1,14 @@
 """What can be said of a failing function beyond the catalogue's words for its mistake."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from math import inf
+from traceback import walk_tb
 
 from gametree.classroom.check.attempt import Attempt
 from gametree.classroom.check.standard import TIE_RULES, Standard
 from gametree.classroom.faulty import Fault
-from gametree.games.trees.build import TreeNode
+from gametree.games.tree import Tree
 from gametree.trace.watch.arguments import Function
 
 CLAMPED = (
@@ -64,7 +65,7 @@ def clue(
 
 def _cause(error: BaseException) -> str | None:
     """The usual slip behind one of Python's own errors."""
-    if isinstance(error, AttributeError) and error.name in {f.name for f in fields(TreeNode)}:
+    if isinstance(error, AttributeError) and _is_from_the_game(error):
         return (
             f"It gives the game {error.obj!r:.40} where a state belongs. "
             "The state after a move is game.result(state, move)."
@@ -72,6 +73,11 @@ def _cause(error: BaseException) -> str | None:
     if isinstance(error, TypeError):
         return next((said for sign, said in TYPE_ERRORS.items() if sign in str(error)), None)
     return None
+
+
+def _is_from_the_game(error: BaseException) -> bool:
+    *_, (frame, _) = walk_tb(error.__traceback__)
+    return isinstance(frame.f_locals.get("self"), Tree)
 
 
 def _always_takes(pick: Callable[[list[float]], float], attempts: Sequence[Attempt]) -> bool:
