@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gametree.text import printable, table
 from gametree.trace.numbers import show_bounds, show_count, show_number, show_window
@@ -20,17 +20,15 @@ LISTED = 30  # pruned nodes that the summary names
 def trace_text(
     trace: Trace,
     step: int | None = None,
+    *,
     question: bool = False,
-    depth: int | None = None,
     max_nodes: int | None = None,
-    caption: str | None = None,
+    **options: Any,
 ) -> str:
-    """An indented tree, a table of the steps so far, and the outcome."""
+    """An indented tree, a table of the steps so far, and the outcome. See `trace_sheet`."""
     if max_nodes is None and trace._is_tree:
         max_nodes = NODES_AT_A_GIVEN_DEPTH
-    sheet = trace_sheet(
-        trace, step, question=question, depth=depth, max_nodes=max_nodes, caption=caption
-    )
+    sheet = trace_sheet(trace, step, question=question, max_nodes=max_nodes, **options)
     board = sheet.root.board
     parts = [
         [heading(trace)],

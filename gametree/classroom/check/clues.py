@@ -1,6 +1,6 @@
 """What can be said of a failing function beyond the catalogue's words for its mistake."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 from traceback import walk_tb
@@ -51,12 +51,11 @@ def clue(
         return 'It prunes, and minimax reads every leaf. Check it as "alphabeta".'
     if any(len(leaf) > (a.trial.depth or inf) for a in attempts for leaf in a.seen.leaves):
         return "It searches past the depth limit. Is each child given depth - 1?"
-    for pick, word in ((min, "lowest"), (max, "highest")):
-        if _always_takes(pick, attempts):
-            return (
-                f"It takes the {word} value at every node, whoever moves. How does it tell the "
-                "players apart? game.to_move(state) gives gt.MAX or gt.MIN, and not a word."
-            )
+    if extreme := _always_taken(attempts):
+        return (
+            f"It takes the {extreme} value at every node, whoever moves. How does it tell the "
+            "players apart? game.to_move(state) gives gt.MAX or gt.MIN, and not a word."
+        )
     again = Attempt.of(function, first.trial)
     if (again.seen.value, again.leaves) != (first.seen.value, first.leaves):
         return "It does not do the same twice on one tree. Is something kept from call to call?"
@@ -80,10 +79,13 @@ def _is_from_the_game(error: BaseException) -> bool:
     return isinstance(frame.f_locals.get("self"), Tree)
 
 
-def _always_takes(pick: Callable[[list[float]], float], attempts: Sequence[Attempt]) -> bool:
-    """Whether each answer is that pick of all the leaves that were read, where they differ."""
+def _always_taken(attempts: Sequence[Attempt]) -> str | None:
+    """Whether every answer is the "lowest" of the leaves that were read, or the "highest"."""
     read = [[a.trial.tree.evaluate(a.node(leaf)) for leaf in a.seen.leaves] for a in attempts]
-    return any(len(set(values)) > 1 for values in read) and all(
-        values and attempt.seen.value == pick(values)
-        for attempt, values in zip(attempts, read, strict=True)
-    )
+    if not all(read) or all(len(set(values)) == 1 for values in read):
+        return None
+    answers = [attempt.seen.value for attempt in attempts]
+    for word, pick in (("lowest", min), ("highest", max)):
+        if answers == [pick(values) for values in read]:
+            return word
+    return None
