@@ -1,4 +1,4 @@
-"""Games with a time limit. Only a process can be stopped whatever it is doing, so they get one.
+"""A process for a game: it can be stopped whatever it is doing, and has `random` to itself.
 
 It is a plain subprocess, since a Dask worker may not start one with `multiprocessing`.
 """
@@ -49,13 +49,15 @@ class Booth:
         Thread(target=_listen, args=(self.process.stdout, self.reports), daemon=True).start()
 
     def play(self, kit: Kit, fixture: Fixture) -> Played:
-        assert self.process.stdin and kit.seconds
+        assert self.process.stdin
         _send(self.process.stdin, (kit, fixture))
         if_silent: Played | None = None
+        patience = kit.seconds and kit.seconds + GRACE
         while True:
             try:
-                report = self.reports.get(timeout=kit.seconds + GRACE if if_silent else None)
+                report = self.reports.get(timeout=patience if if_silent else None)
             except Empty:
+                assert kit.seconds
                 reason = overran(kit.seconds)
                 break
             if report is None:

@@ -32,7 +32,8 @@ class Spread:
         self.workers = workers or min(loky.cpu_count(), total)
         self.executor, self.pool = executor, None
         self.must_spread = bool(executor is not None or (workers and workers > 1))
-        if hasattr(executor, "get_executor"):  # a Dask client
+        self.is_dask = hasattr(executor, "get_executor")
+        if self.is_dask:
             self.workers = workers or max(1, sum(executor.nthreads().values()))
             self.executor = executor.get_executor(pure=False)
         elif executor is not None:
@@ -74,12 +75,14 @@ class Spread:
         if self.executor is None:
             # New workers each time: old ones would not see a module that has since been edited.
             self.executor = self.pool = loky.ProcessPoolExecutor(self.workers, initializer=_start)
+        # A Dask worker's own threads draw from `random`, which would change a seeded game.
+        judge = referee_in_booth if kit.seconds or self.is_dask else referee
         running: set[Future[tuple[bytes, float]]] = set()
         try:
             while waiting or running:
                 while waiting and len(running) < 2 * self.workers:
                     batch = [waiting.popleft() for _ in range(self._batch_size(len(waiting)))]
-                    packed = cloudpickle.dumps((kit.only(batch), batch))
+                    packed = cloudpickle.dumps((judge, kit.only(batch), batch))
                     running.add(self.executor.submit(play_batch, packed))
                 # Windows cannot interrupt a wait that has no timeout.
                 finished, running = wait(running, timeout=0.5, return_when=FIRST_COMPLETED)
@@ -101,8 +104,8 @@ class Spread:
 def play_batch(packed: bytes) -> tuple[bytes, float]:
     """A worker's task. It takes and gives bytes, so that any executor can carry it."""
     start = perf_counter()
-    kit, fixtures = loads(packed)
-    games = [(referee_in_booth if kit.seconds else referee)(kit, each) for each in fixtures]
+    judge, kit, fixtures = loads(packed)
+    games = [judge(kit, each) for each in fixtures]
     return cloudpickle.dumps(games), perf_counter() - start
 
 
