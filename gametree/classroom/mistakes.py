@@ -17,7 +17,7 @@ class Mistake:
     forms: tuple[Fault, ...] = ()
 
 
-# `Exercise.random` screens its trees with these forms, so a change here changes what seeds give.
+# These occur in searches done by hand, and in code.
 BY_HAND = {
     "no-pruning": Mistake(
         "Nothing is pruned",

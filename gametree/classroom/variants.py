@@ -13,7 +13,7 @@ from random import Random
 from typing import Any
 
 from gametree.classroom.faulty import Fault, simulate
-from gametree.classroom.mistakes import BY_HAND
+from gametree.games.game import MAX, MIN
 from gametree.games.tree import Tree
 from gametree.games.trees.build import TreeNode
 from gametree.options import whole_number
@@ -25,6 +25,24 @@ DRAWN_LEAVES = 8000  # over all the trees that are drawn, before one is changed 
 CHANGES = 1500  # before a start is given up
 STARTS = 30  # for a seed, once the order is known to be possible
 RIGHT, READS_ALL = Fault(), Fault(cuts_at=())
+
+# The wrong searches that a random tree must catch out. This list is kept apart from the catalogue
+# of mistakes, which may grow, because any change here would change the tree that a seed gives.
+TRAPS = {
+    "players-swapped": [Fault(swapped=True)],
+    "fresh-root-window": [Fault(fresh_root=True)],
+    "no-deep-cutoff": [Fault(parent_only=True)],
+    "one-sided-pruning": [
+        Fault(cuts_at=(player,), tests_window=tests_window)
+        for player in (MAX, MIN)
+        for tests_window in (False, True)
+    ],
+    "shared-window": [
+        Fault(shared=True),
+        Fault(shared=True, update_first=True),
+        Fault(shared=True, tests_window=True),
+    ],
+}
 
 Row = list[int]  # the leaves, left to right
 
@@ -61,7 +79,7 @@ class Order:
             names.append("no-deep-cutoff")
         if self.pruned > self.branching and self.depth >= 4:  # a cut at each of the last two plies
             names += ["one-sided-pruning", "shared-window"]
-        return [(name, form) for name in names if self.traps for form in BY_HAND[name].forms]
+        return [(name, form) for name in names if self.traps for form in TRAPS[name]]
 
     def faults(self, row: Row) -> Iterator[str]:
         """Each way in which a row falls short, the quickest to find first."""

@@ -2,9 +2,10 @@
 
 import os
 from argparse import ArgumentParser
+from importlib.resources import files
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(str(files("gametree")))
 FIRST = "01-minimax.ipynb"
 OUR_FLAGS = ("--copy-only", "--solutions", "--help")
 

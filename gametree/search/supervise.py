@@ -1,16 +1,20 @@
 """Speaking up about a search that may never end. This costs nothing at the nodes."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from time import monotonic
 from traceback import walk_tb
+from types import CodeType
+from typing import Any
 
 from gametree.search.patrol import Patrol
 
 PATIENCE = 4.0  # seconds
 PAUSE = 60.0  # between remarks, so that a loop of slow searches does not fill the page
+DEEP = 50  # plies; a search with fewer is not what used up the stack
 
 supervising = ContextVar("supervising", default=False)
 
@@ -75,11 +79,22 @@ def _remark(depth: float | None) -> None:
     )
 
 
+def _states_on_stack(error: RecursionError) -> list[Any]:
+    """The state at each ply when the error was raised; empty if no search had gone deep.
+
+    A search's recursive function is known by its first parameters. Its wrappers have the same
+    ones, and may be called twice a ply, so the function with the fewest calls is taken.
+    """
+    calls: dict[CodeType, list[Any]] = defaultdict(list)
+    for frame, _ in walk_tb(error.__traceback__):
+        if frame.f_code.co_varnames[:3] == ("state", "move", "depth"):
+            calls[frame.f_code].append(frame.f_locals["state"])
+    return min((line for line in calls.values() if len(line) >= DEEP), key=len, default=[])
+
+
 def _explain(error: RecursionError) -> str | None:
     """Why the search went so deep; `None` if it was some other code that did."""
-    frames = (frame for frame, _ in walk_tb(error.__traceback__))
-    line = [frame.f_locals.get("state") for frame in frames if frame.f_code.co_name == "search"]
-    if len(line) < 50:
+    if not (line := _states_on_stack(error)):
         return None
     advice = "Pass depth= to stop the search, or give the game a rule that ends it."
     for ply, state in enumerate(line):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gametree.games.game import AnyGame
+from gametree.search.catalogue import is_our_search
 from gametree.search.convention import Convention
 from gametree.search.hook import Recursion, listener
 from gametree.search.result import Result
@@ -17,7 +18,6 @@ from gametree.trace.narration import narrator_for
 from gametree.trace.numbers import plain
 from gametree.trace.rows import ROW, Mark, Notes, Rows
 from gametree.trace.trace import Trace
-from gametree.trace.watch.authorship import innermost, is_our_search
 from gametree.trace.watch.recording import Watch
 
 MAX_VISITS = 2_000_000
@@ -50,8 +50,7 @@ def record(
     if not isinstance(max_visits, int | float) or not max_visits >= 1:
         raise ValueError(f"max_visits={max_visits!r} must be a number from 1.")
     state = root_state(game, state)
-    is_ours = is_our_search(getattr(innermost(search), "__module__", None))
-    watch = None if is_ours else Watch(search, game, state, options, max_visits)
+    watch = None if is_our_search(search) else Watch(search, game, state, options, max_visits)
     recorder = Recorder(game, max_visits, watch)
     token = listener.set(recorder)
     try:

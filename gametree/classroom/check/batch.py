@@ -16,6 +16,7 @@ from threading import Event
 from time import monotonic
 from typing import Any
 
+from gametree.classroom.check import worker
 from gametree.classroom.check.program import defines
 from gametree.classroom.check.worker import JOB, MARK
 from gametree.classroom.inbox import MAX_FILE, Upload
@@ -145,7 +146,7 @@ def _prepare(folder: Path, submission: Submission, task: Task) -> None:
 def _run(folder: Path, seconds: float, leaving: Event) -> int | None:
     """The worker's exit status, or `None` if it had to be stopped."""
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "gametree.classroom.check.worker", str(folder)],
+        [sys.executable, "-P", "-m", worker.__name__, str(folder)],
         cwd=folder / "work",
         env=os.environ | SETTINGS,
         stdin=subprocess.DEVNULL,

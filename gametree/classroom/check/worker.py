@@ -1,4 +1,4 @@
-"""The process that checks one submission: `python -m gametree.classroom.check.worker FOLDER`.
+"""The process that checks one submission. It is run with `python -m`, and given a folder.
 
 It reads `job.json` in that folder, and writes `mark.json` beside it.
 """

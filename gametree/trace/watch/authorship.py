@@ -1,30 +1,21 @@
 """Telling a student's code from Python's, a library's and ours."""
 
+import os
 import sysconfig
-from functools import lru_cache, partial
-from inspect import unwrap
-from pathlib import Path
+from functools import lru_cache
+from importlib.resources import files
 from types import CodeType
 
+from gametree.search.catalogue import innermost
 from gametree.trace.watch.arguments import Function
 
-LIBRARIES = (str(Path(__file__).parents[2] / "_")[:-1], sysconfig.get_path("stdlib"), "<frozen")
-
-
-def innermost(function: Function) -> Function:
-    """The function inside any partials and decorators."""
-    inner: Function = unwrap(function)
-    return innermost(inner.func) if isinstance(inner, partial) else inner
+LIBRARIES = (f"{files('gametree')}{os.sep}", sysconfig.get_path("stdlib"), "<frozen")
 
 
 def home_of(function: Function) -> str | None:
     """The file or cell in which a function was written."""
     code = getattr(innermost(function), "__code__", None)
     return code and code.co_filename
-
-
-def is_our_search(module: object) -> bool:
-    return str(module).startswith("gametree.search.")
 
 
 def is_theirs(code: CodeType, home: str | None) -> bool:

@@ -6,9 +6,9 @@ from traceback import walk_tb
 from typing import Any
 
 from gametree.games.game import AnyGame
+from gametree.search.catalogue import SEARCH_MODULES
 from gametree.search.start import plies
 from gametree.trace.watch.arguments import Function
-from gametree.trace.watch.authorship import is_our_search
 from gametree.trace.watch.run import Run
 from gametree.trace.watch.source import Listing
 from gametree.trace.watch.timeline import Timeline
@@ -55,7 +55,7 @@ class Watch:
     def _was_refused(self, error: BaseException) -> bool:
         """Whether a search of ours objected to its options before it began."""
         return not self.run.spy.calls and any(
-            is_our_search(frame.f_globals.get("__name__")) and frame.f_code.co_name[0] != "_"
+            frame.f_globals.get("__name__") in SEARCH_MODULES and frame.f_code.co_name[0] != "_"
             for frame, _ in walk_tb(error.__traceback__)
         )
 
