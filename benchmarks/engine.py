@@ -22,7 +22,7 @@ from search import MIDGAME, Counted, constant, least_times, report
 import gametree as gt
 from gametree.engine import empties
 from gametree.engine.bitboards import ONE, final_score, legal_moves, play, position
-from gametree.engine.machine import OPTIONS, zeros_below
+from gametree.engine.intrinsics import OPTIONS, zeros_below
 from gametree.engine.worker import WORKER
 
 

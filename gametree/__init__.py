@@ -5,9 +5,9 @@ views of that trace. The names in `__all__` are the public API; module paths are
 """
 
 from gametree import agents
-from gametree.classroom.check.checker import check_search
-from gametree.classroom.exercise import Exercise
-from gametree.compare import compare, side_by_side
+from gametree.classroom.codecheck.checker import check_search
+from gametree.classroom.exercise.exercise import Exercise
+from gametree.comparison.compare import compare, side_by_side
 from gametree.games.check import check_game
 from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
@@ -16,27 +16,27 @@ from gametree.games.nim import Nim
 from gametree.games.openspiel import from_openspiel
 from gametree.games.othello import Othello
 from gametree.games.pig import Pig
-from gametree.games.reorder import reorder
 from gametree.games.tictactoe import TicTacToe
-from gametree.games.tree import Tree
-from gametree.play import play
+from gametree.matches.play import play
+from gametree.matches.tournament import tournament
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention
 from gametree.search.deepening import iterative_deepening
 from gametree.search.expectiminimax import expectiminimax
-from gametree.search.fit import ProbCutFit
 from gametree.search.minimax import minimax
 from gametree.search.mtdf import mtdf
 from gametree.search.negac_star import negac_star
 from gametree.search.negamax import negamax
 from gametree.search.negascout import negascout
 from gametree.search.probcut import probcut
+from gametree.search.probcut_fit import ProbCutFit
 from gametree.search.result import Result
 from gametree.search.table import Table
-from gametree.solve import solve
-from gametree.tournament import tournament
+from gametree.solver import solve
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
+from gametree.trees.reorder import reorder
+from gametree.trees.tree import Tree
 from gametree.view.edit import edit
 
 __all__ = [

@@ -9,9 +9,6 @@ from browser import Lab, NoBrowserError, chromium, jupyter
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect
 
-# Collecting gametree/solve.py before the package would put that module in place of `gt.solve`.
-import gametree  # noqa: F401
-
 # A shell starts a background job with interrupts ignored, and the tests that send one would hang.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

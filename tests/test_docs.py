@@ -94,7 +94,7 @@ def test_the_python_runs(page, tmp_path, monkeypatch):
 def test_the_week_of_teaching_runs(tmp_path, monkeypatch):
     page = ROOT / "docs/teaching.md"
     monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "tests/classroom/rosters/canvas.csv", "roster.csv")
+    shutil.copy(ROOT / "tests/classroom/homework/rosters/canvas.csv", "roster.csv")
     handed_in = {
         "answers/a.json": json.dumps({"student": "002", "value": 0, "move": "B", "pruned": []}),
         "lab/lee_003_search.py": STUDENT,

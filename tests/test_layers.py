@@ -8,17 +8,23 @@ import pytest
 import gametree
 
 PACKAGE = Path(gametree.__file__).parent
-BASE = {"files", "options", "text"}
-MAY_IMPORT = {part: set() for part in BASE} | {
+BASE = {"files", "options", "text", "numbers", "timeouts", "patrol", "leash"}
+CORE = BASE | {"games", "trees", "search", "trace", "usercode"}
+PLAYERS = {"agents", "othello", "matches", "engine"}
+MAY_IMPORT = dict.fromkeys(BASE - {"numbers"}, BASE) | {
+    "numbers": {"trace"},
     "games": BASE,
+    "trees": BASE | {"games"},
     "search": BASE | {"games"},
-    "trace": BASE | {"games", "search"},
+    "trace": CORE,
+    "usercode": CORE,
     "engine": BASE | {"games"},
-    "agents": BASE | {"games", "search", "trace", "engine"},
-    "view": BASE | {"games", "search", "trace", "agents"},
-    "classroom": BASE | {"games", "search", "trace", "view"},
+    "view": CORE,
+    **{part: CORE | PLAYERS | {"view"} for part in PLAYERS - {"engine"}},
+    "comparison": CORE | {"view"},
+    "classroom": CORE | {"view"},
 }
-ENTRY_POINTS = {"__init__", "__main__", "cli", "compare", "play", "solve", "tournament"}
+ENTRY_POINTS = {"__init__", "__main__", "cli", "solver"}
 
 
 def imports(part):
@@ -54,4 +60,7 @@ def test_a_part_imports_only_those_below_it(part):
 
 
 def test_search_knows_no_game_but_the_interface():
-    assert {name[1] for name, _, _ in imports("search") if name[0] == "games"} == {"game"}
+    assert {name[1] for name, _, _ in imports("search") if name[0] == "games"} == {
+        "game",
+        "altered",
+    }

@@ -1,9 +1,18 @@
 """Players. An agent is any function `agent(game, state)` that returns a legal move."""
 
-from gametree.agents.engine import Engine
+from gametree.agents.basic import Search
 from gametree.agents.learner import Learner
 from gametree.agents.learning import learn
-from gametree.agents.othello.blend import (
+from gametree.agents.mancala import (
+    store_difference,
+    stores_and_offers,
+    stores_and_seeds,
+    win_or_lose,
+)
+from gametree.agents.random import Random
+from gametree.agents.rules import Rules
+from gametree.othello.book import Book
+from gametree.othello.evaluation import (
     Blend,
     corners,
     disc_count,
@@ -11,16 +20,7 @@ from gametree.agents.othello.blend import (
     phased_blend,
     weighted_squares,
 )
-from gametree.agents.othello.book import Book
-from gametree.agents.random import Random
-from gametree.agents.rewards import (
-    store_difference,
-    stores_and_offers,
-    stores_and_seeds,
-    win_or_lose,
-)
-from gametree.agents.rules import Rules
-from gametree.agents.search import Search
+from gametree.othello.player import Engine
 
 __all__ = [
     "Blend",

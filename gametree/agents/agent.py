@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
+from gametree.search.base import stuck
 from gametree.search.result import Result
-from gametree.search.start import stuck
 
 Agent = Callable[[AnyGame, Any], Any]
 """A function of `(game, state)` that returns a move."""

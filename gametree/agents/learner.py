@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 from gametree.agents import saved
 from gametree.agents.agent import choices
 from gametree.agents.features import features_for
-from gametree.agents.rewards import Reward, check_reward, name_of, paid, store_difference
+from gametree.agents.mancala import Reward, check_reward, name_of, paid, store_difference
 from gametree.games.game import AnyGame
 from gametree.games.mancala import MancalaBoard
-from gametree.search.start import root_state
+from gametree.search.base import root_state
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,7 +58,7 @@ class Learner:
 
     def plot(self) -> Figure:
         """The learning curve."""
-        from gametree.view.curve import learning_curve
+        from gametree.agents.curve import learning_curve
 
         if not self.curve:
             raise ValueError("This learner has played no games, so it has no learning curve.")

@@ -11,11 +11,11 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from gametree.agents.agent import choices
-from gametree.agents.contest.schedule import Opening, openings
 from gametree.agents.learner import Learner
-from gametree.agents.match import Match
-from gametree.agents.rewards import Reward
+from gametree.agents.mancala import Reward
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
+from gametree.matches.match import Match
+from gametree.matches.schedule import Opening, openings
 from gametree.options import whole_number
 
 MOST_GAMES = 10_000_000

@@ -5,7 +5,7 @@ from typing import Any
 
 from gametree.agents.agent import choices
 from gametree.games.game import AnyGame
-from gametree.search.start import root_state
+from gametree.search.base import root_state
 
 
 class Random:

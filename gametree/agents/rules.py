@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from gametree.agents.agent import choices
+from gametree.agents.mancala import Reward, check_reward, name_of, paid, store_difference
 from gametree.agents.offers import best_capture, mancala_board, rows
-from gametree.agents.rewards import Reward, check_reward, name_of, paid, store_difference
 from gametree.games.game import AnyGame
-from gametree.search.start import root_state
+from gametree.search.base import root_state
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

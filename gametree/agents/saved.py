@@ -6,7 +6,7 @@ from math import isfinite
 from os import PathLike
 from typing import Any, NamedTuple
 
-from gametree.agents.rewards import REWARDS, Reward, name_of
+from gametree.agents.mancala import REWARDS, Reward, name_of
 from gametree.files import read_text, write_atomically
 from gametree.games.game import AnyGame
 

@@ -8,9 +8,9 @@ from operator import ge, gt
 from typing import Any, Literal
 
 from gametree.games.game import MAX, MIN, Player
-from gametree.games.tree import Tree
-from gametree.games.trees.build import TreeNode
 from gametree.search.convention import Convention
+from gametree.trees.build import TreeNode
+from gametree.trees.tree import Tree
 
 
 @dataclass(frozen=True, kw_only=True)

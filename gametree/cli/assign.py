@@ -3,15 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from gametree.classroom.assignment import DEFAULTS, RECORD, Assignment
-from gametree.classroom.booklet import PAPERS
-from gametree.classroom.handouts import PRINT, SOLUTIONS, write_files, write_pdfs
-from gametree.classroom.marks import shown
-from gametree.classroom.outbox import Outbox
-from gametree.classroom.roster import read_roster
+from gametree.classroom.homework.assignment import DEFAULTS, RECORD, Assignment
+from gametree.classroom.homework.booklet import PAPERS
+from gametree.classroom.homework.handouts import PRINT, SOLUTIONS, write_files, write_pdfs
+from gametree.classroom.homework.marks import shown
+from gametree.classroom.homework.outbox import Outbox
+from gametree.classroom.homework.roster import read_roster
+from gametree.numbers import show_count
 from gametree.search.convention import NAMES, as_convention, name_of
 from gametree.text import echo
-from gametree.trace.numbers import show_count
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from loky import cpu_count
 
-from gametree.classroom.check.batch import Task, check_all, gather
-from gametree.classroom.check.owners import by_roster
-from gametree.classroom.check.standard import Standard
-from gametree.classroom.check.worker import LIMITS_MEMORY
-from gametree.classroom.gradebook import write_gradebook
-from gametree.classroom.inbox import Upload, uploads
-from gametree.classroom.marks import Problem, shown
-from gametree.classroom.outbox import Outbox
-from gametree.classroom.roster import read_roster
+from gametree.classroom.codecheck.batch import Task, check_all, gather
+from gametree.classroom.codecheck.owners import by_roster
+from gametree.classroom.codecheck.rubric import Standard
+from gametree.classroom.codecheck.worker import LIMITS_MEMORY
+from gametree.classroom.homework.gradebook import write_gradebook
+from gametree.classroom.homework.inbox import Upload, uploads
+from gametree.classroom.homework.marks import Problem, shown
+from gametree.classroom.homework.outbox import Outbox
+from gametree.classroom.homework.roster import read_roster
 from gametree.search.convention import NAMES
 from gametree.text import echo
 

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from gametree.classroom.assignment import Assignment
-from gametree.classroom.gradebook import write_gradebook
-from gametree.classroom.grading import grade_class
-from gametree.classroom.inbox import uploads
+from gametree.classroom.homework.assignment import Assignment
+from gametree.classroom.homework.gradebook import write_gradebook
+from gametree.classroom.homework.grading import grade_class
+from gametree.classroom.homework.inbox import uploads
 from gametree.text import echo
 
 

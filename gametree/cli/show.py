@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from gametree.files import decode, read_text
-from gametree.games.tree import Tree
-from gametree.games.trees.build import has_chance
-from gametree.games.trees.cs188 import TreeTest, is_test
-from gametree.games.trees.draft import MAX_TEXT
-from gametree.games.trees.tokens import typed_number
 from gametree.search.catalogue import SEARCHES
 from gametree.search.convention import NAMES
 from gametree.text import echo
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
-from gametree.view.text import trace_text
+from gametree.trees.build import has_chance
+from gametree.trees.cs188 import TreeTest, is_test
+from gametree.trees.draft import MAX_TEXT
+from gametree.trees.tokens import typed_number
+from gametree.trees.tree import Tree
+from gametree.view.figure.text import trace_text
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:

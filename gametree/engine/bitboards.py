@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from gametree.engine.lanes import lanes, union, where
-from gametree.engine.machine import count, inlined
+from gametree.engine.intrinsics import count, inlined
+from gametree.engine.simd import lanes, union, where
 from gametree.games import bitboards
 from gametree.games.othello import OthelloBoard
 

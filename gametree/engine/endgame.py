@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gametree.engine.bitboards import BEYOND, NONE, ONE, Bits, final_score, flips, legal_moves, play
-from gametree.engine.machine import compiled, count, inlined, zeros_below
+from gametree.engine.intrinsics import compiled, count, inlined, zeros_below
 
 QUARTERS = np.array([0x0F0F0F0F << shift for shift in (0, 4, 32, 36)], Bits)
 

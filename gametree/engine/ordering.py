@@ -8,7 +8,7 @@ plies lie below a node, the more care its order repays.
 from typing import Any
 
 from gametree.engine.bitboards import BEYOND, ONE, Bits, final_score, legal_moves, play
-from gametree.engine.machine import compiled, count, inlined, zeros_below
+from gametree.engine.intrinsics import compiled, count, inlined, zeros_below
 from gametree.engine.patterns import Patterns, evaluate
 
 DISC, REPLY = 16, 44  # costs: leaving the opponent one more reply is as bad as losing three discs

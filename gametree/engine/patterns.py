@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametree.engine.bitboards import NONE, Bits, legal_moves, offset
-from gametree.engine.machine import compiled, count, inlined
+from gametree.engine.intrinsics import compiled, count, inlined
 from gametree.games.bitboards import SQUARES
 
 SHAPES = {

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gametree.engine.bitboards import BEYOND, ONE, Bits, final_score, legal_moves, play
 from gametree.engine.endgame import finish, odd_quarters
-from gametree.engine.machine import compiled, count, prefetch, zeros_below
+from gametree.engine.intrinsics import compiled, count, prefetch, zeros_below
 from gametree.engine.ordering import cost, enlist
 from gametree.engine.patterns import Patterns, evaluate
 from gametree.engine.table import recall, remember, slot

@@ -13,7 +13,7 @@ from gametree.engine.bitboards import BEYOND, offset, position
 from gametree.engine.patterns import shipped
 from gametree.engine.search import Shared, rank, search
 from gametree.engine.table import new_table
-from gametree.engine.team import Team
+from gametree.engine.threads import Team
 from gametree.games.bitboards import SQUARES
 from gametree.games.notation import PASS
 from gametree.games.othello import Othello, OthelloBoard

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametree.engine.bitboards import BEYOND, Bits
-from gametree.engine.machine import inlined, try_lock, unlock
+from gametree.engine.intrinsics import inlined, try_lock, unlock
 
 WAYS = 3
 NO_MOVE = -1

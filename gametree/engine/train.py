@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from gametree.engine.bitboards import BEYOND, ONE, Bits, final_score, legal_moves, play, position
-from gametree.engine.machine import compiled, count, zeros_below
+from gametree.engine.intrinsics import compiled, count, zeros_below
 from gametree.engine.ordering import look_ahead
 from gametree.engine.patterns import (
     SHAPES,

@@ -7,8 +7,8 @@ is always 0, so that no line can run from the top of one column into the next.
 from functools import cache
 from typing import NamedTuple
 
+from gametree.games import connectfour_picture as pictures
 from gametree.games.game import MAX, MIN, Game, Player
-from gametree.games.pictures import connectfour as pictures
 from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
 
 COLUMNS, ROWS = range(1, 8), range(1, 7)

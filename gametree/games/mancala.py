@@ -2,10 +2,10 @@
 
 import re
 
+from gametree.games import mancala_picture as pictures
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.kalah import HOLE, Side, pack, side_of
 from gametree.games.notation import list_moves
-from gametree.games.pictures import mancala as pictures
 from gametree.games.positions import split_mover, tidy, whose_turn
 from gametree.options import check_flags, whole_number
 

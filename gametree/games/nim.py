@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from gametree.games import nim_picture as pictures
 from gametree.games.game import MAX, MIN, Game, Player
-from gametree.games.pictures import nim as pictures
 from gametree.games.positions import split_mover, tidy, whose_turn
 from gametree.options import whole_number
 

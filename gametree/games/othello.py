@@ -4,10 +4,10 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from gametree.games import othello_picture as pictures
 from gametree.games.bitboards import BIT, BOARD, anyone_can_move, flips, legal_moves, squares
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.notation import PASS
-from gametree.games.pictures import othello as pictures
 from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
 
 NAMES = {MAX: "Black", MIN: "White"}

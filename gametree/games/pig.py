@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from gametree.games import pig_picture as pictures
 from gametree.games.game import CHANCE, MAX, MIN, Game, Player
-from gametree.games.pictures import pig as pictures
 from gametree.games.positions import tidy
 from gametree.options import whole_number
 

@@ -2,9 +2,9 @@
 
 import re
 
+from gametree.games import tictactoe_picture as pictures
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.memo import Memo
-from gametree.games.pictures import tictactoe as pictures
 
 ROWS = [(0, 1, 2), (3, 4, 5), (6, 7, 8)]
 LINES = [*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6)]

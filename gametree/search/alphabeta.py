@@ -5,11 +5,11 @@ from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
 from gametree.search.assist import assist
+from gametree.search.base import Evaluate, estimate, start, stuck
 from gametree.search.convention import Convention, as_convention
 from gametree.search.hook import recorded
 from gametree.search.ordering import Order
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, estimate, start, stuck
 from gametree.search.table import Table
 
 

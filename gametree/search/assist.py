@@ -3,13 +3,13 @@
 from math import inf
 from typing import Any
 
+from gametree.games.altered import altered
 from gametree.games.game import MAX, AnyGame
-from gametree.search.altered import altered
+from gametree.search.base import Evaluate, unboxed
 from gametree.search.convention import Convention
 from gametree.search.hook import PROBE, Decorator, Recursion, recorder
 from gametree.search.ordering import Moves, Order, as_ordering, first
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, unboxed
 from gametree.search.table import Entry, Table, as_table
 
 

@@ -6,17 +6,17 @@ from inspect import unwrap
 from typing import Any
 
 from gametree.search.alphabeta import alphabeta
+from gametree.search.base import root_state
 from gametree.search.convention import Convention
 from gametree.search.deepening import Search, iterative_deepening
 from gametree.search.expectiminimax import expectiminimax
-from gametree.search.fit import ProbCutFit
 from gametree.search.minimax import minimax
 from gametree.search.mtdf import mtdf
 from gametree.search.negac_star import negac_star
 from gametree.search.negamax import negamax
 from gametree.search.negascout import negascout
 from gametree.search.probcut import probcut
-from gametree.search.start import root_state
+from gametree.search.probcut_fit import ProbCutFit
 
 ALL: list[Search] = [
     minimax,

@@ -9,16 +9,16 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
+from gametree.games.altered import altered
 from gametree.games.game import AnyGame
 from gametree.options import check_limits
 from gametree.search.alphabeta import alphabeta
-from gametree.search.altered import altered
+from gametree.search.base import Evaluate, guess, plies, root_state
 from gametree.search.hook import recorder
 from gametree.search.ordering import Moves, Ordering, as_ordering, first
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, guess, plies, root_state
-from gametree.search.supervise import supervised
 from gametree.search.table import unhashable
+from gametree.timeouts import supervised
 
 Search = Callable[..., Result]
 

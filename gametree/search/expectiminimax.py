@@ -5,9 +5,9 @@ from typing import Any
 
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
 from gametree.search.assist import remembering
+from gametree.search.base import Evaluate, estimate, start, stuck
 from gametree.search.hook import recorded
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, estimate, start, stuck
 from gametree.search.table import Table
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from gametree.search.base import MetChance
 from gametree.search.deepening import Search
 from gametree.search.expectiminimax import expectiminimax
 from gametree.search.hook import recorder
-from gametree.search.start import MetChance
 
 Answer = TypeVar("Answer")
 

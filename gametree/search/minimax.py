@@ -3,9 +3,9 @@
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
+from gametree.search.base import Evaluate, estimate, start, stuck
 from gametree.search.hook import recorded
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, estimate, start, stuck
 
 
 def minimax(

@@ -4,12 +4,12 @@ from numbers import Real
 from typing import Any
 
 from gametree.games.game import AnyGame
+from gametree.search.base import Evaluate, unboxed
 from gametree.search.nullwindow import Bracket, above
 from gametree.search.ordering import Order
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, unboxed
-from gametree.search.supervise import supervised
 from gametree.search.table import Table
+from gametree.timeouts import supervised
 
 
 def mtdf(

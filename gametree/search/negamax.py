@@ -5,12 +5,12 @@ from typing import Any
 
 from gametree.games.game import CHANCE, AnyGame
 from gametree.search.assist import assist
+from gametree.search.base import Evaluate, start, stuck
 from gametree.search.convention import Convention, as_convention
 from gametree.search.hook import Recursion, recorded
 from gametree.search.ordering import Order
 from gametree.search.result import Result
 from gametree.search.sides import flipped, leaf_value, movers_side, side
-from gametree.search.start import Evaluate, start, stuck
 from gametree.search.table import Table
 
 

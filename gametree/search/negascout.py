@@ -5,6 +5,7 @@ from typing import Any
 
 from gametree.games.game import AnyGame
 from gametree.search.assist import assist
+from gametree.search.base import Evaluate, start, stuck
 from gametree.search.convention import Convention
 from gametree.search.hook import recorded
 from gametree.search.negamax import after
@@ -12,7 +13,6 @@ from gametree.search.nullwindow import above
 from gametree.search.ordering import Order
 from gametree.search.result import Result
 from gametree.search.sides import flipped, leaf_value, movers_side
-from gametree.search.start import Evaluate, start, stuck
 from gametree.search.table import Table
 
 

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.start import Evaluate, guess, unboxed
+from gametree.search.base import Evaluate, guess, unboxed
 
 Moves = Sequence[Any]
 

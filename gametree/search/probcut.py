@@ -7,15 +7,15 @@ from typing import Any
 
 from gametree.games.game import AnyGame
 from gametree.search.assist import assist
+from gametree.search.base import Evaluate, start, stuck
 from gametree.search.convention import Convention
-from gametree.search.fit import Line, Pair, ProbCutFit, check_pairs
 from gametree.search.hook import PROBE, recorded
 from gametree.search.negamax import after
 from gametree.search.nullwindow import above, below
 from gametree.search.ordering import Order
+from gametree.search.probcut_fit import Line, Pair, ProbCutFit, check_pairs
 from gametree.search.result import Result
 from gametree.search.sides import flipped, leaf_value, movers_side
-from gametree.search.start import Evaluate, start, stuck
 from gametree.search.table import Table
 
 

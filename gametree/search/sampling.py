@@ -6,13 +6,13 @@ from math import isfinite
 from random import Random
 from typing import Any, NamedTuple
 
+from gametree.games.altered import altered
 from gametree.games.game import AnyGame
 from gametree.options import whole_number
-from gametree.search.altered import altered
+from gametree.search.base import Evaluate, estimate
 from gametree.search.deepening import passes
 from gametree.search.sides import side
-from gametree.search.start import Evaluate, estimate
-from gametree.search.supervise import supervised
+from gametree.timeouts import supervised
 
 LONGEST_GAME = 200  # plies
 TRIES = 5  # for each position wanted

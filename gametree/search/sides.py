@@ -3,9 +3,9 @@
 from typing import Any
 
 from gametree.games.game import MIN, AnyGame
+from gametree.search.base import Evaluate, estimate, unboxed
 from gametree.search.hook import Decorator, Recursion
 from gametree.search.result import Result
-from gametree.search.start import Evaluate, estimate, unboxed
 
 
 def flipped(game: AnyGame, search: Recursion) -> Recursion:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from gametree.numbers import show_count
 from gametree.options import whole_number
-from gametree.search.start import plies
+from gametree.search.base import plies
 from gametree.trace.history import History
-from gametree.trace.numbers import show_count
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Literal
 
-from gametree.games.trees.build import TreeNode
 from gametree.search.hook import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.steps import Kind
 from gametree.trace.visit import Visit
+from gametree.trees.build import TreeNode
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace

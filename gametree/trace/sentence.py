@@ -5,11 +5,11 @@ from math import inf
 from string import Formatter
 
 from gametree.games.game import Player
-from gametree.games.trees.build import TreeNode
+from gametree.numbers import show_number
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
-from gametree.trace.numbers import show_number
 from gametree.trace.visit import Visit
+from gametree.trees.build import TreeNode
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from gametree.games.trees.build import TreeNode
 from gametree.trace.rows import Column
 from gametree.trace.steps import Kind
 from gametree.trace.trace import Trace
+from gametree.trees.build import TreeNode
 
 
 @dataclass(frozen=True)

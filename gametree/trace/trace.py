@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.games.trees.build import TreeNode
+from gametree.numbers import show_count, show_number
+from gametree.search.base import Evaluate
 from gametree.search.result import Result
-from gametree.search.start import Evaluate
 from gametree.trace.bounds import prove_bounds
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.history import History
 from gametree.trace.lazy import LazyList
 from gametree.trace.narration.minimax import Narrator
 from gametree.trace.node import Node
-from gametree.trace.numbers import show_count, show_number
 from gametree.trace.rows import Column, Rows
 from gametree.trace.steps import Steps
 from gametree.trace.visit import Visit
+from gametree.trees.build import TreeNode
 
 if TYPE_CHECKING:
     from graphviz import Digraph
 
-    from gametree.trace.watch.failure import Failure
+    from gametree.trace.failure import Failure
     from gametree.view.stepper import Stepper
 
 
@@ -115,7 +115,7 @@ class Trace:
         A tree with more plies than `depth`, or more nodes than `max_nodes`, is drawn from the top
         as far as it fits, with a note of what is left out. `caption` replaces the words below it.
         """
-        from gametree.view.figure import trace_figure
+        from gametree.view.figure.build import trace_figure
 
         return trace_figure(
             self, step, question=question, depth=depth, max_nodes=max_nodes, caption=caption

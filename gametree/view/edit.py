@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from gametree.games.tree import Tree
 from gametree.search.convention import Convention, as_convention
+from gametree.trees.tree import Tree
 
 if TYPE_CHECKING:
     from gametree.view.editor import Editor

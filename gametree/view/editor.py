@@ -7,19 +7,19 @@ from typing import Any
 
 from traitlets import Dict, Instance
 
-from gametree.games.tree import Tree
-from gametree.games.trees.build import has_chance
+from gametree.numbers import show_count, show_number
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import PRESETS, Convention
 from gametree.search.expectiminimax import expectiminimax
 from gametree.trace.excerpt import excerpt
 from gametree.trace.history import History
-from gametree.trace.numbers import show_count, show_number
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
-from gametree.view import changes
-from gametree.view.assets import bundle
+from gametree.trees import edit as changes
+from gametree.trees.build import has_chance
+from gametree.trees.tree import Tree
 from gametree.view.glyph import Json, node_id, node_key
+from gametree.view.html import bundle
 from gametree.view.scene import Scene
 from gametree.view.widget import Widget
 
@@ -109,7 +109,7 @@ class Editor(Widget):
             self.set_trait("trace", trace)
 
     def _still(self) -> Json:
-        from gametree.view.figure import fallback
+        from gametree.view.figure.build import fallback
 
         return fallback(self.trace, None)
 

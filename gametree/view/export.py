@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gametree.files import destination, write_atomically
-from gametree.view.figure import trace_figure
-from gametree.view.latex import trace_tex
-from gametree.view.text import trace_text
+from gametree.view.figure.build import trace_figure
+from gametree.view.figure.latex import trace_tex
+from gametree.view.figure.text import trace_text
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace

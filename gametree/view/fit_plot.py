@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib import style
 
-from gametree.search.fit import Pair, ProbCutFit
+from gametree.search.probcut_fit import Pair, ProbCutFit
 from gametree.view.plot import COLOURS, STYLE, WIDTH, Plot
 
 

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from gametree.games.trees.build import TreeNode
+from gametree.numbers import show_chance, show_number
 from gametree.text import clip
 from gametree.trace.node import Node
-from gametree.trace.numbers import show_chance, show_number
+from gametree.trees.build import TreeNode
 
 Json = dict[str, Any]
 

@@ -6,8 +6,8 @@ from math import inf
 
 from gametree.trace.excerpt import excerpt
 from gametree.trace.trace import Trace
-from gametree.view.assets import bundle, document
 from gametree.view.glyph import Json
+from gametree.view.html import bundle, document
 from gametree.view.scene import Scene
 
 PAGE_NODES = 3000

@@ -4,7 +4,7 @@ from io import BytesIO
 
 from matplotlib.figure import Figure
 
-from gametree.games.pictures.svg import FAINT, INK, PAPER
+from gametree.games.svg import FAINT, INK, PAPER
 
 WIDTH, PIXELS = 7.0, 96  # inches, and pixels to an inch
 COLOURS = ("#1561d6", "#c2610c", "#17733a", "#b42318", "#7a3fb0", "#0e7c86", "#8a6d00")

@@ -11,11 +11,11 @@ from math import inf
 
 import numpy as np
 
+from gametree.numbers import show_bounds, show_count, show_window
 from gametree.trace.bounds import as_seen
 from gametree.trace.excerpt import Excerpt, excerpt
 from gametree.trace.history import History
 from gametree.trace.node import Node
-from gametree.trace.numbers import show_bounds, show_count, show_window
 from gametree.trace.rows import Column
 from gametree.trace.sentence import mention
 from gametree.trace.steps import BETWEEN_PASSES, IN_PARENT, Kind, Step

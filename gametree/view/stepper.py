@@ -6,8 +6,8 @@ from traitlets import Dict, Int, validate
 
 from gametree.trace.excerpt import excerpt
 from gametree.trace.trace import Trace
-from gametree.view.assets import bundle
 from gametree.view.glyph import Json
+from gametree.view.html import bundle
 from gametree.view.scene import Scene
 from gametree.view.widget import Widget
 
@@ -45,7 +45,7 @@ class Stepper(Widget):
         return {"page": self._scene.page(steps, request.get("unfold", ()))}
 
     def _still(self) -> Json:
-        from gametree.view.figure import fallback
+        from gametree.view.figure.build import fallback
 
         return fallback(self._scene.trace, self.step)
 

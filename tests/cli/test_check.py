@@ -8,8 +8,8 @@ from zipfile import ZipFile
 import pytest
 from classroom.programs import CLOSURES, FLAG, METHOD, MINIMAX, PRELUDE, STRICT, edit
 
-from gametree.classroom.check.batch import gather
-from gametree.classroom.inbox import Upload
+from gametree.classroom.codecheck.batch import gather
+from gametree.classroom.homework.inbox import Upload
 from gametree.cli import main
 
 GOOD = PRELUDE + FLAG

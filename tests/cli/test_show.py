@@ -4,14 +4,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from trees import AIMA, TIED
+from example_trees import AIMA, TIED
 
 import gametree as gt
 from gametree.cli import main
 from gametree.search.catalogue import SEARCHES
-from gametree.view.text import trace_text
+from gametree.view.figure.text import trace_text
 
-CS188 = Path(__file__).parents[1] / "games/trees/samples/two-ghosts.test"
+CS188 = Path(__file__).parents[1] / "trees/samples/two-ghosts.test"
 
 
 @pytest.fixture

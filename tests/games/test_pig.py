@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 import gametree as gt
-from gametree.agents.hint import hint
-from gametree.agents.seating import seat
+from gametree.matches.hint import hint
+from gametree.matches.seating import seat
 
 GAME = gt.Pig(goal=25)
 

@@ -9,7 +9,7 @@ from math import inf, nextafter
 
 import numpy as np
 import pytest
-from trees import CONVENTIONS
+from example_trees import CONVENTIONS
 
 import gametree as gt
 

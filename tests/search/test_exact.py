@@ -6,8 +6,8 @@ from itertools import product
 from math import inf
 
 import pytest
+from example_trees import CONVENTIONS, PLAAT, Fork, Forks, forks, true_value
 from hypothesis import given, settings
-from trees import CONVENTIONS, PLAAT, Fork, Forks, forks, true_value
 
 import gametree as gt
 

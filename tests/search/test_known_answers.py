@@ -1,7 +1,7 @@
 """Published figures, and another program's search."""
 
 import pytest
-from trees import AIMA, CONVENTIONS, DEEP, MIT, PLAAT, ROSEN, TIED
+from example_trees import AIMA, CONVENTIONS, DEEP, MIT, PLAAT, ROSEN, TIED
 
 import gametree as gt
 

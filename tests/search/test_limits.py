@@ -5,7 +5,7 @@ import time
 import pytest
 
 import gametree as gt
-from gametree.search import supervise
+from gametree import timeouts as supervise
 from gametree.search.deepening import passes
 
 

@@ -1,8 +1,8 @@
 from math import inf, nan
 
 import pytest
+from example_trees import AIMA, CONVENTIONS, Fork, Forks, forks, true_value
 from hypothesis import given
-from trees import AIMA, CONVENTIONS, Fork, Forks, forks, true_value
 
 import gametree as gt
 

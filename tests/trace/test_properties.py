@@ -3,8 +3,8 @@
 from math import inf
 
 import pytest
+from example_trees import CONVENTIONS, Fork, Forks, below, forks, replaced, true_value
 from hypothesis import given
-from trees import CONVENTIONS, Fork, Forks, below, forks, replaced, true_value
 
 import gametree as gt
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from math import inf, nan
 
 import pytest
-from trees import AIMA, DEEP, Fork, Forks
+from example_trees import AIMA, DEEP, Fork, Forks
 
 import gametree as gt
 

@@ -4,8 +4,8 @@ import json
 from math import inf
 
 import pytest
+from example_trees import AIMA, PLAAT, Fork, Forks, below, forks, true_value
 from hypothesis import given, settings
-from trees import AIMA, PLAAT, Fork, Forks, below, forks, true_value
 
 import gametree as gt
 from gametree.view.scene import Scene

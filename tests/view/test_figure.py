@@ -14,7 +14,7 @@ import pygraphviz
 import pytest
 
 import gametree as gt
-from gametree.view.figure import fallback, tree_figure
+from gametree.view.figure.build import fallback, tree_figure
 
 AIMA = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]  # Russell and Norvig, AIMA 3e, Fig. 5.2
 DEEP = [10, [20, [1, [4, 2]]]]  # MIT 6.034: the root causes a cut three plies down

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import gametree as gt
-from gametree.view.latex import trace_tex
-from gametree.view.text import trace_text
+from gametree.view.figure.latex import trace_tex
+from gametree.view.figure.text import trace_text
 
 FORMATS = {
     "dot": lambda trace, **options: trace.to_graphviz(question=True, **options).source,

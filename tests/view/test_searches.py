@@ -1,8 +1,8 @@
 """Each search beyond alpha-beta, stepped through in the exported page."""
 
 import pytest
+from example_trees import DEEP, PLAAT
 from playwright.sync_api import expect
-from trees import DEEP, PLAAT
 
 import gametree as gt
 

@@ -1,7 +1,7 @@
 """A search as plain text."""
 
 import gametree as gt
-from gametree.view.text import trace_text
+from gametree.view.figure.text import trace_text
 
 AIMA = gt.Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])  # Russell and Norvig, AIMA 3e, Fig. 5.2
 

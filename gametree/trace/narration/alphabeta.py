@@ -3,12 +3,12 @@
 from math import inf
 
 from gametree.games.game import MAX, Player
+from gametree.numbers import is_null, show_window
 from gametree.search.convention import Convention
 from gametree.trace.bounds import as_seen
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, Narrator
 from gametree.trace.node import Node
-from gametree.trace.numbers import is_null, show_window
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
 from gametree.trace.visit import Visit

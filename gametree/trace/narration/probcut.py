@@ -3,11 +3,11 @@
 from math import inf
 
 from gametree.games.game import MAX, Player
+from gametree.numbers import show_count
 from gametree.search.hook import PROBE
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, chosen_move
 from gametree.trace.narration.negamax import NegamaxNarrator
-from gametree.trace.numbers import show_count
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
 from gametree.trace.visit import Visit

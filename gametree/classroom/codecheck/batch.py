@@ -1,0 +1,163 @@
+"""Checking the code of a whole class, each submission in a process of its own. It is no sandbox."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from gametree.classroom.codecheck import worker
+from gametree.classroom.codecheck.program import defines
+from gametree.classroom.codecheck.worker import JOB, MARK
+from gametree.classroom.homework.inbox import MAX_FILE, Upload
+from gametree.classroom.homework.marks import Mark, Problem
+from gametree.files import decode, read_text
+
+CODE = (".py", ".ipynb")
+# Threads would cost address space, and a window for a plot would wait to be closed.
+SETTINGS = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+    "PYTHONIOENCODING": "utf-8",
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    """What every submission is checked for, and within which limits."""
+
+    function: str
+    algorithm: str
+    convention: str | None
+    turns: str
+    seconds: float
+    megabytes: int
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: str
+    name: str  # of the file
+    text: str = ""
+    error: str = ""  # why there is no text
+    modules: dict[str, str] = field(default_factory=dict)  # the scripts beside it, by file name
+
+
+def gather(uploads: Iterable[Upload], function: str) -> tuple[list[Submission], list[Problem]]:
+    """A submission for each loose file, and for each folder where one file has the function."""
+    files, others = [], []
+    for upload in uploads:
+        if upload.error or upload.name.lower().endswith(CODE):
+            files.append(_read(upload))
+        else:
+            others.append(PurePosixPath(upload.name).parts)
+    paths = [PurePosixPath(file.name).parts for file in files]
+    levels = zip(*(path[:-1] for path in paths), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))  # folders around all
+    problems = [Problem("ignored", "/".join(path[shared:] or path[-1:])) for path in others]
+    owners: dict[str, list[Submission]] = defaultdict(list)
+    for file, path in zip(files, paths, strict=True):
+        owners[path[shared]].append(replace(file, id="/".join(path[shared:])))
+
+    submissions = []
+    for owner, own in owners.items():
+        scripts = {PurePosixPath(f.name).name: f.text for f in own if f.name.endswith(".py")}
+        defining = [file for file in own if defines(file.text, function)] or own
+        if len(defining) == 1:
+            submissions.append(replace(defining[0], id=owner, modules=scripts))
+        else:
+            submissions += [replace(file, modules=scripts) for file in own]
+            detail = "No one file in it is the submission, so each has a row."
+            problems.append(Problem("several", owner, detail))
+    stems = Counter(_stem(submission.id) for submission in submissions)
+    problems += [
+        Problem("duplicate", stem, "Each of its files has a row, under its full name.")
+        for stem, number in stems.items()
+        if number > 1
+    ]
+    named = [replace(s, id=_stem(s.id)) if stems[_stem(s.id)] == 1 else s for s in submissions]
+    return named, problems
+
+
+def _read(upload: Upload) -> Submission:
+    try:
+        text = decode(upload.data, "The file")
+    except ValueError as error:
+        return Submission(upload.name, upload.name, error=str(error))
+    return Submission(upload.name, upload.name, text, upload.error)
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0] if name.lower().endswith((*CODE, ".zip")) else name
+
+
+def check_all(submissions: Sequence[Submission], task: Task, jobs: int) -> Iterator[Mark]:
+    """Each one's mark, in order. Leaving early ends the processes that are still running."""
+    leaving = Event()
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            yield from pool.map(lambda submission: _check(submission, task, leaving), submissions)
+        finally:
+            leaving.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _check(submission: Submission, task: Task, leaving: Event) -> Mark:
+    def failed(mistake: str | None, status: str, feedback: str) -> Mark:
+        return Mark(submission.id, "", 0, mistake, status, feedback)
+
+    if submission.error:
+        return failed(None, "broken", submission.error)
+    with TemporaryDirectory(prefix="gametree-", ignore_cleanup_errors=True) as temporary:
+        folder = Path(temporary)
+        _prepare(folder, submission, task)
+        status = _run(folder, task.seconds, leaving)
+        with suppress(OSError, ValueError, TypeError):
+            found: dict[str, Any] = json.loads(read_text(folder / MARK, limit=MAX_FILE))
+            return Mark(submission.id, "", **found)
+    if status is None:
+        said = f"The file was still running after {task.seconds:g} s, and was stopped."
+        return failed("too-long", "timeout", f"{said} Does code outside the function run on?")
+    said = f"Python ended, with status {status}, before the check was over."
+    return failed("crash", "exited", f"{said} Does the code exit, or use too much memory?")
+
+
+def _prepare(folder: Path, submission: Submission, task: Task) -> None:
+    job = asdict(task) | {"name": PurePosixPath(submission.name).name, "text": submission.text}
+    (folder / JOB).write_text(json.dumps(job), encoding="utf-8")
+    (folder / "work").mkdir()
+    for name, text in submission.modules.items():
+        if name.removesuffix(".py").isidentifier():
+            with suppress(OSError):  # a name that this system cannot have
+                (folder / "work" / name).write_text(text, encoding="utf-8")
+
+
+def _run(folder: Path, seconds: float, leaving: Event) -> int | None:
+    """The worker's exit status, or `None` if it had to be stopped."""
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", worker.__name__, str(folder)],
+        cwd=folder / "work",
+        env=os.environ | SETTINGS,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    deadline = monotonic() + seconds
+    try:
+        while process.poll() is None and monotonic() < deadline and not leaving.wait(0.02):
+            pass
+        return process.poll()
+    finally:
+        process.kill()
+        process.wait()

@@ -1,0 +1,163 @@
+"""`check_search`: try a student's function on many trees, and explain a failure on a small one."""
+
+import os
+from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from time import monotonic
+from types import EllipsisType, NoneType
+
+from gametree.classroom.codecheck.attempt import Attempt, watch
+from gametree.classroom.codecheck.clues import CLAMPED, clue
+from gametree.classroom.codecheck.diagnose import name_mistake
+from gametree.classroom.codecheck.example import Example
+from gametree.classroom.codecheck.report import Diagnosis
+from gametree.classroom.codecheck.rubric import TIE_RULES, Flaw, Standard
+from gametree.classroom.codecheck.trials import Trial, shrink, trials, weight
+from gametree.classroom.faulty import Fault
+from gametree.classroom.mistakes import MISTAKES
+from gametree.search.convention import Convention
+from gametree.trees.tree import Tree
+from gametree.usercode.signature import CannotCall, Function, name_of, takes_depth
+
+PATIENCE = 20  # seconds for all the trials, and again for shrinking
+STARTS = 2  # failures to shrink, of which the smallest result is shown
+CREDIT = {Flaw.NONE: 1, Flaw.LEAVES: 0.5}  # for one trial
+
+
+def check_search(
+    function: Function,
+    algorithm: str = "alphabeta",
+    convention: Convention | str | None = None,
+    turns: str = "alternate",
+) -> Diagnosis:
+    """Test your own `"minimax"` or `"alphabeta"`, and get a hint if it is wrong.
+
+    The function is run on many trees, with depth limits if it takes a depth. Its value, its move
+    and the leaves that it reads are judged. With no `convention`, either rule for ties passes.
+    `turns="any"` adds trees where MIN starts, or a player moves twice.
+
+    The report is true if the function passes, and has `passed`, `score`, `mistake`, `tree` and
+    `message`. In a notebook it shows your search beside the right one.
+
+    >>> def search(game, state):
+    ...     if game.is_terminal(state):
+    ...         return game.utility(state)
+    ...     values = [search(game, game.result(state, move)) for move in game.actions(state)]
+    ...     return max(values) if game.to_move(state) == 1 else min(values)
+    >>> check_search(search, "minimax").passed
+    True
+    >>> check_search(search, "alphabeta").mistake
+    'no-pruning'
+    """
+    standard = Standard.named(algorithm, convention, turns)
+    if isinstance(function, NoneType | EllipsisType):
+        return _not_written("The function")
+    if not callable(function):
+        raise TypeError(
+            f"check_search takes the function itself, not {function!r:.40}. "
+            "Write check_search(my_search), with no brackets after its name."
+        )
+    # What it prints on a hundred trees would bury the report.
+    with (
+        Path(os.devnull).open("w", encoding="utf-8") as void,
+        redirect_stdout(void),
+        redirect_stderr(void),
+    ):
+        try:
+            return _check(function, standard)
+        except CannotCall as error:
+            return Diagnosis(False, 0, "crash", None, str(error))
+
+
+def _check(function: Function, standard: Standard) -> Diagnosis:
+    name, attempts, deadline = name_of(function), [], monotonic() + PATIENCE
+    for trial in trials(limited=takes_depth(function), alternate=standard.alternate):
+        attempts.append(attempt := Attempt.of(function, trial))
+        if attempt.seen.outcome == "too-long":
+            break
+        if monotonic() > deadline:
+            slow = f"{name} took more than {PATIENCE} s for {len(attempts)} small trees (too-long)."
+            return Diagnosis(False, 0, "too-long", trial.tree, slow)
+    if all(map(_is_blank, attempts)):
+        return _not_written(name)
+    sides = (standard, replace(standard, for_mover=True))
+    standard = max(sides, key=lambda side: sum(side.flaw(a) < Flaw.VALUE for a in attempts))
+    style = standard.style_of(attempts)
+    # Fail-hard without cuts on ties reads extra leaves. Only a convention rules that out.
+    if not any(map(standard.flaw, attempts)) or (style and standard.convention is None):
+        return _passed(function, attempts, standard, style)
+    return _failed(function, attempts, standard)
+
+
+def _is_blank(attempt: Attempt) -> bool:
+    seen = attempt.seen
+    if seen.error:
+        return isinstance(seen.error.exception, NotImplementedError)
+    return not seen.leaves and any(seen.returned is blank for blank in (None, ..., NotImplemented))
+
+
+def _not_written(name: str) -> Diagnosis:
+    return Diagnosis(False, 0, None, None, f"{name} is not written yet. Write it, and check again.")
+
+
+def _passed(
+    function: Function, attempts: Sequence[Attempt], standard: Standard, style: Fault | None
+) -> Diagnosis:
+    has_move, limited = attempts[0].seen.has_move, attempts[0].trial.depth is not None
+    said = [
+        f"{name_of(function)} passed as {standard.title}: the right value{', move' * has_move} "
+        f"and leaves on all {len(attempts)} trees{', with depth limits' * limited}."
+    ]
+    if standard.prunes:
+        said.append(f"In it, {TIE_RULES[style.strict_at] if style else 'some ties prune'}.")
+    notes = []
+    if any(map(standard.flaw, attempts)):
+        notes.append(CLAMPED)
+    if any(len(attempt.seen.reads) > len(attempt.seen.leaves) for attempt in attempts):
+        notes.append("It reads some leaves more than once. Is a child searched twice?")
+    if has_move:
+        hopeless = watch(function, Tree({"left": -inf, "right": -inf}), 1 if limited else None)
+        if hopeless.has_move and hopeless.move is None:
+            notes.append("In a game where a loss is worth −∞, it has no move when all moves lose.")
+    paragraphs = [" ".join(said), *(f"Note: {note}" for note in notes)]
+    return Diagnosis(True, 1, None, None, "\n\n".join(paragraphs))
+
+
+def _failed(function: Function, attempts: Sequence[Attempt], standard: Standard) -> Diagnosis:
+    mistake, form = name_mistake(function, attempts, standard)
+    flaws = [standard.flaw(attempt) for attempt in attempts]
+    gravest = max(flaws)
+    failures = [attempt for attempt, flaw in zip(attempts, flaws, strict=True) if flaw == gravest]
+    smallest = _smallest(function, failures, standard)
+    example = Example.of(function, smallest, standard, standard.nearest_rule(attempts, form))
+
+    entry, count = MISTAKES[mistake], sum(map(bool, flaws))
+    extent = "" if gravest == Flaw.TOO_LONG else f" on {count} of {len(attempts)} trees"
+    opening = f"{name_of(function)} failed as {standard.title}{extent}: {mistake}."
+    explanation = clue(function, attempts, standard, mistake, form) or entry.explanation
+    paragraphs = [f"{opening}\n{entry.title}. {explanation}", *example.paragraphs()]
+    paragraphs.append(f"Hint: {entry.hint}")
+    score = 0 if gravest == Flaw.TOO_LONG else sum(CREDIT.get(f, 0) for f in flaws) / len(flaws)
+    message = "\n\n".join(paragraphs)
+    return Diagnosis(False, score, mistake, smallest.trial.tree, message, example)
+
+
+def _smallest(function: Function, failures: Sequence[Attempt], standard: Standard) -> Attempt:
+    """The simplest attempt to be found that has the same flaw as these."""
+    flaw, deadline = standard.flaw(failures[0]), monotonic() + PATIENCE
+    if flaw == Flaw.TOO_LONG:  # each try might take seconds, and the smallest trials came first
+        return failures[0]
+    known = {attempt.trial: attempt for attempt in failures}
+
+    def fails(trial: Trial) -> bool:
+        nonlocal deadline
+        if trial not in known and monotonic() < deadline:
+            known[trial] = Attempt.of(function, trial)
+            if known[trial].seen.outcome == "too-long":
+                deadline = 0
+        return trial in known and standard.flaw(known[trial]) == flaw
+
+    return known[min((shrink(attempt.trial, fails) for attempt in failures[:STARTS]), key=weight)]

@@ -1,0 +1,116 @@
+"""What counts as right: the algorithm, the course's rule for ties, and the harmless habits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import partial
+from itertools import product
+from typing import Self
+
+from gametree.classroom.codecheck.attempt import Attempt
+from gametree.classroom.faulty import Fault, Run, algorithm_called
+from gametree.games.game import MAX, MIN, Player
+from gametree.search.alphabeta import alphabeta
+from gametree.search.convention import Convention, as_convention
+from gametree.search.minimax import minimax
+from gametree.usercode.signature import Function
+
+PRUNE, STRICT = (), (MAX, MIN)  # the players whose nodes do not cut on a tie
+TIE_RULES: dict[tuple[Player, ...], str] = {
+    PRUNE: "ties prune",
+    STRICT: "ties do not prune",
+    (MIN,): "ties prune at MAX nodes only",
+    (MAX,): "ties prune at MIN nodes only",
+}
+
+
+class Flaw(IntEnum):
+    """What is wrong with an attempt, from the least grave."""
+
+    NONE, LEAVES, MOVE, VALUE, RAISED, TOO_LONG = range(6)
+
+
+@dataclass(frozen=True)
+class Standard:
+    prunes: bool
+    convention: Convention | None
+    alternate: bool  # MAX starts, and nobody moves twice
+    for_mover: bool = False  # the function gives a MIN root's value from MIN's side, as negamax may
+
+    @classmethod
+    def named(cls, algorithm: str, convention: Convention | str | None, turns: str) -> Self:
+        name = algorithm_called(algorithm)
+        if turns not in ("alternate", "any"):
+            raise ValueError(f"turns={turns!r} must be 'alternate' or 'any'.")
+        rule = None if convention is None else as_convention(convention)
+        return cls(name == "alphabeta", rule, turns == "alternate")
+
+    @property
+    def title(self) -> str:
+        return "alpha-beta" if self.prunes else "minimax"
+
+    @property
+    def tie_rules(self) -> tuple[tuple[Player, ...], ...]:
+        if self.convention is None:
+            return PRUNE, STRICT
+        return (PRUNE if self.convention.prune_ties else STRICT,)
+
+    def right(self, strict_at: tuple[Player, ...] = PRUNE) -> Fault:
+        cuts_at = (MAX, MIN) if self.prunes else ()
+        return Fault(cuts_at=cuts_at, strict_at=strict_at, for_mover=self.for_mover)
+
+    def search(self, strict_at: tuple[Player, ...]) -> Function:
+        """Our own search, to show beside the student's."""
+        rule = self.convention or Convention(prune_ties=strict_at != STRICT)
+        return partial(alphabeta, convention=rule) if self.prunes else minimax
+
+    def styles(self, form: Fault, tie_rules: Sequence[tuple[Player, ...]]) -> Iterator[Fault]:
+        """The form as written with each mix of habits, the plainest first."""
+        if not self.prunes:
+            yield from (replace(form, cuts_at=(), for_mover=side) for side in (False, True))
+            return
+        both = (False, True)
+        sides = both if form.swapped else (self.for_mover,)
+        for floor, ceiling, child, window, strict_at, side in product(
+            both, both, both, {form.tests_window, True}, tie_rules, sides
+        ):
+            yield replace(
+                form, floor=floor, ceiling=ceiling, tests_window=window, by_child=child,
+                strict_at=strict_at, for_mover=side,
+            )  # fmt: skip
+
+    def style_of(self, attempts: Sequence[Attempt]) -> Fault | None:
+        """The search with no mistake that does just what the function did, whatever its ties."""
+        styles = self.styles(Fault(), list(TIE_RULES))
+        return next((s for s in styles if all(attempt.matches(s) for attempt in attempts)), None)
+
+    def nearest_rule(self, attempts: Sequence[Attempt], form: Fault | None) -> tuple[Player, ...]:
+        """Of the rules for ties that are allowed, the one that the function seems to follow."""
+
+        def agreement(rule: tuple[Player, ...]) -> int:
+            return sum(a.leaves == set(a.expected(self.right(rule)).leaves) for a in attempts)
+
+        if form and form.strict_at in self.tie_rules:
+            return form.strict_at
+        return max(self.tie_rules, key=agreement)
+
+    def flaw(self, attempt: Attempt) -> Flaw:
+        seen = attempt.seen
+        if seen.error:
+            return Flaw.TOO_LONG if seen.error.too_long else Flaw.RAISED
+        exact = self.exact(attempt)
+        if seen.value != exact.value:
+            return Flaw.VALUE
+        if seen.has_move and seen.move not in exact.ties:
+            return Flaw.MOVE
+        fewest, most = self.leaves(attempt)
+        return Flaw.NONE if fewest <= attempt.leaves <= most else Flaw.LEAVES
+
+    def exact(self, attempt: Attempt) -> Run:
+        """Minimax on the same trial, whose `ties` are all the best moves."""
+        return attempt.expected(Fault(cuts_at=(), for_mover=self.for_mover))
+
+    def leaves(self, attempt: Attempt) -> tuple[set[str], set[str]]:
+        """The leaves that must be read, and those that may be. Only ties lie between."""
+        runs = [attempt.expected(self.right(rule)) for rule in self.tie_rules]
+        return set(runs[0].leaves), set(runs[-1].leaves)

@@ -1,0 +1,1 @@
+"""A tree to search by hand: reading an answer, marking it, and giving feedback."""

@@ -1,0 +1,188 @@
+"""What to tell a student about a marked answer."""
+
+from dataclasses import dataclass, field
+from html import escape
+from math import inf
+
+from gametree.classroom.exercise.answer import leaves
+from gametree.classroom.exercise.marking import Marking, Slip, last_window, number_in
+from gametree.classroom.faulty import Run, simulate
+from gametree.classroom.mistakes import BY_HAND
+from gametree.games.game import MAX
+from gametree.numbers import show_bounds, show_count, show_number, show_window
+from gametree.trace.cutoff import Cutoff
+from gametree.trace.sentence import worth
+from gametree.trace.trace import Trace
+from gametree.trees.tree import Tree
+
+
+@dataclass(frozen=True)
+class Grade:
+    """`score` runs from 0 to 1. `mistake` is a name from the catalogue, or `None` if right."""
+
+    score: float
+    mistake: str | None
+    message: str
+    _slip: Slip | None = field(default=None, repr=False, compare=False)  # the first
+
+    @property
+    def _percent(self) -> str:
+        return f"{min(round(self.score * 100), 99) if self.score < 1 else 100}%"
+
+    def __str__(self) -> str:
+        return f"{self._percent}. {self.message}"
+
+    def _repr_html_(self) -> str:
+        colour = "#2e9e5b" if self.score == 1 else "#d9822b"
+        lines = "".join(f"<p>{escape(line)}</p>" for line in self.message.splitlines())
+        style = f"border-left: 4px solid {colour}; padding: 0.2em 1em; max-width: 50em"
+        kind = "tex2jax_ignore mathjax_ignore"  # a $ in a name is not mathematics
+        return f'<div class="{kind}" style="{style}"><p><b>{self._percent}</b></p>{lines}</div>'
+
+
+def grade(tree: Tree, trace: Trace, marking: Marking) -> Grade:
+    answer, slips = marking.answer, marking.slips
+    if not slips:
+        return Grade(1.0, None, "All right.")
+    if not (answer.move or answer.pruned or answer.values or answer.windows):
+        return Grade(0.0, "unknown", "Nothing is filled in yet.", slips[0])
+    lines = [f"First slip, at {slips[0].node.name}: {reason(trace, marking, slips[0])}"]
+    mistake, *others = recognise(tree, marking) or ["unknown"]
+    if mistake == "tie-rule":
+        lines.append(
+            "This would be right in the CS188 Pacman project, but this course prunes on ties."
+            if marking.rule and marking.rule.prune_ties
+            else "This would be right in AIMA, but this course does not prune on ties."
+        )
+    elif mistake in BY_HAND:
+        known = BY_HAND[mistake]
+        lines.append(f"It looks like a common mistake. {known.title}. {known.explanation}")
+        if others and answer.pruned:  # nearly any mistake can leave nothing pruned
+            other = BY_HAND[others[0]]
+            lines.append(f"Another gives the same answer here. {other.title}. {other.explanation}")
+    if len(slips) > 1:
+        lines.append(f"After it, {show_count(len(slips) - 1, 'more thing')} to put right.")
+    return Grade(marking.score, mistake, "\n".join(lines), slips[0])
+
+
+def recognise(tree: Tree, marking: Marking) -> list[str]:
+    """The mistakes that would give this result, and explain most of the working."""
+    answer, root, rule = marking.answer, tree.initial, marking.rule
+    read = [leaf for leaf in leaves(root) if leaf not in answer.pruned]
+
+    def gives_result(run: Run) -> bool:
+        result = (run.value, run.value), root.children[run.move].name, run.leaves
+        return result == (answer.values.get(root.name), answer.move, read)
+
+    def differences(run: Run) -> int:
+        count = 0
+        if "values" in marking.parts:
+            for name, value in run.values.items():
+                count += name not in answer.values or number_in(answer.values[name], value) != value
+        if "windows" in marking.parts:
+            count += sum(answer.windows.get(name) != w for name, w in run.windows.items())
+        return count
+
+    # If the result is right, only an exact match of the working is evidence of anything.
+    in_result = any(slip.part in ("pruned", "value", "move") for slip in marking.slips)
+    # A tie that is not cut can leave nothing pruned, and then the tie is the likelier cause.
+    names = sorted(BY_HAND, key=lambda name: name != "tie-rule") if rule else ["players-swapped"]
+    fits = [
+        (differences(run), name)
+        for name in names
+        for form in BY_HAND[name].forms
+        if gives_result(run := simulate(tree, form, rule))
+    ]
+    fewest = min((count for count, _ in fits), default=0) if in_result else 0
+    return list(dict.fromkeys(name for count, name in fits if count == fewest))
+
+
+def reason(trace: Trace, marking: Marking, slip: Slip) -> str:
+    """Why the first slip is one. Up to there, the student's search is the right one."""
+    visit, name, answer = marking.visits[slip.node.name], slip.node.name, marking.answer
+    if slip.part == "pruned":
+        return _about_cut(trace, marking, slip)
+    if slip.part == "windows":
+        right = _window(last_window(visit))
+        if (given := answer.windows.get(name)) is None:
+            return "its α and β are missing."
+        own = "MAX moves only α" if slip.node.player == MAX else "MIN moves only β"
+        if visit.name in {cutoff.node.name for cutoff in trace.cutoffs} and marking.rule:
+            when = "before" if marking.rule.update_first else "after"
+            own += f", and in this course does so {when} the test"
+        entry = _window((visit.alpha, visit.beta))
+        return f"it starts with {entry}. {own}, so it returns with {right}, not {_window(given)}."
+    if slip.part == "move":
+        children = {child.name: child for child in visit._tried}
+        if answer.move is None:
+            return "no move is chosen."
+        if answer.move not in children:
+            return f"{answer.move} is not among the moves that the search tries from {name}."
+        return (
+            f"{slip.node.player.name} is sure of {show_number(visit.value)} by another move, "
+            f"and {answer.move} is worth {worth(children[answer.move].bounds)}."
+        )
+    if (claim := answer.values.get(name)) is None:
+        return "its value is missing."
+    pick = "highest" if slip.node.player == MAX else "lowest"
+    seen = ", ".join(show_number(child.value) for child in visit._tried)
+    return (
+        f"{slip.node.player.name} takes the {pick} of what it has seen ({seen}), so {name} is "
+        f"worth {worth(visit.bounds)}{trace._narrator.returned(visit)}. "
+        f"You have {show_bounds(claim) or 'no bound'}."
+    )
+
+
+def _about_cut(trace: Trace, marking: Marking, slip: Slip) -> str:
+    assert slip.child is not None
+    visit, child = marking.visits[slip.node.name], slip.child.name
+    if child not in marking.visits:
+        argument = Cutoff(visit).reason.removeprefix(f"Cut at {visit.name}. ")
+        return f"{child} should be pruned. {argument}"
+    if marking.rule is None:
+        return f"{child} is not pruned: minimax reads every leaf."
+    elder = marking.visits[child]._elder
+    if elder is None:
+        return f"{child} is not pruned: a cut can only come after a node's first child."
+    best = visit._best_after(elder)
+    assert best is not None
+    edge, bound, way = ("β", visit.beta, "above")
+    if visit.player != MAX:
+        edge, bound, way = ("α", visit.alpha, "below")
+    test = f"v = {show_number(best.value)} and {edge} = {show_number(bound)}"
+    need = f"v {'at or ' if marking.rule.prune_ties else ''}{way} {edge}"
+    unset = f" Nothing above {visit.name} has set {edge} yet." if abs(bound) == inf else ""
+    return f"{child} is not pruned. After {elder.name}, {test}, and a cut needs {need}.{unset}"
+
+
+def step_of(trace: Trace, marking: Marking) -> int:
+    """The step of the right search at which the first slip happens, or else its last step."""
+    steps = trace.steps
+    if not marking.slips:
+        return len(steps) - 1
+    slip = marking.slips[0]
+    if slip.child and (child := marking.visits.get(slip.child.name)):
+        return int(steps._first[child._row])
+    return int(steps._last[marking.visits[slip.node.name]._row])
+
+
+def hint(graded: Grade, prunes: bool) -> str:
+    """Where to look and what to ask there, without the answer."""
+    if (slip := graded._slip) is None:
+        return "Nothing is left to do: all is right."
+    name, player = slip.node.name, slip.node.player.name
+    if graded.mistake in BY_HAND:
+        return f"Look at {name}. {BY_HAND[graded.mistake].hint}"
+    value = f"Work up from the leaves. What does {player} choose at {name}?"
+    return {
+        "pruned": f"Look at {name}. What α and β does it start with, and what does {player} "
+        "compare with them after each child?"
+        if prunes
+        else "Does minimax ever skip a move?",
+        "windows": f"Look at {name}. Which α and β come down to it, and which can {player} move?",
+        "move": f"Which child of {name} is sure to give {player} the value of {name}?",
+    }.get(slip.part, value)
+
+
+def _window(window: tuple[float, float]) -> str:
+    return "α = {} and β = {}".format(*show_window(window))

@@ -1,0 +1,232 @@
+"""Trees made to order, so that every student's is as hard as every other's.
+
+Few random trees will do. If none turns up soon, one is changed a little at a time, and each change
+is kept unless it takes the tree further from the order.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
+from numbers import Integral
+from random import Random
+from typing import Any
+
+from gametree.classroom.faulty import Fault, simulate
+from gametree.games.game import MAX, MIN
+from gametree.options import whole_number
+from gametree.search.convention import Convention
+from gametree.trees.build import TreeNode
+from gametree.trees.tree import Tree
+
+MOST_LEAVES = 256
+LARGEST = 10**6
+DRAWN_LEAVES = 8000  # over all the trees that are drawn, before one is changed instead
+CHANGES = 1500  # before a start is given up
+STARTS = 30  # for a seed, once the order is known to be possible
+RIGHT, READS_ALL = Fault(), Fault(cuts_at=())
+
+# The wrong searches that a random tree must catch out. This list is kept apart from the catalogue
+# of mistakes, which may grow, because any change here would change the tree that a seed gives.
+TRAPS = {
+    "players-swapped": [Fault(swapped=True)],
+    "fresh-root-window": [Fault(fresh_root=True)],
+    "no-deep-cutoff": [Fault(parent_only=True)],
+    "one-sided-pruning": [
+        Fault(cuts_at=(player,), tests_window=tests_window)
+        for player in (MAX, MIN)
+        for tests_window in (False, True)
+    ],
+    "shared-window": [
+        Fault(shared=True),
+        Fault(shared=True, update_first=True),
+        Fault(shared=True, tests_window=True),
+    ],
+}
+
+Row = list[int]  # the leaves, left to right
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is wanted. `order` checks the options and fills in the defaults."""
+
+    branching: int
+    depth: int
+    root: str
+    low: int
+    high: int
+    rule: Convention | None
+    pruned: int
+    ties: bool
+    traps: bool
+
+    @cached_property
+    def shape(self) -> Tree:
+        """A tree whose leaves hold their own places in a row."""
+        return self.tree(list(range(self.branching**self.depth)))
+
+    def tree(self, row: Row) -> Tree:
+        return Tree(row, root=self.root, branching=self.branching)
+
+    @cached_property
+    def exposed(self) -> list[tuple[str, Fault]]:
+        """The mistakes that must give a wrong answer: those that this order has room to show."""
+        names = ["players-swapped"]
+        if self.pruned >= self.branching ** (self.depth % 2):  # the least that the root can cause
+            names.append("fresh-root-window")
+        if self.pruned and self.depth >= 4:
+            names.append("no-deep-cutoff")
+        if self.pruned > self.branching and self.depth >= 4:  # a cut at each of the last two plies
+            names += ["one-sided-pruning", "shared-window"]
+        return [(name, form) for name in names if self.traps for form in TRAPS[name]]
+
+    def faults(self, row: Row) -> Iterator[str]:
+        """Each way in which a row falls short, the quickest to find first."""
+
+        def worth(leaf: TreeNode) -> float:
+            return row[int(leaf.value or 0)]
+
+        def answer(fault: Fault) -> tuple[float, Any, list[str]]:
+            run = simulate(self.shape, fault, self.rule, worth=worth)
+            return run.value, run.move, run.leaves
+
+        value, _, read = key = answer(RIGHT)
+        if miss := abs(len(row) - len(read) - self.pruned):
+            yield from [f"has {self.pruned} leaves pruned"] * (len(self.exposed) + 2 + miss)
+            return
+        if self.rule and (answer(Fault(other_ties=True)) != key) != self.ties:
+            yield f"{'depends' if self.ties else 'does not depend'} on the rule for ties"
+        if len(set(row)) < len(row):
+            exact = simulate(self.shape, READS_ALL, None, worth=worth).values
+            children = self.shape.initial.children.values()
+            if [exact[c.name] if c.moves else worth(c) for c in children].count(value) > 1:
+                yield "has one best move"
+        for name, form in self.exposed:
+            if answer(form) == key:
+                yield f"shows the mistake {name}"
+
+
+def order(
+    *,
+    branching: int,
+    depth: int,
+    root: str,
+    low: int | None,
+    high: int | None,
+    rule: Convention | None,
+    pruned: int | None,
+    ties: bool,
+    traps: bool,
+) -> Order:
+    branching = whole_number("branching", branching, 2, MOST_LEAVES)
+    depth = whole_number("depth", depth, 1, 8)
+    if (count := branching**depth) > MOST_LEAVES:
+        raise ValueError(
+            f"branching={branching} and depth={depth} make {count:,} leaves, and a random "
+            f"exercise has up to {MOST_LEAVES}."
+        )
+    if str(root).lower() not in ("max", "min"):
+        raise ValueError(f'root must be "max" or "min", not {root!r}.')
+    span = max(30, 3 * count // 2) - 1
+    if high is not None:
+        high = whole_number("high", high, -LARGEST, LARGEST)
+    if low is None:
+        low = 1 if high is None or high > 1 else high - span
+    low = whole_number("low", low, -2 * LARGEST, LARGEST)
+    high = low + span if high is None else high
+    if high <= low:
+        raise ValueError(f"With low={low} and high={high} no move can be best. Make high larger.")
+
+    # Knuth and Moore (1975): even the best order of moves leaves this many to be read.
+    fewest = branching ** ((depth + 1) // 2) + branching ** (depth // 2) - 1 if rule else count
+    most = count - fewest
+    if pruned is None:  # half way, where the keys differ most from tree to tree
+        pruned = max(most // 2, min(most, branching))
+    pruned = whole_number("pruned", pruned, 0, LARGEST)
+    if pruned > most:
+        why = f"alpha-beta reads at least {fewest}" if rule else "minimax reads all"
+        raise ValueError(
+            f"pruned={pruned} is impossible: {why} of these {count} leaves, "
+            f"so at most {most} can be pruned."
+        )
+    if ties and (rule is None or depth < 2):
+        raise ValueError("ties=True needs alpha-beta and a depth of 2 or more, or nothing is cut.")
+    return Order(branching, depth, str(root).lower(), low, high, rule, pruned, ties, traps)
+
+
+def variant(wanted: Order, seed: int | str) -> Tree:
+    """The tree for a seed. Whether an order is refused does not depend on the seed."""
+    if isinstance(seed, bool) or not isinstance(seed, Integral | str):
+        raise ValueError(f"The seed must be a whole number or a string, not {seed!r}.")
+    wanted, example = _example(wanted)
+    # Of all its methods, Python promises only that random() stays the same for a seed.
+    draw = Random(str(seed).encode("utf-8", "surrogatepass")).random
+    for _ in range(STARTS):
+        row, faults = _attempt(wanted, draw)
+        if not faults:
+            return wanted.tree(row)
+    return wanted.tree(example)
+
+
+@lru_cache(maxsize=32)
+def _example(wanted: Order) -> tuple[Order, Row]:
+    """Proof that an order can be met, and the equal order that has its shape ready."""
+    draw = Random(0).random
+    for _ in range(2):
+        row, faults = _attempt(wanted, draw)
+        if not faults:
+            return wanted, row
+    raise ValueError(
+        f"No tree was found with branching={wanted.branching}, depth={wanted.depth}, "
+        f"pruned={wanted.pruned} and values from {wanted.low} to {wanted.high}: the closest one "
+        f"fails the test that it {faults[0]}. Widen the values, change pruned, or pass traps=False."
+    )
+
+
+def _fresh(wanted: Order, draw: Callable[[], float]) -> Row:
+    row: Row = []
+    while len(row) < wanted.branching**wanted.depth:
+        row.append(_value(wanted, row, draw))
+    return row
+
+
+def _value(wanted: Order, row: Row, draw: Callable[[], float]) -> int:
+    """A leaf's value: one that is not in the row, if there is room and ties are not wanted."""
+    size = wanted.high - wanted.low + 1
+    may_repeat = wanted.ties or size < wanted.branching**wanted.depth or size == len(row)
+    while (value := wanted.low + int(draw() * size)) in row and not may_repeat:
+        pass
+    return value
+
+
+def _attempt(wanted: Order, draw: Callable[[], float]) -> tuple[Row, list[str]]:
+    """A row, and what is still wrong with it."""
+    for _ in range(DRAWN_LEAVES // wanted.shape.initial.leaves):
+        row = _fresh(wanted, draw)
+        if not any(wanted.faults(row)):
+            break
+    faults = list(wanted.faults(row))
+    for _ in range(CHANGES):
+        if not faults:
+            break
+        changed = _change(wanted, row, draw)
+        found = list(islice(wanted.faults(changed), len(faults) + 1))
+        if len(found) <= len(faults) or draw() < 0.02:  # now and then, a way out of a dead end
+            row, faults = (
+                changed,
+                list(wanted.faults(changed)) if len(found) > len(faults) else found,
+            )
+    return row, faults
+
+
+def _change(wanted: Order, row: Row, draw: Callable[[], float]) -> Row:
+    """The row with two subtrees of one size swapped, or with a leaf that has a new value."""
+    row = row.copy()
+    size = wanted.branching ** int(draw() * wanted.depth) if draw() < 0.5 else 1
+    a, b = (size * int(draw() * (len(row) // size)) for _ in range(2))
+    if size > 1 or (len(set(row)) == len(row) and not wanted.ties):
+        row[a : a + size], row[b : b + size] = row[b : b + size], row[a : a + size]
+    else:
+        row[a] = row[b] if wanted.ties and draw() < 0.5 else _value(wanted, row, draw)
+    return row

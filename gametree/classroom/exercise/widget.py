@@ -1,0 +1,97 @@
+"""An exercise in a notebook. The browser has only the question, and asks here for the rest."""
+
+from functools import cached_property
+
+from traitlets import Bool, Dict
+
+from gametree.classroom.exercise.exercise import MOST_NODES, Exercise
+from gametree.classroom.exercise.feedback import hint, step_of
+from gametree.classroom.exercise.guide import Prompt, prompts
+from gametree.classroom.exercise.question import question, task
+from gametree.trace.excerpt import excerpt
+from gametree.view.glyph import Json
+from gametree.view.html import bundle
+from gametree.view.scene import Scene
+from gametree.view.widget import Widget
+
+
+class ExerciseWidget(Widget):
+    """`answer` is the work so far, as `Exercise.grade` takes it."""
+
+    _esm = bundle("worksheet-widget.js")
+    _css = bundle("worksheet-widget.css")
+
+    answer = Dict().tag(sync=True)
+    _question = Dict().tag(sync=True)
+    _helps = Bool().tag(sync=True)
+    _guided = Bool().tag(sync=True)
+
+    def __init__(self, exercise: Exercise, guided: bool) -> None:
+        if guided and exercise._homework:
+            raise ValueError("Guided mode shows the solution, so homework does not have it.")
+        self._exercise = exercise
+        helps = not exercise._homework
+        super().__init__(_question=question(exercise), _helps=helps, _guided=bool(guided))
+
+    def _answer(self, request: Json) -> Json:
+        if self._exercise._homework:
+            raise ValueError("This is homework, so it is marked when you hand it in.")
+        actions = {"check": self._check, "show": self._show, "guide": self._guide}
+        return actions[request["action"]](request)
+
+    def _check(self, request: Json) -> Json:
+        graded = self._exercise.grade(request["answer"])
+        told = hint(graded, "pruned" in self._exercise._parts) if request["hint"] else str(graded)
+        return {"text": told, "node": graded._slip and graded._slip.node.name}
+
+    def _show(self, request: Json) -> Json:
+        trace = self._exercise._trace
+        return {
+            "opening": self._opening,
+            "step": step_of(trace, self._exercise._mark(request["answer"])),
+        }
+
+    def _guide(self, request: Json) -> Json:
+        """Judge a choice, if one was made, and give the question that is due."""
+        index, said = request["index"], ""
+        if "choice" in request:
+            prompt = self._prompts[index]
+            if request["choice"] != prompt.right:
+                return {"said": f"Not quite. {prompt.hint}"}
+            index, said = index + 1, f"Right. {prompt.reason}"
+        due = self._prompts[index] if index < len(self._prompts) else None
+        number = due.step if due else self._opening["length"] - 1
+        step, nodes = self._opening["steps"][number], self._opening["nodes"]
+        shown = ["node", "child", "reveal"] + ([] if due else ["line"])  # it would show the move
+        return {
+            "said": said,
+            "next": {
+                "index": index,
+                "text": due.text if due else "",
+                "choices": due.choices if due else [],
+                "focus": {part: step[part] for part in shown},
+                "looks": {
+                    name: [look for look in node["looks"] if look["step"] <= number][-1]
+                    for name, node in nodes.items()
+                },
+            },
+        }
+
+    @cached_property
+    def _prompts(self) -> list[Prompt]:
+        return list(prompts(self._exercise._trace))
+
+    @cached_property
+    def _opening(self) -> Json:
+        """The whole solution, as the stepper takes it."""
+        trace = self._exercise._trace
+        whole = excerpt(trace._history, depth=None, max_nodes=MOST_NODES)
+        return Scene(trace).opening(whole, range(len(trace.steps)))
+
+    def _still(self) -> Json:
+        tree = self._exercise.tree
+        picture = tree._repr_mimebundle_(include=["image/png"])
+        return picture | {"text/plain": f"{task(self._exercise)}\n{tree}"}
+
+    def __repr__(self) -> str:
+        return f"<Widget of {self._exercise!r}>"

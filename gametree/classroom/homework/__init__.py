@@ -1,0 +1,1 @@
+"""Homework for a class, from the roster to the grades."""

@@ -1,0 +1,167 @@
+"""Matching what was handed in with the students of an assignment, and marking it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from gametree.classroom.exercise.answer import leaves
+from gametree.classroom.exercise.exercise import Exercise
+from gametree.classroom.exercise.feedback import Grade
+from gametree.classroom.homework.assignment import Assignment
+from gametree.classroom.homework.booklet import draw
+from gametree.classroom.homework.inbox import Upload
+from gametree.classroom.homework.marks import Mark, Problem
+from gametree.classroom.homework.outbox import file_stem
+from gametree.classroom.homework.roster import same_id, without_zeros
+from gametree.classroom.homework.submission import Answer, claimed_student, is_blank, read_answer
+from gametree.numbers import show_bounds, show_window
+from gametree.trees.draft import quote
+from gametree.view.figure.build import trace_sheet
+from gametree.view.figure.diagram import Diagram
+from gametree.view.figure.render import NoGraphviz
+from gametree.view.figure.spec import Item
+
+KINDS = ("broken", "unknown", "duplicate", "blank", "missing")  # in the order of the report
+
+
+@dataclass
+class Entry:
+    """One file of a student's: an answer, or the reason why it holds none."""
+
+    file: str
+    answer: Answer
+    error: str = ""
+
+
+def grade_class(
+    assignment: Assignment, uploads: Iterable[Upload]
+) -> tuple[list[Mark], list[Problem]]:
+    """A mark for each student, in the roster's order, and all that was amiss."""
+    register, students = Register(assignment), assignment.students
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    problems, marks = [], []
+    for upload in uploads:
+        entry = _read(upload)
+        claim = claimed_student(upload.data) if entry.error else entry.answer.get("student")
+        if student := register.find(claim):
+            entries[student].append(entry)
+        elif claim is None and (student := register.by_file(upload.name)):
+            entry.error = entry.error or f'It does not say whose it is: add "student": "{student}".'
+            entries[student].append(entry)
+        elif entry.error:
+            problems.append(Problem("broken", upload.name, entry.error))
+        else:
+            problems.append(Problem("unknown", upload.name, register.stranger(claim)))
+    for student in students:
+        mark, found = _mark(assignment, student, entries[student])
+        marks.append(mark)
+        problems += found
+    return marks, sorted(problems, key=lambda problem: KINDS.index(problem.kind))
+
+
+class Register:
+    """Finds a student by an id as people type it: in any case, or as a number without its zeros."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.ids = {same_id(student): student for student in assignment.students}
+        self.stems = {file_stem(student): student for student in assignment.students}
+        self.withdrawn = set(map(same_id, assignment.data.get("withdrawn", {})))
+        self.numbers: dict[str, list[str]] = defaultdict(list)
+        for student in assignment.students:
+            self.numbers[without_zeros(student)].append(student)
+
+    def find(self, claim: object) -> str | None:
+        if type(claim) not in (str, int) or same_id(str(claim)) in self.withdrawn:
+            return None
+        alike = self.numbers.get(without_zeros(str(claim)), [])
+        if len(alike) == 1:
+            return alike[0]
+        return self.ids.get(same_id(claim)) if isinstance(claim, str) else None
+
+    def by_file(self, name: str) -> str | None:
+        return self.stems.get(PurePosixPath(name).stem)
+
+    def stranger(self, claim: object) -> str:
+        if claim is None:
+            return 'It does not say whose it is: add "student" with the id.'
+        if same_id(str(claim)) in self.withdrawn:
+            return f"It is from {quote(claim)}, who has withdrawn."
+        return f"It is from {quote(claim)}, who is not on the roster."
+
+
+def _read(upload: Upload) -> Entry:
+    try:
+        return Entry(upload.name, {} if upload.error else read_answer(upload.data), upload.error)
+    except ValueError as error:
+        return Entry(upload.name, {}, str(error))
+
+
+def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[Mark, list[Problem]]:
+    """Of several answers the lowest counts, so that guessing many times gains nothing."""
+    record, exercise = assignment.data["students"][student], assignment.exercise(student)
+    who = f"{student} ({record['name']})" if record["name"] else student
+    graded: list[tuple[Grade, Entry]] = []
+    for entry in entries:
+        if entry.answer.pop("tree", record["tree"]) != record["tree"]:
+            entry.error = "It is about another tree: another student's, or another assignment's."
+        elif not entry.error and not is_blank(entry.answer):
+            try:
+                graded.append((exercise.grade(entry.answer), entry))
+            except ValueError as error:
+                entry.error = str(error)
+    broken = [entry for entry in entries if entry.error]
+    problems = [Problem("broken", f"{entry.file}, from {who}", entry.error) for entry in broken]
+
+    if not graded:
+        if broken:
+            status = "broken"
+            feedback = "\n\n".join(
+                f"{entry.file} could not be marked. {entry.error}" for entry in broken
+            )
+        elif entries:
+            status, feedback = "blank", f"The answer in {entries[0].file} is not filled in."
+            problems.append(Problem(status, who, feedback))
+        else:
+            status, feedback = "missing", "No answer was found with your id."
+            problems.append(Problem(status, who))
+        return Mark(student, record["name"], 0.0, None, status, feedback), problems
+
+    grade, entry = min(graded, key=lambda pair: pair[0].score)
+    status, feedback = "graded", grade.message.replace("\n", "\n\n")
+    if len(graded) > 1:
+        files = ", ".join(f"{other.file} ({result._percent})" for result, other in graded)
+        status, said = "duplicate", f"There are {len(graded)} answers: {files}."
+        if any(result.score > grade.score for result, _ in graded):
+            said += " The lowest counts while there is more than one."
+        problems.append(Problem(status, who, said))
+        feedback += f"\n\n{said}"
+    picture = _picture(exercise, entry.answer, grade) if grade.score < 1 else ""
+    return Mark(
+        student, record["name"], grade.score, grade.mistake, status, feedback, picture
+    ), problems
+
+
+def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:
+    """The student's own work on their tree, with the node of the first slip lit."""
+    answer, nodes = exercise._reader.read(given), exercise._reader.nodes
+    sheet = trace_sheet(exercise._trace, question=True)
+
+    def fill(item: Item, parent: Item | None) -> None:
+        if answer.pruned.issuperset(leaves(nodes[item.name.casefold()])):
+            item.status, item.cut = "pruned", parent is not None and parent.status != "pruned"
+        if item.player is not None:
+            claim, window = answer.values.get(item.name), answer.windows.get(item.name)
+            item.bounds = show_bounds(claim) if claim else ""
+            item.window = show_window(window) if window else ()
+        item.best = parent is sheet.root and item.name == answer.move
+        item.current = grade._slip is not None and item.name == grade._slip.node.name
+        for child in item.children:
+            fill(child, item)
+
+    fill(sheet.root, None)
+    sheet.caption = ["Your answer. The first slip is at the blue node.", *sheet.caption[1:]]
+    with suppress(NoGraphviz):
+        return draw(Diagram(sheet).draw(), "svg").decode("utf-8")
+    return ""

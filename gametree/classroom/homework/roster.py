@@ -1,0 +1,265 @@
+"""A class list, as a learning platform exports it or as somebody types it."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from io import StringIO
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from gametree.classroom.homework.columns import id_columns, letters, name_columns
+from gametree.files import read_text
+
+MAX_BYTES, MAX_STUDENTS, MAX_LENGTH = 10_000_000, 10_000, 200
+HEADER_WITHIN = 30  # rows
+SEPARATORS = ",;\t|"
+NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")  # rows that Canvas adds
+RULE = re.compile(r"[-=:+\s]*|```\w*")  # what frames a table in plain text
+TOTAL = re.compile(r"(grand )?(total|count)\b.*|\d+ (students|rows|records)\b.*", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def text(self) -> str:
+        return ", ".join(filter(None, self.cells))
+
+
+Entries = list[tuple[Row, list[tuple[str, str]]]]  # each row, with its ids and names
+
+
+@dataclass
+class Roster:
+    names: dict[str, str] = field(default_factory=dict)  # by id, in the file's order
+    id_column: str | None = None
+    notes: list[str] = field(default_factory=list)  # what was chosen or passed over
+
+
+def read_roster(
+    path: str | PathLike[str], *, id_column: str | None = None, usual: str | None = None
+) -> Roster:
+    """The students in a file. The ids come from `id_column`, else from `usual` if it is there."""
+    if Path(path).suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise ValueError(f"{path} is a spreadsheet. Save it as CSV, with the ids as text.")
+    text = read_text(path, limit=MAX_BYTES)
+    try:
+        return _read(text, id_column, usual)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def same_id(student: str) -> str:
+    """What two spellings of one id have in common."""
+    return unicodedata.normalize("NFKC", student).strip().casefold()
+
+
+def without_zeros(student: str) -> str:
+    """What is left of an id once a spreadsheet has taken it for a number."""
+    return re.sub(r"^0+(?=\d+$)", "", same_id(student))
+
+
+def _read(text: str, wanted: str | None, usual: str | None) -> Roster:
+    def is_header(row: Row) -> bool:
+        return bool(_named(row, wanted) or id_columns(row.cells))
+
+    # The separator is the one that gives the widest header, or else the most rows of two cells.
+    tops = {mark: list(islice(_rows(text, mark), HEADER_WITHIN)) for mark in SEPARATORS}
+    if not any(len(row.cells) > 1 for top in tops.values() for row in top[-2:]):
+        tops[" "] = list(islice(_rows(text, " "), HEADER_WITHIN))
+    headers = {mark: [row for row in top if is_header(row)] for mark, top in tops.items()}
+    headers[" "] = [row for row in headers.get(" ", []) if _is_all_headings(row)]
+    if found := [(mark, row) for mark, rows in headers.items() for row in rows]:
+        mark, header = max(found, key=lambda pair: _headings(pair[1]))
+        rows = [row for row in _rows(text, mark) if row.line > header.line]
+        roster = _with_header(header, rows, mark, wanted, usual)
+    elif wanted:
+        raise ValueError(f"No column is headed {wanted!r}. Check --id-column against the file.")
+    else:
+        mark = max(SEPARATORS, key=lambda mark: sum(len(row.cells) > 1 for row in tops[mark]))
+        roster = _without_header(list(_rows(text, mark)))
+    if not roster.names:
+        raise ValueError("There are no students in it. Give one id a line, or a table with ids.")
+    return roster
+
+
+def _rows(text: str, mark: str) -> Iterator[Row]:
+    """The rows that have something in them, without their empty last cells."""
+    if mark == " ":
+        text = re.sub(r"(?m)^ +", "", text)
+    reader, line = csv.reader(StringIO(text), delimiter=mark, skipinitialspace=True), 1
+    for count, raw in enumerate(reader):
+        if count > 100 * MAX_STUDENTS:
+            raise ValueError(f"It has more than {100 * MAX_STUDENTS:,} lines, which is the limit.")
+        cells = [_clean(cell) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if not all(map(RULE.fullmatch, cells)):
+            yield Row(line, cells)
+        line = reader.line_num + 1
+
+
+def _clean(cell: str) -> str:
+    """`="001"` and `'001` are how spreadsheets are told to keep the zeros."""
+    cell = re.sub(r"[^\S\n]+", " ", re.sub("[\u200b\u200e\u200f\ufeff]", "", cell)).strip()
+    kept = re.fullmatch(r'="([\w.-]*)"|\'(\d+)', cell)
+    return unicodedata.normalize("NFC", kept[1] or kept[2] or "" if kept else cell)
+
+
+def _named(header: Row, name: str | None) -> list[int]:
+    return [at for at, cell in enumerate(header.cells) if name and letters(cell) == letters(name)]
+
+
+def _headings(row: Row) -> int:
+    return len({*id_columns(row.cells), *name_columns(row.cells, -1)})
+
+
+def _is_all_headings(row: Row) -> bool:
+    return _headings(row) == len(row.cells) > 1
+
+
+def _with_header(
+    header: Row, rows: list[Row], mark: str, wanted: str | None, usual: str | None
+) -> Roster:
+    if wanted and not _named(header, wanted):
+        raise ValueError(f"No column is headed {wanted!r}. The columns are: {header.text}.")
+    known = id_columns(header.cells)
+    filled = [column for column in known if any(row.cell(column) for row in rows)]
+    column = (_named(header, wanted) or _named(header, usual) or filled or known)[0]
+    names, heading = name_columns(header.cells, column), header.cells[column]
+    roster, lines = Roster(id_column=heading), dict[str, int]()
+    others = " or ".join(repr(header.cells[other]) for other in filled if other != column)
+    if others:
+        roster.notes.append(
+            f"Ids are from the column {heading!r}. --id-column can choose {others}."
+        )
+    last = len(header.cells) - 1
+    for row in rows:
+        if any(re.search(f"\n.*{re.escape(mark)}|\n.*\n", row.cell(at)) for at in (column, *names)):
+            raise ValueError(f'Line {row.line} opens a quotation mark (") and does not close it.')
+        if len(row.cells) > last + 1 and names[-1:] == [last]:  # a name with the separator in it
+            row.cells[last:] = [f"{mark.strip()} ".join(row.cells[last:])]
+        elif len(row.cells) > last + 1 and (column > 0 or last == 0):
+            raise ValueError(
+                f"Line {row.line} has {len(row.cells)} cells, and the header has {last + 1}. "
+                f"Give each column a heading, and put quotes round a name with {mark!r} in it."
+            )
+        student, name = row.cell(column), " ".join(filter(None, map(row.cell, names)))
+        if row.cells == header.cells or (not student and letters(name) in NOT_STUDENTS[:1]):
+            continue
+        is_person = student or name or any(map(row.cell, known))
+        if (
+            not is_person
+            or _is_remark(row, last)
+            or (not student and letters(name) in NOT_STUDENTS)
+        ):
+            roster.notes.append(f"Line {row.line} is not a student: {row.text[:60]}")
+        elif not student:
+            raise ValueError(
+                f"Line {row.line} ({row.text[:60]}) has nothing under {heading!r}. Fill it in or "
+                f"delete the line{f', or let --id-column choose {others}' if others else ''}."
+            )
+        else:
+            _add(roster, lines, row.line, student, name)
+    return roster
+
+
+def _is_remark(row: Row, last: int) -> bool:
+    """A total, a comment, or a sentence alone in a row of a wider table."""
+    first = next(filter(None, row.cells))
+    is_sentence = last > 0 and len(row.cells) == 1 and bool(re.search(r": |( \S+){4}", first))
+    return is_sentence or first.startswith("# ") or bool(TOTAL.fullmatch(first))
+
+
+def _without_header(rows: list[Row]) -> Roster:
+    """Ids, one a line or several, or an id and a name on each line."""
+    roster, lines = Roster(), dict[str, int]()
+    if rows and name_columns(rows[0].cells, -1):
+        raise ValueError(
+            f"No column looks like ids. The columns are: {rows[0].text}. "
+            "Head one of them 'id', or name it with --id-column."
+        )
+    entries = [(row, _entries(row.cells)) for row in rows]
+    _check_is_clear(entries)
+    ids = [found[0][0] for _, found in entries if found]
+    all_numbers = len(ids) > 2 and all(student.isdigit() for student in ids[1:])
+    for row, found in entries:
+        is_title = not lines and (not found or (all_numbers and not re.search(r"\d", row.text)))
+        if is_title or _is_remark(row, 0):
+            roster.notes.append(f"Line {row.line} is not a student: {row.text[:60]}")
+            continue
+        if not found:
+            raise ValueError(
+                f"Cannot tell the id in line {row.line} ({row.text[:60]}). "
+                "Start the file with a line of headings, such as: id,name"
+            )
+        for student, name in found:
+            _add(roster, lines, row.line, student, name)
+    return roster
+
+
+def _check_is_clear(entries: Entries) -> None:
+    several = [row for row, found in entries if len(found) > 1 and not re.search(r"\d", row.text)]
+    if several and len(entries) > 1:
+        raise ValueError(
+            f"Line {several[0].line} ({several[0].text[:60]}) could be several ids, or an id and a "
+            "name. Put one id on each line, or start with a line of headings, such as: id,name"
+        )
+    if len({len(found) for _, found in entries if len(found) > 1}) == 1 and _is_table(entries):
+        raise ValueError(
+            "It has several columns that could be the ids, and no headings. "
+            "Start the file with a line of headings, such as: id,email"
+        )
+
+
+def _is_table(entries: Entries) -> bool:
+    """Whether the columns differ in kind, as they do not in a long list of ids that is wrapped."""
+    rows = [found for _, found in entries if len(found) > 1]
+    kinds = [[(student.isdigit(), len(student)) for student, _ in row] for row in rows]
+    return len(rows) > 1 and all(len(set(row)) > 1 for row in kinds)
+
+
+def _entries(cells: list[str]) -> list[tuple[str, str]]:
+    """The ids and names on a line with no headings to go by. A title has none."""
+    cells = [cell for cell in cells if cell]
+    words = cells[0].split()
+    if len(cells) == 1 and len(words) > 1:
+        if not re.search(r"\d", words[0]) or ":" in cells[0]:
+            return []
+        cells = words
+    numbered = [cell for cell in cells if re.fullmatch(r"\S*[\d@]\S*", cell)]
+    single = [cell for cell in cells if len(cell.split()) == 1]
+    if len(numbered) == len(cells) or (len(single) == len(cells) and not numbered):
+        return [(cell, "") for cell in cells]
+    if not single:
+        return []
+    student = (numbered or single)[0]
+    return [(student, " ".join(cell for cell in cells if cell != student and cell not in numbered))]
+
+
+def _add(roster: Roster, lines: dict[str, int], line: int, student: str, name: str) -> None:
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", student, re.IGNORECASE):
+        raise ValueError(
+            f"Line {line} has the id {student}, which a spreadsheet has rounded. "
+            "Export the roster again, with the ids as text."
+        )
+    if max(len(student), len(name)) > MAX_LENGTH:
+        raise ValueError(f"Line {line} has an id or a name of over {MAX_LENGTH} characters.")
+    if not student.isprintable():
+        raise ValueError(f"Line {line} has the id {student!r}, with a character that cannot show.")
+    if (key := same_id(student)) in lines:
+        raise ValueError(
+            f"The id {student} is on line {lines[key]} and on line {line}. "
+            "Give each student an id of their own, or delete one line."
+        )
+    if len(lines) == MAX_STUDENTS:
+        raise ValueError(f"It has more than {MAX_STUDENTS:,} students, which is the limit.")
+    lines[key], roster.names[student] = line, " ".join(name.split())

@@ -1,0 +1,1 @@
+"""Comparing searches: in a table, by depth, and side by side."""

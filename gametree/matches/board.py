@@ -1,0 +1,173 @@
+"""The widget that `play` returns: a board and, when asked why, the stepper below it.
+
+The browser asks for each move by a program, one at a time. So each is seen before the next,
+and nothing runs where there is no browser.
+"""
+
+from traceback import extract_tb
+from typing import Any
+
+from anywidget import AnyWidget
+from ipywidgets import VBox
+from traitlets import Dict
+
+import gametree
+from gametree.games.game import CHANCE, MAX, MIN
+from gametree.matches.hint import Hint, hint, signed
+from gametree.matches.match import Match
+from gametree.matches.position import played, position
+from gametree.matches.seating import Cast
+from gametree.trace.trace import Trace
+from gametree.view.glyph import Json
+from gametree.view.html import bundle
+
+SIDES = (MAX, MIN)
+
+
+class Board(AnyWidget):
+    _esm = bundle("play-widget.js")
+    _css = bundle("board.css")
+
+    _situation = Dict().tag(sync=True)  # `static/play-widget.js` has the fields
+
+
+class Playing(VBox):  # type: ignore[misc]
+    """A game being played. It has the current `state`, the `moves` so far and the open `trace`."""
+
+    def __init__(self, match: Match, cast: Cast) -> None:
+        self._match, self._cast = match, cast
+        self._version = 0
+        self._paused = False
+        self._hint: Hint | None = None
+        self._why: tuple[int, Trace | None, str] | None = None
+        self._board = Board(_situation=self._describe())
+        self._board.on_msg(self._answer)
+        super().__init__([self._board])
+
+    @property
+    def state(self) -> Any:
+        return self._match.state
+
+    @property
+    def moves(self) -> list[Any]:
+        return [turn.move for turn in self._match.turns]
+
+    @property
+    def trace(self) -> Trace | None:
+        """The search that "Why?" is showing."""
+        return self._why[1] if self._why else None
+
+    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
+        # A double click, or a second view of this board, must not move twice.
+        if request["do"] not in ("play", "advance") or request["version"] == self._version:
+            self._version += 1
+            try:
+                self._do(request)
+                situation = self._describe()
+            except (Exception, KeyboardInterrupt, SystemExit) as error:
+                situation = self._after_failure(error, request["do"] == "advance")
+            self._board._situation = situation
+        self._board.send({"id": request["id"]})
+
+    def _do(self, request: Json) -> None:
+        match, action = self._match, request["do"]
+        hinted, self._hint = self._hint, None
+        if action == "hint":
+            self._hint = None if hinted or not match.choices else hint(match.game, match.state)
+        elif action == "why":
+            self._hint, turn = hinted, request.get("turn")
+            close = self._why and turn in (None, self._why[0])
+            self._explain(None if close else match.why(turn))
+            self._paused = match.automatic and (self._paused or not close)
+        elif action == "pause":
+            self._paused = not self._paused
+        else:
+            self._explain(None)
+            self._paused = action == "undo" and match.watching
+            self._change(action, request)
+
+    def _change(self, action: str, request: Json) -> None:
+        match = self._match
+        match action:
+            case "play":
+                match.play(match.choices[request["move"]])
+            case "advance":
+                match.advance()
+            case "undo":
+                match.undo()
+            case "restart":
+                match.rewind()
+            case "swap":
+                match.seats = {MAX: match.seats[MIN], MIN: match.seats[MAX]}
+            case "seat":
+                match.seats[SIDES[request["side"]]] = self._cast[request["seat"]]
+
+    def _explain(self, why: tuple[int, Trace | None, str] | None) -> None:
+        old = self.children[1:]
+        trace = why[1] if why else None
+        steppers = [] if trace is None else [trace.show(step=-1)]  # it ends on every move's value
+        self.children: tuple[AnyWidget, ...] = (self._board, *steppers)
+        self._why = why
+        for stepper in old:
+            stepper.close()
+
+    def _after_failure(self, error: BaseException, automatic: bool) -> Json:
+        """An exception raised in a widget's callback shows nowhere, so the page is told."""
+        match, message = self._match, _explain_error(error)
+        if automatic:
+            self._paused = True
+            message = f"{self._board._situation['mover']} could not move. {message}"
+        try:
+            return self._describe() | {"error": message}
+        except Exception:  # the game cannot even show this position, so take back the move to it
+            match.rewind(len(self._board._situation["moves"]))
+            shown: Json = self._board._situation
+            return shown | {"version": self._version, "paused": self._paused, "error": message}
+
+    def _describe(self) -> Json:
+        match = self._match
+        names = {id(agent): name for name, agent in self._cast.items()}
+        choices: list[Json] = [{"name": str(move)} for move in match.choices]
+        if self._hint:
+            for choice, value in zip(choices, self._hint.values, strict=True):
+                choice |= {"value": signed(value), "best": value == self._hint.best}
+        mover, status = match.game.to_move(match.state), match.status
+        if match.automatic and mover != CHANCE and not self._paused:
+            status = f"{status[:-1]}: thinking…"
+        return {
+            "version": self._version,
+            "position": position(match),
+            "choices": choices,
+            "moves": [
+                played(match, t, "Why this move?" if t.has_reason else None) for t in match.turns
+            ],
+            "sides": [{"name": match.name(s), "seat": names[id(match.seats[s])]} for s in SIDES],
+            "seats": list(self._cast),
+            "mover": match.name(mover),
+            "news": match.news,
+            "status": status,
+            "hint": self._hint.meaning if self._hint else "",
+            "error": "",
+            "why": self._why[2] if self._why else "",
+            "explained": self._why[0] if self._why else None,
+            "automatic": match.automatic,
+            "paused": self._paused,
+            "watching": match.watching,
+            "canUndo": match.undo_point is not None,
+        }
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+
+    def __repr__(self) -> str:
+        return f"{self.state}\n{self._match.status}"
+
+
+def _explain_error(error: BaseException) -> str:
+    """The message, and the line of the user's own code that it came from, if it did."""
+    ours = gametree.__path__[0]
+    frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(ours)]
+    if not frames and isinstance(error, ValueError):
+        return str(error)
+    places = [f"\n  in {f.name}, line {f.lineno}: {f.line}" for f in frames[-3:]]
+    return f"{type(error).__name__}: {error}".removesuffix(": ") + "".join(places)

@@ -1,0 +1,183 @@
+"""A game in progress. The board in a notebook and the one in a terminal are views of it."""
+
+import random
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gametree.agents.agent import Agent, choices, legal
+from gametree.agents.basic import Search
+from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
+from gametree.games.notation import PASS
+from gametree.matches.hint import reach, signed
+from gametree.numbers import show_number
+from gametree.othello.book import Advice, tell_books
+from gametree.othello.player import Engine, Report
+from gametree.search.base import root_state
+from gametree.search.deepening import Pass
+from gametree.trace.record import record
+from gametree.trace.trace import Trace
+
+PATIENCE = 10  # seconds for a `Search` that has no time limit of its own
+MOST_NEWS = 6
+
+
+@dataclass(frozen=True)
+class Turn:
+    before: Any
+    player: Player
+    move: Any
+    thought: Pass | Report | None = None  # the search that chose the move, if one did
+    advice: Advice | None = None  # what an opening book had to say
+
+    @property
+    def has_reason(self) -> bool:
+        return bool(self.thought or self.advice)
+
+
+class Match:
+    """The moves so far, and who makes the next. A seat holds an agent, or `None` for a person."""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        state: Any = None,
+        seats: dict[Player, Agent | None] | None = None,
+        *,
+        seed: int | str | None = None,
+    ) -> None:
+        self.game = game
+        self.state = root_state(game, state)
+        self.seats = seats or {MAX: None, MIN: None}
+        self.turns: list[Turn] = []
+        self._dice = random.Random(seed)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.game.is_terminal(self.state))
+
+    @property
+    def automatic(self) -> bool:
+        """Whether the next move is for an agent or the dice."""
+        return not self.over and not self._is_person(self.game.to_move(self.state))
+
+    @property
+    def watching(self) -> bool:
+        """Whether agents play both sides."""
+        return None not in self.seats.values()
+
+    @property
+    def choices(self) -> list[Any]:
+        """The moves open to a person now."""
+        return [] if self.over or self.automatic else list(choices(self.game, self.state))
+
+    def play(
+        self, move: Any, thought: Pass | Report | None = None, advice: Advice | None = None
+    ) -> None:
+        """Make a move for whoever has the turn. An illegal one changes nothing."""
+        game, before = self.game, self.state
+        turn = Turn(before, game.to_move(before), legal(game, before, move), thought, advice)
+        self.state = game.result(before, turn.move)
+        self.turns.append(turn)
+        if self.over:
+            positions = [*(each.before for each in self.turns), self.state]
+            tell_books(self.seats.values(), positions, game.utility(self.state))
+
+    def advance(self) -> None:
+        """Make one `automatic` move."""
+        player = self.game.to_move(self.state)
+        if player == CHANCE:
+            moves, weights = zip(*self.game.chances(self.state), strict=True)
+            return self.play(self._dice.choices(moves, weights)[0])
+        choices(self.game, self.state)
+        agent = self.seats[player]
+        if agent is None:
+            raise ValueError(f"It is for a person to move for {self.name(player)}.")
+        if type(agent) is Search:
+            hurried = replace(agent, seconds=agent.seconds or PATIENCE)
+            return self.play(*hurried._choose(self.game, self.state))
+        if type(agent) is Engine:
+            report = replace(agent, seconds=agent.seconds or PATIENCE)._think(self.game, self.state)
+            return self.play(report.move, report)
+        return self.play(agent(self.game, self.state))
+
+    @property
+    def undo_point(self) -> int | None:
+        """The turn that `undo` goes back to: a person's last, or anyone's if none is playing."""
+        for index, turn in reversed(list(enumerate(self.turns))):
+            if self.watching or self._is_person(turn.player):
+                return index
+        return None
+
+    def undo(self) -> None:
+        if (index := self.undo_point) is None:
+            raise ValueError("There is no move of yours to take back.")
+        self.rewind(index)
+
+    def rewind(self, index: int = 0) -> None:
+        """Go back to just before a turn."""
+        if self.turns[index:]:
+            self.state = self.turns[index].before
+            del self.turns[index:]
+
+    def why(self, index: int | None = None) -> tuple[int, Trace | None, str]:
+        """A turn that a search chose (by default the latest), that search, and a summary of it."""
+        searched = {i: turn.thought for i, turn in enumerate(self.turns) if turn.has_reason}
+        index = max(searched, default=-1) if index is None else index
+        if index not in searched:
+            raise ValueError(
+                "There is no search to show. Only a move by gt.agents.Search, or by a level "
+                "above random, has one."
+            )
+        turn, thought = self.turns[index], searched[index]
+        heading = f"Why {self.name(turn.player)} played {turn.move} at move {index + 1}"
+        book = turn.advice.reason if turn.advice else ""
+        if thought is None:
+            return index, None, f"{heading}: it came from the opening book. {book}"
+        opening = f"{heading}: it looked {reach(thought)}. {book}".strip()
+        if isinstance(thought, Report):
+            summary = (
+                f"{opening} The move is worth {signed(thought.value)} in discs from Black's side. "
+                f"The engine visited {thought.nodes:,} positions in compiled code, which leaves "
+                "no trace to step through. The level hard has one."
+            )
+            return index, None, summary
+        game = turn.advice.narrow(self.game, turn.before) if turn.advice else self.game
+        trace = record(thought.repeat, game, turn.before)
+        summary = (
+            f"{opening} The move is worth {signed(trace.value)} from {self.name(MAX)}'s "
+            f"side, and the line it expected is {', '.join(map(str, trace.line))}."
+        )
+        return index, trace, summary
+
+    def name(self, player: Player) -> str:
+        return "Chance" if player == CHANCE else self.game._player_name(player)
+
+    def tell(self, turn: Turn) -> str:
+        """A turn, as a sentence."""
+        if turn.player == CHANCE:
+            return f"Chance gave {turn.move}."
+        deed = "passed" if turn.move == PASS else f"played {turn.move}"
+        return f"{self.name(turn.player)} {deed}."
+
+    @property
+    def news(self) -> str:
+        """What a person needs to catch up on: their own last move, and all that followed."""
+        return " ".join(map(self.tell, self.turns[self.undo_point or 0 :][-MOST_NEWS:]))
+
+    @property
+    def status(self) -> str:
+        """Whose turn it is, or who won."""
+        if self.over:
+            score = self.game.utility(self.state)
+            margin = "" if abs(score) == 1 else f" by {show_number(abs(score))}"
+            return f"{self.name(MAX if score > 0 else MIN)} wins{margin}." if score else "A draw."
+        player = self.game.to_move(self.state)
+        if player == CHANCE:
+            return "Chance to move."
+        if list(self.game.actions(self.state)) == [PASS]:
+            return f"{self.name(player)} must pass."
+        again = self.turns and self.turns[-1].player == player
+        return f"{self.name(player)} {'moves again' if again else 'to move'}."
+
+    def _is_person(self, player: Player) -> bool:
+        return player in self.seats and self.seats[player] is None

@@ -1,0 +1,1 @@
+"""What only Othello has: its evaluations, its opening book, and the engine as a player."""

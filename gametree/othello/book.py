@@ -1,0 +1,201 @@
+"""An opening book: what happened in the games that passed through each early position."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
+
+from gametree.files import read_text
+from gametree.games.altered import altered
+from gametree.games.game import AnyGame
+from gametree.games.notation import list_moves
+from gametree.games.othello import Othello, OthelloBoard
+from gametree.games.symmetry import canonical
+from gametree.numbers import show_count
+from gametree.options import whole_number
+from gametree.othello import book_file as shelf
+from gametree.othello.entry import Entry
+from gametree.othello.records import positions_and_winner, records
+from gametree.search.base import root_state
+
+if TYPE_CHECKING:
+    from gametree.agents.basic import Search
+    from gametree.othello.lines import Lines
+
+MOST_PRINTED = 10
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The moves that a book leaves open, and why. If `decided`, there is no need to search."""
+
+    moves: list[str]
+    decided: bool = False
+    reason: str = ""
+
+    def narrow(self, game: AnyGame, state: Any) -> AnyGame:
+        """The game, with only these moves in `state`."""
+        if self.moves == list(game.actions(state)):
+            return game
+        return altered(game, actions=lambda at: self.moves if at == state else game.actions(at))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What `read` did. `problems` says, by its number from 1, why a record was left out."""
+
+    added: int
+    problems: dict[int, str]
+
+
+class Book:
+    """The results of Othello games, by the positions of their first `plies`, up to symmetry.
+
+    `Search(book=book)` plays the book's best move if that has scored 50% or more, and otherwise
+    searches. It avoids a move whose latest game was lost, and each game that it finishes is added.
+
+    >>> from gametree import Othello
+    >>> book = Book(Othello())
+    >>> book.add("f5 d6 c3", result="20-44")
+    >>> book.moves(Othello().after("d3"))  # the same position, mirrored
+    {'c5': Entry(wins=1, draws=0, losses=0, lost_in=0)}
+    """
+
+    def __init__(self, game: Othello, *, plies: int = 12) -> None:
+        if not isinstance(root_state(game, None), OthelloBoard):
+            raise TypeError(f"An opening book is for gt.Othello(), not {game!r:.60}.")
+        self.game, self.plies, self.games = game, whole_number("plies", plies, 1, 120), 0
+        self._entries: dict[OthelloBoard, Entry] = {}
+
+    def moves(self, state: Any = None) -> dict[str, Entry]:
+        """The moves that the book knows in a position, each with its results for the mover."""
+        state = self._check(root_state(self.game, state))
+        after = self._after(state)
+        return {move: self._entries[key] for move, key in after.items() if key in self._entries}
+
+    def add(self, moves: str | Iterable[str], *, result: str | None = None) -> None:
+        """Learn from a game just played. If it stops early, give its `result`, such as "34-30"."""
+        self._learn(*positions_and_winner(self.game, moves, result and str(result)))
+
+    def read(self, path: str | PathLike[str]) -> Reading:
+        """Count the games in a file of PGN or transcripts. A bad one is reported and left out."""
+        text, games, problems = read_text(path), [], {}
+        if shelf.is_book(text):
+            raise ValueError(f"{path} is a saved book. Open it with Book.load.")
+        for number, record in enumerate(records(text), 1):
+            try:
+                positions, winner = record.play(self.game)
+                games.append((positions[: self.plies], winner))
+            except ValueError as error:
+                problems[number] = f"Record {number}, at line {record.line}: {error}"
+        if not games:
+            raise ValueError(f"{path} has no game of {self.game!r}. {problems.get(1, '')}".strip())
+        for positions, winner in games:
+            self._learn(positions, winner, just_played=False)
+        if problems:
+            heading = f"{path}: left out {show_count(len(problems), 'record')}."
+            print(heading, *list(problems.values())[:MOST_PRINTED], sep="\n", file=sys.stderr)
+        return Reading(len(games), problems)
+
+    def self_play(self, agent: Search, *, games: int = 50, seed: int | str | None = 0) -> None:
+        """Have a `Search` play itself with this book, which learns from each game in turn.
+
+        One early move in each game is random, so the book meets lines it would not choose.
+        """
+        from tqdm.auto import trange
+
+        from gametree.agents.basic import Search
+
+        if not isinstance(agent, Search):
+            raise TypeError(f"Give a Search, such as gt.agents.Search(depth=2), not {agent!r:.60}.")
+        game, player, dice = self.game, replace(agent, book=self), random.Random(seed)
+        games = whole_number("games", games, 0, 1_000_000)
+        for _ in trange(games, unit=" games", delay=1, leave=False, disable=None):
+            line, stray = [game.initial], dice.randint(1, self.plies)
+            while not game.is_terminal(state := line[-1]):
+                move = dice.choice(game.actions(state)) if len(line) == stray else None
+                line.append(game.result(state, move or player(game, state)))
+            self._learn(line[1:], game.utility(state))
+
+    def show(self, state: Any = None) -> Lines:
+        """The book as a tree, from the start or from a position."""
+        from gametree.othello.lines import Lines
+
+        return Lines(self, self._check(root_state(self.game, state)))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the book as JSON. If that fails, an older file of that name is unharmed."""
+        shelf.write(path, shelf.Shelved(self.game.size, self.plies, self.games, self._entries))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a book that `save` wrote."""
+        found = shelf.read(path)
+        book = cls(Othello(found.size), plies=found.plies)
+        book.games, book._entries = found.games, found.entries
+        return book
+
+    def __repr__(self) -> str:
+        sizes = show_count(self.games, "game"), show_count(len(self._entries), "position")
+        return f"<Book of {self.game!r}: {', '.join(sizes)}>"
+
+    def _repr_html_(self) -> str:
+        return self.show()._repr_html_()
+
+    def _advise(self, state: Any) -> Advice:
+        known, moves = self.moves(state), self.game.actions(state)
+        lost = [move for move, entry in known.items() if entry.lost_in]
+        if len(lost) == len(moves):
+            move = min(lost, key=lambda move: known[move].lost_in)
+            reason = "Every move here lost its latest game, and none did so longer ago."
+            return Advice([move], True, reason)
+        reason = f"The book ruled out {list_moves(lost)}, which lost last time." if lost else ""
+        if good := [move for move in known if move not in lost and known[move].score >= 0.5]:
+            move = max(good, key=lambda move: known[move].promise)
+            score, games = known[move].score, show_count(known[move].games, "game")
+            return Advice([move], True, f"It has scored {score:.0%} in {games}. {reason}".strip())
+        return Advice([move for move in moves if move not in lost], False, reason)
+
+    def _learn(
+        self, positions: Sequence[OthelloBoard], utility: float, *, just_played: bool = True
+    ) -> None:
+        """Count a game, given the position after each ply. Only a game just played marks a loss."""
+        self.games += 1
+        for position in map(canonical, positions[: self.plies]):
+            entry = self._entries.get(position, Entry())
+            outcome = -position.mover * utility  # for whoever moved to this position
+            lost_in = (self.games if outcome < 0 else 0) if just_played else entry.lost_in
+            self._entries[position] = Entry(
+                entry.wins + (outcome > 0),
+                entry.draws + (outcome == 0),
+                entry.losses + (outcome < 0),
+                lost_in,
+            )
+
+    def _after(self, state: OthelloBoard) -> dict[str, OthelloBoard]:
+        """The key of the position after each move, unless that is too late for the book."""
+        if (state.black | state.white).bit_count() - 4 > self.plies:
+            return {}
+        return {m: canonical(self.game.result(state, m)) for m in self.game.actions(state)}
+
+    def _check(self, state: Any) -> OthelloBoard:
+        if not isinstance(state, OthelloBoard) or state.size != self.game.size:
+            raise ValueError(f"This book is for {self.game!r}, and {state!r:.90} is not from that.")
+        return state
+
+
+def books_of(agents: Iterable[object]) -> list[Book]:
+    """The books that some agents use, each of them once."""
+    books = (getattr(agent, "book", None) for agent in agents)
+    return list(dict.fromkeys(book for book in books if isinstance(book, Book)))
+
+
+def tell_books(agents: Iterable[object], positions: Sequence[Any], utility: float) -> None:
+    """Add a finished game to its players' books. `positions` begin with the game's first."""
+    for book in books_of(agents):
+        if positions[0] == book.game.initial:
+            book._learn(positions[1:], utility)

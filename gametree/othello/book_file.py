@@ -1,0 +1,80 @@
+"""An opening book's file: JSON, with a line for each position."""
+
+import json
+from os import PathLike
+from typing import Any, NamedTuple
+
+from gametree.files import MAX_BYTES, read_text, write_atomically
+from gametree.games.bitboards import BOARD
+from gametree.games.game import MAX, MIN
+from gametree.games.othello import Othello, OthelloBoard
+from gametree.games.symmetry import canonical
+from gametree.options import whole_number
+from gametree.othello.entry import Entry
+
+FORMAT, VERSION = "gametree-book", 1
+MOST = 10**12
+
+
+class Shelved(NamedTuple):
+    size: int
+    plies: int
+    games: int
+    entries: dict[OthelloBoard, Entry]
+
+
+def is_book(text: str) -> bool:
+    return f'"{FORMAT}"' in text[:100]
+
+
+def write(path: str | PathLike[str], book: Shelved) -> None:
+    head = {"size": book.size, "plies": book.plies, "games": book.games}
+    lines = ",\n".join(
+        f'"{board.black:x} {board.white:x} {"X" if board.mover == MAX else "O"}": {list(entry)}'
+        for board, entry in book.entries.items()
+    )
+    start = json.dumps({"format": FORMAT, "version": VERSION} | head).removesuffix("}")
+    text = f'{start}, "positions": {{\n{lines}\n}}}}\n'
+    if len(text) > MAX_BYTES:
+        raise ValueError(f"{path} would pass {MAX_BYTES:,} bytes, which is all that load reads.")
+    write_atomically(path, text)
+
+
+def read(path: str | PathLike[str]) -> Shelved:
+    text = read_text(path)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if is_book(text):
+            raise ValueError(f"{path} is damaged: {error}.") from None
+        data = None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ValueError(f"{path} is not a saved book. For a file of games, use book.read(...).")
+    if isinstance(version := data.get("version"), int) and version > VERSION:
+        raise ValueError(
+            f"{path} is a book of version {version}, and this gametree reads "
+            f"version {VERSION}. Upgrade gametree."
+        )
+    try:
+        whole_number("version", version, 1, VERSION)
+        size = Othello(whole_number("size", data.get("size"), 4, 8)).size
+        plies = whole_number("plies", data.get("plies"), 1, 120)
+        games = whole_number("games", data.get("games"), 0, MOST)
+        if not isinstance(positions := data.get("positions"), dict):
+            raise ValueError("it has no positions.")
+        return Shelved(size, plies, games, dict(_entry(*item, size) for item in positions.items()))
+    except ValueError as error:
+        raise ValueError(f"{path} is damaged: {error}") from None
+
+
+def _entry(key: str, counts: Any, size: int) -> tuple[OthelloBoard, Entry]:
+    try:
+        black, white, mover = key.split()
+        board = OthelloBoard(int(black, 16), int(white, 16), {"X": MAX, "O": MIN}[mover], size)
+        entry = Entry._make(whole_number("a count", count, 0, MOST) for count in counts)
+        fits = not (board.black & board.white or (board.black | board.white) & ~BOARD[size])
+        if fits and entry.games:
+            return canonical(board), entry
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise ValueError(f"{key!r:.50}: {counts!r:.50} is not a position with its four counts.")

@@ -1,0 +1,185 @@
+"""Othello evaluations: weighted sums of terms, squeezed so that none outranks a win."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import isfinite
+from numbers import Real
+from typing import Any
+
+from gametree.games.bitboards import squares
+from gametree.games.othello import Othello, OthelloBoard
+from gametree.othello import terms
+
+HALF = 100  # a total of this many points is squeezed to ½
+ALMOST = 0.999_999  # rounding must not turn a huge total into 1
+
+
+class Blend:
+    """An Othello evaluation that adds up terms, each times its weight.
+
+    A term is one of `disc_count`, `weighted_squares`, `mobility` and `corners`, or any function
+    of a state that gives Black's lead. A weight is a number, or several that are spread evenly
+    from the first move to the last. The total is squeezed into (-1, 1), below any win.
+
+    >>> from gametree import Othello
+    >>> fading = Blend({disc_count: (6, 0), corners: 5})
+    >>> fading.explain(Othello().after("f5"))
+    term        lead  weight  points
+    disc_count    +3     5.9   +17.7
+    corners        0       5       0
+    Total +17.7 for Black, which is an evaluation of +0.15.
+    """
+
+    def __init__(self, weights: Mapping[Callable[[Any], float], float | Sequence[float]]) -> None:
+        if not isinstance(weights, Mapping) or not weights or not all(map(callable, weights)):
+            raise TypeError(
+                "Give a dict of terms and their weights, such as "
+                "{gt.agents.mobility: 5, gt.agents.disc_count: (0, 0, 5)}."
+            )
+        self._weights = [(term, _stages(term, weight)) for term, weight in weights.items()]
+        parts = [f"{_name(term)}: {weight!r}" for term, weight in weights.items()]
+        self.__name__ = f"Blend({{{', '.join(parts)}}})"
+
+    def __call__(self, state: OthelloBoard) -> float:
+        total = self._lead(_board(state))
+        return max(-ALMOST, min(total / (abs(total) + HALF), ALMOST))
+
+    def explain(self, state: OthelloBoard) -> "Breakdown":
+        """The score by term and by square. In a notebook it shows as a heat map."""
+        rows = [Row(_name(t), _lead(t, state), weight) for t, weight in self._now(_board(state))]
+        return Breakdown(state, rows, self._by_square(state), self(state))
+
+    def _now(self, board: OthelloBoard) -> list[tuple[Callable[[Any], float], float]]:
+        """Each term, with its weight at this stage of the game."""
+        progress = max(0, (board.black | board.white).bit_count() - 4) / (board.size**2 - 4)
+        return [(term, _between(stages, progress)) for term, stages in self._weights]
+
+    def _lead(self, board: OthelloBoard) -> float:
+        return sum(weight * _lead(term, board) for term, weight in self._now(board) if weight)
+
+    def _by_square(self, board: OthelloBoard) -> dict[str, float]:
+        heat: dict[str, float] = {}
+        for term, weight in self._now(board):
+            if isinstance(term, Blend):
+                for square, points in term._by_square(board).items():
+                    heat[square] = heat.get(square, 0) + weight * points
+        return heat
+
+    def __repr__(self) -> str:
+        return self.__name__
+
+
+class Single(Blend):
+    """The evaluation that has just one term."""
+
+    def __init__(self, name: str, term: terms.Term) -> None:
+        self.__name__, self.__doc__, self._term = name, term.__doc__, term
+        self._weights = [(self, (1.0,))]
+
+    def _lead(self, board: OthelloBoard) -> float:
+        lead = 0
+        for points, black, white in self._term(board):
+            lead += points * (black.bit_count() - white.bit_count())
+        return lead
+
+    def _by_square(self, board: OthelloBoard) -> dict[str, float]:
+        heat: dict[str, float] = {}
+        for points, black, white in self._term(board):
+            for earned, mask in ((points, black), (-points, white)):
+                for square in squares(mask):
+                    heat[square] = heat.get(square, 0) + earned
+        return heat
+
+
+@dataclass(frozen=True)
+class Row:
+    term: str
+    lead: float
+    weight: float
+
+    @property
+    def points(self) -> float:
+        return self.lead * self.weight
+
+
+@dataclass(frozen=True, repr=False)
+class Breakdown:
+    """Where a `value` comes from. All points are from Black's side."""
+
+    state: OthelloBoard
+    terms: list[Row]
+    squares: dict[str, float]  # a term of the user's own has no squares
+    value: float
+
+    @property
+    def total(self) -> float:
+        return sum(row.points for row in self.terms)
+
+    def __repr__(self) -> str:
+        from gametree.othello.heat_map import as_text
+
+        return as_text(self)
+
+    def _repr_svg_(self) -> str:
+        from gametree.othello.heat_map import as_svg
+
+        return as_svg(self)
+
+    def _repr_html_(self) -> str:
+        from gametree.othello.heat_map import as_html
+
+        return as_html(self)
+
+
+def _board(state: Any) -> OthelloBoard:
+    if not isinstance(state, OthelloBoard):
+        hint = "Use its .initial or .after(moves)." if isinstance(state, Othello) else ""
+        raise TypeError(f"This evaluation is for an Othello position, not {state!r:.60}. {hint}")
+    return state
+
+
+def _lead(term: Callable[[Any], float], board: OthelloBoard) -> float:
+    if isinstance(term, Blend):
+        return term._lead(board)
+    lead: Any = term(board)
+    if not (isinstance(lead, Real) and isfinite(lead)):
+        raise ValueError(f"{_name(term)} gave {lead!r:.40}. A term must give a finite number.")
+    return float(lead)
+
+
+def _between(stages: tuple[float, ...], progress: float) -> float:
+    """The weight on the straight line between the two nearest stages."""
+    stage, part = divmod(progress * (len(stages) - 1), 1)
+    before = stages[int(stage)]
+    return before + part * (stages[int(stage) + 1] - before) if part else before
+
+
+def _stages(term: object, weight: Any) -> tuple[float, ...]:
+    stages = tuple(weight) if isinstance(weight, list | tuple) else (weight,)
+    if not stages or not all(isinstance(each, Real) and isfinite(each) for each in stages):
+        raise ValueError(
+            f"The weight of {_name(term)} must be a number, or several such as (5, 0), "
+            f"not {weight!r:.40}."
+        )
+    return tuple(map(float, stages))
+
+
+def _name(term: object) -> str:
+    return str(getattr(term, "__name__", term))
+
+
+disc_count = Single("disc_count", terms.discs)
+weighted_squares = Single("weighted_squares", terms.squares)
+mobility = Single("mobility", terms.mobility)
+corners = Single("corners", terms.corners)
+
+phased_blend = Blend(
+    {
+        mobility: (5, 5, 4, 2),
+        corners: (6, 6, 5, 2),
+        weighted_squares: (0.5, 0.5, 0.5, 0),
+        disc_count: (-1, -1, 0, 5),  # early on, each disc is one more for the opponent to flip
+    }
+)
+phased_blend.__name__ = "phased_blend"
+phased_blend.__doc__ = "Mobility and corners for most of the game, and discs only near its end."

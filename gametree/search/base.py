@@ -1,0 +1,82 @@
+"""What every search does before its first node: fill in the defaults and check the options."""
+
+from collections.abc import Callable
+from math import inf
+from numbers import Integral
+from typing import Any
+
+from gametree.games.game import MAX, MIN, AnyGame, Game, NoEstimate
+from gametree.options import check_instance
+from gametree.search.hook import Recursion
+from gametree.search.result import Result
+from gametree.timeouts import supervised
+
+Evaluate = Callable[[Any], float]
+
+
+class MetChance(ValueError):
+    """A search for two players has come to a node where CHANCE moves."""
+
+
+def start(
+    search: Recursion, game: AnyGame, state: Any, depth: int | None, *window: float
+) -> Result:
+    """Make the outermost call of a recursive search."""
+    if window and not (len(window) == 2 and window[0] < window[1]):
+        raise ValueError(f"window={window!r} must be (alpha, beta), with alpha below beta.")
+    with supervised(depth):
+        return search(root_state(game, state), None, plies(depth), *window)
+
+
+def root_state(game: AnyGame, state: Any) -> Any:
+    """The state to search from: the one given, a typed position, or else the start of the game."""
+    check_instance(game, "a game")
+    if not isinstance(game, Game) and not hasattr(game, "actions"):
+        raise TypeError(f"Expected a game, not {game!r:.40}. For nested lists, use gt.Tree(...).")
+    if state is None:
+        return game.initial
+    if type(state) is str and type(game.initial) is not str:
+        return game.parse(state)
+    return state
+
+
+def plies(depth: int | None) -> float:
+    """A depth limit as a number to count down. No limit is infinity, which never reaches 0."""
+    if depth is None or depth == inf:
+        return inf
+    if isinstance(depth, bool) or not isinstance(depth, Integral) or depth < 0:
+        raise ValueError(f"depth={depth!r} must be a whole number of plies from 0, or None.")
+    return int(depth)
+
+
+def estimate(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
+    """The value of an unfinished game at the depth limit."""
+    value = evaluate(state) if evaluate else game.evaluate(state)
+    if value is None or value != value:
+        raise ValueError(f"evaluate gave {value}, which cannot be compared, for {state!r}.")
+    return value
+
+
+def unboxed(value: float) -> float:
+    """One of numpy's numbers as Python's own. Its small types round bounds, and wrap if negated."""
+    return value.item() if hasattr(value, "item") else value
+
+
+def guess(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
+    """The estimate if there is one, and otherwise 0: an even game."""
+    try:
+        return estimate(game, state, evaluate)
+    except NoEstimate:
+        return 0
+
+
+def stuck(game: AnyGame, state: Any) -> ValueError:
+    """The error for an unfinished game in which neither MAX nor MIN has a move to choose."""
+    player = game.to_move(state)
+    if player in (MAX, MIN):
+        return ValueError(f"{state!r} has no moves, yet is_terminal says that the game goes on.")
+    if player == 0:
+        return MetChance(
+            f"CHANCE moves at {state!r}, and this search cannot handle chance. Use expectiminimax."
+        )
+    return ValueError(f"to_move gave {player!r} for {state!r}. It must give gt.MAX or gt.MIN.")

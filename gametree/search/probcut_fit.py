@@ -1,0 +1,168 @@
+"""How well a shallow search predicts a deep one: the statistics behind ProbCut."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from gametree.files import read_text, write_atomically
+from gametree.games.game import AnyGame
+from gametree.search.base import Evaluate
+from gametree.search.sampling import Sample, sample_values
+
+Pair = tuple[int, int]  # a shallow depth and a deep one
+
+FORMAT, VERSION = "gametree-probcut-fit", 1
+PAIRS = ((0, 2), (1, 3), (2, 4), (3, 5), (2, 6), (4, 6))
+FEWEST = 12  # positions in a phase; with fewer, there is no line and so no bet
+
+
+@dataclass(frozen=True)
+class Line:
+    """For the mover, deep value ≈ `slope` × shallow value + `offset`, give or take `sigma`."""
+
+    shallow: int
+    slope: float
+    offset: float
+    sigma: float
+
+    def needed_for(self, deep: float) -> float:
+        """The shallow value that predicts a deep one."""
+        return (deep - self.offset) / self.slope
+
+
+class ProbCutFit:
+    """A straight line from shallow values to deep ones, for each phase and pair of depths.
+
+    `learn` makes one for any game, and `shipped` finds the one for Othello's own evaluation.
+
+    >>> from gametree import Mancala
+    >>> ProbCutFit.learn(Mancala(), pairs=[(1, 3)], positions=50)
+    <ProbCutFit of 50 positions, for the depths (1, 3)>
+    """
+
+    def __init__(self, game: str, pairs: Iterable[Pair], samples: list[Sample]) -> None:
+        self.pairs = check_pairs(pairs)
+        self._game = game
+        self._samples = samples
+        self._lines = cache(self._fit_lines)  # every search asks again
+
+    @classmethod
+    def learn(
+        cls,
+        game: AnyGame,
+        *,
+        pairs: Iterable[Pair] = PAIRS,
+        evaluate: Evaluate | None = None,
+        positions: int = 200,
+        seed: int = 0,
+    ) -> ProbCutFit:
+        """Search positions from seeded random games to the depths of `(shallow, deep)` pairs."""
+        pairs = check_pairs(pairs)
+        samples = sample_values(game, max(deep for _, deep in pairs), evaluate, positions, seed)
+        fit = cls(repr(game), pairs, samples)
+        if not fit._lines(pairs):
+            raise ValueError(
+                f"No line could be fitted to {len(samples)} positions. A phase needs {FEWEST} in "
+                "which the game outlasts the search, and deep values must rise with shallow ones."
+            )
+        return fit
+
+    @classmethod
+    def shipped(cls, game: AnyGame) -> ProbCutFit:
+        """The fit that comes with gametree for a game's own `evaluate`."""
+        if (fit := _shipped().get(repr(game))) is None:
+            raise ValueError(
+                f"gametree has a ProbCut fit only for {' and '.join(_shipped())}. "
+                "Pass fit=gt.ProbCutFit.learn(game)."
+            )
+        return fit
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> ProbCutFit:
+        """Read what `save` wrote."""
+        return _parse(read_text(path), str(path))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the pairs and the sampled values as JSON. The lines follow from those."""
+        header = {"format": FORMAT, "version": VERSION, "game": self._game, "pairs": self.pairs}
+        write_atomically(path, json.dumps(header | {"samples": self._samples}) + "\n")
+
+    def plot(self, pair: Pair | None = None) -> Any:
+        """Deep values against shallow ones for a pair of depths, by default the last, by phase."""
+        from gametree.view.fit_plot import plot_fit
+
+        return plot_fit(self, check_pairs([pair or self.pairs[-1]])[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ProbCutFit, (self._game, self.pairs, self._samples)
+
+    def __repr__(self) -> str:
+        pairs = ", ".join(map(str, self.pairs))
+        return f"<ProbCutFit of {len(self._samples)} positions, for the depths {pairs}>"
+
+    def _points(self, pair: Pair) -> dict[int, Any]:
+        """By phase, the shallow values in one row and the deep ones in another."""
+        if pair[1] > (deepest := max(deep for _, deep in self.pairs)):
+            raise ValueError(f"The fit goes only to depth {deepest}, so it has no pair {pair}.")
+        return {
+            phase: np.array([[v[depth] for p, v in self._samples if p == phase] for depth in pair])
+            for phase in sorted({phase for phase, _ in self._samples})
+        }
+
+    def _fit_lines(self, pairs: Sequence[Pair]) -> dict[tuple[int, int], list[Line]]:
+        """By phase and deep depth, the lines to try, the cheapest first."""
+        lines: dict[tuple[int, int], list[Line]] = {}
+        for shallow, deep in sorted(pairs):
+            for phase, (x, y) in self._points((shallow, deep)).items():
+                if len(x) < FEWEST or np.ptp(x) == 0:
+                    continue
+                slope, offset = np.polyfit(x, y, 1)
+                sigma = np.std(y - (slope * x + offset), ddof=2)
+                if slope > 0:
+                    line = Line(shallow, float(slope), float(offset), float(sigma))
+                    lines.setdefault((phase, deep), []).append(line)
+        return lines
+
+
+def check_pairs(pairs: Iterable[Pair]) -> tuple[Pair, ...]:
+    try:
+        checked = tuple((shallow, deep) for shallow, deep in pairs)
+    except (TypeError, ValueError):
+        checked = ()
+    if not checked or not all(type(s) is type(d) is int and 0 <= s < d for s, d in checked):
+        raise ValueError(f"pairs={pairs!r:.60} must list (shallow, deep) depths, such as [(2, 4)].")
+    return checked
+
+
+def _parse(text: str, source: str) -> ProbCutFit:
+    try:
+        data = json.loads(text)
+        if data["format"] != FORMAT:
+            raise ValueError(f"its format is {data['format']!r:.40}")
+        if data["version"] != VERSION:
+            raise ValueError(f"it has version {data['version']}; update gametree")
+        samples = [
+            Sample(int(phase), list(map(float, values))) for phase, values in data["samples"]
+        ]
+        fit = ProbCutFit(str(data["game"]), data["pairs"], samples)
+        if not all(np.isfinite(sample.values).all() for sample in samples):
+            raise ValueError("a value is not finite")
+        fit._lines(fit.pairs)
+    except (LookupError, TypeError, ValueError) as error:
+        raise ValueError(f"Cannot read {source} as a ProbCut fit: {error}.") from None
+    return fit
+
+
+@cache
+def _shipped() -> dict[str, ProbCutFit]:
+    folder = files("gametree.search") / "fits"
+    fits = (_parse(file.read_text(encoding="utf-8"), file.name) for file in folder.iterdir())
+    return {fit._game: fit for fit in fits}

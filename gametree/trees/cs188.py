@@ -1,0 +1,151 @@
+"""The tree tests of UC Berkeley's CS188 Pacman project (http://ai.berkeley.edu)."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from gametree.games.game import CHANCE, MAX, MIN
+from gametree.trees.draft import (
+    MAX_DEPTH,
+    MAX_NODES,
+    TOO_BIG,
+    TOO_DEEP,
+    Draft,
+    Flaw,
+    as_label,
+    as_value,
+    quote,
+    set_layers,
+)
+from gametree.trees.tokens import BLANK, position, typed_number
+
+SEARCHES = {
+    "MinimaxAgent": "minimax",
+    "AlphaBetaAgent": "alphabeta",
+    "ExpectimaxAgent": "expectiminimax",
+}
+QUOTE = '["“”]'
+OPENING = re.compile(
+    rf"(?:[{BLANK}]++|#[^\n]*+)*+"
+    rf"(?:class|alg|depth|diagram|num_agents|start_state|successors|action)\s*+:\s*+{QUOTE}"
+)
+ENTRY = re.compile(
+    rf"""(?:[{BLANK}]++|\#[^\n]*+)*+
+    (?: (?P<key>\w++)\s*+:\s*+
+        (?: {QUOTE}{{3}}(?P<block>.*?){QUOTE}{{3}} | {QUOTE}(?P<line>[^"“”\n]*+){QUOTE}(?!{QUOTE}) )
+      | (?P<stray>.) | \Z )""",
+    re.VERBOSE | re.DOTALL,
+)
+FIELD = re.compile(rf"[^{BLANK}]+")
+
+
+class Row(NamedTuple):
+    words: list[str]
+    start: int
+
+
+def is_test(text: str) -> bool:
+    return bool(OPENING.match(text))
+
+
+class TreeTest:
+    """A `.test` file: entries of the form `key: "value"`, with tables in triple quotes."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.entries: dict[str, tuple[int, int]] = {}
+        for entry in ENTRY.finditer(text):
+            if entry["stray"]:
+                raise self.error(entry.start("stray"), 'is not key: "value", or is never closed.')
+            if entry["key"] in self.entries:
+                raise self.error(entry.start("key"), "is there twice.")
+            if entry["key"]:
+                self.entries[entry["key"]] = entry.span(
+                    "line" if entry["block"] is None else "block"
+                )
+        if "successors" not in self.entries:
+            raise ValueError(
+                "This CS188 file has no successors, so it holds no tree. "
+                "Use a .test file whose class is GraphGameTreeTest."
+            )
+
+    @property
+    def search(self) -> str:
+        """The name of the search that the test is about."""
+        row = self.only("alg")
+        if row.words[0] not in SEARCHES:
+            raise self.error(row.start, f"must be one of {', '.join(SEARCHES)}.")
+        return SEARCHES[row.words[0]]
+
+    def draft(self) -> Draft:
+        """The states that can be reached within the test's depth, which counts rounds of plies."""
+        agents = self.whole("num_agents")
+        horizon = agents * self.whole("depth")
+        ghost = CHANCE if self.search == "expectiminimax" else MIN
+        ends = {w for key in ("win_states", "lose_states") for r in self.rows(key) for w in r.words}
+        values, edges = self.values(), self.edges()
+
+        def node(name: str, start: int, ply: int, counter: Iterator[int]) -> Draft:
+            if ply > MAX_DEPTH or next(counter) > MAX_NODES:
+                raise ValueError(f"The tree {TOO_DEEP if ply > MAX_DEPTH else TOO_BIG}")
+            draft = Draft(values.get(name), name=name)
+            if ply < horizon and name not in ends:
+                for move, row in edges.get(name, {}).items():
+                    draft.children.append(node(row.words[2], row.start, ply + 1, counter))
+                    draft.children[-1].move = move
+            if not draft.children and draft.value is None:
+                raise self.error(start, f"leads to {quote(name)}, a leaf with no evaluation.")
+            return draft
+
+        first = self.only("start_state")
+        root = node(first.words[0], first.start, 0, count(1))
+        set_layers(root, [MAX] + [ghost] * min(agents - 1, MAX_DEPTH))
+        return root
+
+    def edges(self) -> dict[str, dict[str, Row]]:
+        edges: dict[str, dict[str, Row]] = {}
+        for row in self.rows("successors"):
+            if len(row.words) != 3:
+                raise self.error(row.start, "must be a state, an action and the next state.")
+            if edges.setdefault(row.words[0], {}).setdefault(row.words[1], row) is not row:
+                raise self.error(row.start, "repeats an action of its state.")
+        return edges
+
+    def values(self) -> dict[str, float]:
+        values: dict[str, float] = {}
+        for row in self.rows("evaluation"):
+            try:
+                value = typed_number(row.words[1]) if len(row.words) == 2 else None
+                if value is None:
+                    raise Flaw("must be a state and a number.")
+                if values.setdefault(row.words[0], as_value(value)) != value:
+                    raise Flaw("gives its state a second value.")
+            except Flaw as flaw:
+                raise self.error(row.start, str(flaw)) from None
+        return values
+
+    def rows(self, key: str) -> Iterator[Row]:
+        start, end = self.entries.get(key, (0, 0))
+        for line in self.text[start:end].split("\n"):
+            try:
+                if words := [str(as_label(word)) for word in FIELD.findall(line)]:
+                    yield Row(words, start)
+            except Flaw as flaw:
+                raise self.error(start, str(flaw)) from None
+            start += len(line) + 1
+
+    def only(self, key: str) -> Row:
+        rows = list(self.rows(key))
+        if len(rows) != 1 or len(rows[0].words) != 1:
+            raise ValueError(f'This CS188 test needs a line {key}: "...", with one word in it.')
+        return rows[0]
+
+    def whole(self, key: str) -> int:
+        row = self.only(key)
+        if not re.fullmatch("[1-9][0-9]{0,8}", row.words[0]):
+            raise self.error(row.start, "must be a whole number from 1.")
+        return int(row.words[0])
+
+    def error(self, offset: int, rest: str) -> ValueError:
+        return ValueError(f"The entry at {position(self.text, offset)} {rest}")

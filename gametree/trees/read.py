@@ -1,0 +1,139 @@
+"""Telling which form a tree was given in, and saying where it went wrong."""
+
+import re
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+from gametree.files import decode
+from gametree.games.game import CHANCE, MAX, MIN, Player
+from gametree.trees.cs188 import TreeTest, is_test
+from gametree.trees.draft import (
+    MAX_TEXT,
+    Draft,
+    checked_copy,
+    is_number,
+    player_called,
+    quote,
+    set_layers,
+)
+from gametree.trees.from_data import (
+    Misread,
+    Reader,
+    at,
+    check_size,
+    is_list,
+    is_record,
+    quoted_value,
+)
+from gametree.trees.from_text import locate, parse
+from gametree.trees.outline import is_outline, read_outline
+from gametree.trees.table import is_table, read_table
+from gametree.trees.tokens import position
+from gametree.trees.uniform import from_leaves
+from gametree.trees.write import FORMAT, VERSION
+
+FILE_NAME = re.compile(r"[^\[({\n]{1,300}\.(?:txt|json|test|tree|csv|py)", re.IGNORECASE)
+
+
+def read(source: object, branching: int | None) -> Draft:
+    """A checked draft from text, data or another draft."""
+    if isinstance(source, PathLike) or (isinstance(source, str) and _is_file_name(source)):
+        raise ValueError(
+            f"{quote(str(source))} looks like a file's name. Use Tree.load for a file."
+        )
+    if isinstance(source, bytes):
+        source = decode(source, "The text", limit=MAX_TEXT)
+    if isinstance(source, Draft):
+        draft = checked_copy(source)
+    else:
+        draft = _text(source, branching) if isinstance(source, str) else _data(source)
+    if branching is None:
+        return draft
+    if any(child.children or child.move or child.probability for child in draft.children):
+        raise ValueError(
+            "branching is for a flat row of leaves, and this tree has a shape already."
+        )
+    root = from_leaves(draft.children or [draft], branching)
+    root.name, root.player = draft.name or root.name, draft.player
+    return root
+
+
+def set_root(draft: Draft, root: object) -> None:
+    """Apply `root=`: the first mover, or the players of the plies in turn."""
+    if root is None:
+        return
+    words: list[Any] = re.findall(r"[^\s,]+", root) if isinstance(root, str) else [root]
+    players = [Player(w) if is_number(w) and w in (MAX, MIN) else player_called(w) for w in words]
+    layers = [player for player in players if player is not None]
+    if not layers or layers != players:
+        raise ValueError(
+            f"root={quote(root)} is not a player. Use 'max' or 'min', "
+            "or one for each ply, such as 'max chance min chance'."
+        )
+    if layers[0] != CHANCE and any(child.probability for child in draft.children):
+        raise ValueError(f"The root has probabilities, so {layers[0]} cannot move there.")
+    draft.player = None if layers[0] == MAX else layers[0]
+    if len(layers) > 1:
+        set_layers(draft, layers)
+
+
+def _is_file_name(text: str) -> bool:
+    return "#" not in text and bool(FILE_NAME.fullmatch(text))
+
+
+def _data(data: object) -> Draft:
+    check_size(data)
+    try:
+        return _draft(data)
+    except Misread as error:
+        place = "".join(f"[{quote(key)}]" for key in error.path[:12])
+        more = "..." if error.path[12:] else ""
+        raise ValueError(f"{error.subject} at tree{place}{more} {error.rest}") from None
+
+
+def _text(text: str, branching: int | None) -> Draft:
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"The text has more than {MAX_TEXT:,} characters, which is the limit.")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if is_test(text):
+        return TreeTest(text).draft()
+    if is_outline(text):
+        return read_outline(text)
+    top = parse(text)
+    if not top:
+        raise ValueError("The text is empty. A tree looks like [[3, 12], [2, 4]].")
+    try:
+        if len(top) == 1:
+            return _draft(top[0])
+        if any(is_list(item) or isinstance(item, dict) for item in top):
+            if isinstance(top[0], str):
+                rest = "is not part of a tree. Start a comment with #."
+                raise Misread(f"The word {quote(top[0])}", (0,), rest)
+            rest = "is outside the first. Put one pair of brackets round the whole tree."
+            raise Misread("The item", (1,), rest)
+        if arrows := [i for i, item in enumerate(top) if item in ("->", "→")]:
+            rest = 'is not part of a tree. Write children by name as {"A": ["B", "C"], ...}.'
+            raise Misread("The arrow", (arrows[0],), rest)
+        row = Draft(
+            children=[Draft(at((i,), "The leaf", quoted_value, x)) for i, x in enumerate(top)]
+        )
+        if branching is None:
+            raise Misread("The row of leaves", (0,), "needs a branching factor, or brackets.")
+        return row
+    except Misread as error:
+        place = position(text, locate(top, (0, *error.path) if len(top) == 1 else error.path))
+        raise ValueError(f"{error.subject} at {place} {error.rest}") from None
+
+
+def _draft(data: Any) -> Draft:
+    if isinstance(data, Mapping) and isinstance(data.get("format"), str):
+        if data["format"] != FORMAT or "tree" not in data:
+            raise Misread("The format", ("format",), "is not that of a saved tree.")
+        if data.get("version") != VERSION:
+            rest = f"has version {quote(data.get('version'))}, not {VERSION}. Upgrade gametree."
+            raise Misread("The saved tree", (), rest)
+        return Reader().read(data["tree"], ("tree",))
+    if isinstance(data, Mapping) and not is_record(data) and is_table(data):
+        return read_table(data)
+    return Reader().read(data)

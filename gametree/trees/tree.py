@@ -1,0 +1,146 @@
+"""A game that is written out in full, as in a textbook figure."""
+
+from __future__ import annotations
+
+from math import inf
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from gametree.files import read_text, write_atomically
+from gametree.games.game import CHANCE, MIN, Game, NoEstimate, Player
+from gametree.trees.build import TreeNode, build
+from gametree.trees.draft import MAX_TEXT, Draft
+from gametree.trees.read import read, set_root
+from gametree.trees.uniform import at_random
+from gametree.trees.write import as_json, as_text
+
+FIGURES = (".svg", ".png", ".pdf", ".dot", ".tex", ".html")
+
+
+class Tree(Game[TreeNode, Any]):
+    """A game tree from data or text: a number is a leaf, and a list holds a node's children.
+
+    It also reads S-expressions, named nodes, dicts, and a row of leaves with its `branching`.
+    `root` says who moves first, `"max"` (the default) or `"min"`, or gives the plies' players in
+    turn, as in `"max chance"`. Moves with no label count from 0. Inner nodes with no name are
+    A, B, C, ... breadth first, and a leaf is named by its parent and its place from 1.
+
+    >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
+    >>> leaf = tree.after([1, 2])
+    >>> leaf, tree.utility(leaf)
+    (C3, 6)
+    >>> tree == Tree("((3 12 8) (2 4 6) (14 5 2))") == Tree("3 12 8 2 4 6 14 5 2", branching=3)
+    True
+    """
+
+    def __init__(
+        self, data: Any, root: str | Player | None = None, branching: int | None = None
+    ) -> None:
+        self._given: Draft = read(data._given if isinstance(data, Tree) else data, branching)
+        set_root(self._given, root)
+        self.initial = build(self._given)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | PathLike[str],
+        *,
+        root: str | Player | None = None,
+        branching: int | None = None,
+    ) -> Self:
+        """Read a saved tree, a CS188 `.test` file, or a file with any text that `Tree` takes."""
+        text = read_text(path, limit=MAX_TEXT)
+        try:
+            return cls(text, root, branching)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the tree as JSON that `load` reads back unchanged."""
+        if Path(path).suffix.lower() in FIGURES:
+            raise ValueError(
+                f"A tree is saved as JSON, so {path} would not open. End the name with .json, "
+                "or save a figure with gt.record(gt.alphabeta, tree).save(...)."
+            )
+        data = as_json(self._given).encode("utf-8")
+        if len(data) > MAX_TEXT:
+            raise ValueError(f"{path} would pass {MAX_TEXT:,} bytes, which is all that load reads.")
+        write_atomically(path, data)
+
+    @classmethod
+    def random(
+        cls,
+        branching: int,
+        depth: int,
+        *,
+        seed: int | str | None = None,
+        root: str | Player | None = None,
+    ) -> Self:
+        """A full tree whose leaves are different whole numbers. A seed always gives the same one.
+
+        >>> Tree.random(3, 2, seed=1).initial.leaves
+        9
+        """
+        return cls(at_random(branching, depth, seed), root)
+
+    def to_move(self, state: TreeNode) -> Player:
+        return state.player
+
+    def actions(self, state: TreeNode) -> tuple[Any, ...]:
+        return state.moves
+
+    def result(self, state: TreeNode, move: Any) -> TreeNode:
+        try:
+            return state.children[move]
+        except (KeyError, TypeError):
+            raise self._illegal(state, move) from None
+
+    def is_terminal(self, state: TreeNode) -> bool:
+        return not state.moves
+
+    def utility(self, state: TreeNode) -> float:
+        return self.evaluate(state)
+
+    def evaluate(self, state: TreeNode) -> float:
+        if state.value is None:
+            raise NoEstimate(
+                f"Node {state.name} has no value of its own. "
+                "Search deeper, or pass evaluate= to give it an estimate."
+            )
+        return state.value
+
+    def chances(self, state: TreeNode) -> list[tuple[Any, float]]:
+        """The moves of a chance node, each with its probability."""
+        if state.player != CHANCE:
+            raise ValueError(f"Node {state.name} is not a chance node: {state.player} moves there.")
+        return list(zip(state.moves, state.probabilities, strict=True))
+
+    def _draft(self) -> Draft:
+        """A fresh draft of only what was given, so that what was automatic stays so in an edit."""
+        return self._given.copy()
+
+    def __eq__(self, other: object) -> bool:
+        return self.initial == other.initial if isinstance(other, Tree) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.initial)
+
+    def __str__(self) -> str:
+        return as_text(self._given)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        from gametree.view.figure.build import tree_figure
+
+        bundle = tree_figure(self)._repr_mimebundle_(**options)
+        if advice := bundle.get("text/plain"):  # there is no Graphviz
+            bundle["text/plain"] = f"{self!r}\n{advice}"
+        return bundle
+
+    def __repr__(self) -> str:
+        if self.initial.size > 200:
+            return f"<Tree of {self.initial.size:,} nodes>"
+        draft, root = self._draft(), ""
+        if draft.player == MIN:
+            draft.player, root = None, ", root='min'"
+        return f"Tree({as_text(draft, width=inf)}{root})"

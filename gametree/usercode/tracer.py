@@ -1,0 +1,172 @@
+"""Following a student's function line by line, with `sys.settrace`."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import suppress
+from dis import opname
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
+from types import CodeType, FrameType
+from typing import Any
+
+from gametree.usercode.answer import read_answer
+from gametree.usercode.authorship import is_theirs
+from gametree.usercode.moment import Call, Event, Moment
+from gametree.usercode.run import Run
+from gametree.usercode.source import Source
+from gametree.usercode.spy import Question, Spot, arguments_of
+from gametree.usercode.variables import is_constant, show, variables_of, window_of
+
+MOST_LINES = 500_000
+IDLE_LINES = 30_000  # with no new node, on top of as many as it took to get that far
+ADVICE = "(pass depth= to look less far ahead)"
+RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
+
+
+class Tracer:
+    """Writes a moment for each line once it has run, so that the moment shows what it did."""
+
+    def __init__(self, run: Run, max_visits: float) -> None:
+        self.run, self.spy, self.max_visits = run, run.spy, max_visits
+        self.moments: list[Moment] = []
+        self.sources: dict[CodeType, Source] = {}
+        self.stack: list[Follower] = []
+        self.questions: list[Question] = []  # since the last moment
+        self._lines = 0
+        self._progress = 1, 0  # how many nodes have been visited, and since which line
+        self._outside = Call(run.parameters.name, None, None, self.spy.root)
+        self._unwound: dict[FrameType, Follower] = {}  # by the exception now in flight
+        self.spy.listener = self._hear
+
+    def go(self) -> None:
+        self._earlier = sys.gettrace()
+        try:
+            self.run.go(self._traced)
+        finally:
+            self.stop()
+        last = self.moments[-1] if self.moments else None
+        if self.run.failure:
+            frames = {follower.frame: follower for follower in self.stack} | self._unwound
+            if self.run.frame in frames:
+                follower = frames[self.run.frame]
+                follower.line = self.run.failure.line or follower.line
+                follower.write("fail")
+            else:
+                self._write_outside("fail")
+        elif self.questions or not last or last.event != "return" or last.call.caller:
+            self._outside.returned = show(self.run.returned)  # its lines could not be followed
+            self._write_outside("return")
+
+    def stop(self) -> None:
+        """Put back the debugger, or whatever traced before."""
+        if sys.gettrace() is not self._earlier:
+            sys.settrace(self._earlier)
+
+    def count_line(self) -> None:
+        self._lines += 1
+        nodes, since = self._progress
+        if len(self.spy.visited) > nodes:
+            self._progress = len(self.spy.visited), self._lines
+        elif self._lines > 2 * since + IDLE_LINES:
+            self.run.leash.stop(f"had run {self._lines - since:,} lines without a new node")
+        if self._lines > MOST_LINES:
+            self.run.leash.stop(f"had run {MOST_LINES:,} lines {ADVICE}")
+
+    def _traced(self) -> Any:
+        sys.settrace(self._enter)
+        try:
+            return self.run.call()
+        finally:
+            sys.settrace(self._earlier)
+
+    def _write_outside(self, event: Event) -> None:
+        self.moments.append(Moment(event, self._outside, 0, {}, questions=tuple(self.questions)))
+
+    def _enter(self, frame: FrameType, _event: str, _argument: Any) -> Follower | None:
+        code = frame.f_code
+        if self.spy.answering or code.co_flags & RESUMABLE or not is_theirs(code, self.run.home):
+            return None
+        spot, caller = self.spy.spot_in(frame), self.stack[-1] if self.stack else None
+        # A comprehension, or a lambda that takes no state, is just a part of its line.
+        if caller and code.co_name[0] == "<" and not (spot and code.co_name == "<lambda>"):
+            return None
+        if code not in self.sources:
+            self.sources[code] = Source(code)
+        call = Call(code.co_name, self.sources[code], caller.call if caller else None, spot)
+        if caller:
+            caller.write("call", other=call)
+        follower = Follower(self, frame, call, self.sources[code])
+        self.stack.append(follower)
+        follower.write("enter")
+        return follower
+
+    def _hear(self, state: Any, question: Question) -> None:
+        self.questions.append(question)
+        if len(self.spy.visited) > self.max_visits:
+            self.run.leash.stop(f"had visited {self.max_visits:,} nodes {ADVICE}")
+        # A copy of a state is known for what it is only once the game is asked about it.
+        top = self.stack[-1] if self.stack else None
+        if top and not top.call.spot and any(state is given for given in top.arguments):
+            top.call.spot = question.spot
+
+
+class Follower:
+    """The trace function of one call."""
+
+    def __init__(self, tracer: Tracer, frame: FrameType, call: Call, source: Source) -> None:
+        self.tracer, self.frame, self.call, self.source = tracer, frame, call, source
+        self.arguments = arguments_of(frame)
+        self.line = source.heading
+        self.begun = False
+        self.values: dict[str, Any] = {}
+        self.texts: dict[str, str] = {}
+        self.back: Call | None = None  # the call that has just returned to this one
+
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> Follower:
+        tracer = self.tracer
+        if tracer.spy.answering:  # the run is over, or was handed to a search of ours
+            return self
+        if event == "line":
+            tracer.count_line()
+            line = self.source.starts.get(frame.f_lineno, frame.f_lineno)
+            if self.begun and line != self.line:
+                body = self.source.bodies.get(self.line)
+                self.write("line", held=None if body is None else line in body)
+            self.line, self.begun = line, True
+        elif event == "return":
+            if opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN"):
+                self._return(argument)
+                tracer._unwound.clear()
+            else:
+                tracer._unwound[frame] = self
+            del tracer.stack[tracer.stack.index(self) :]
+        return self
+
+    def _return(self, returned: Any) -> None:
+        call, tracer = self.call, self.tracer
+        call.returned = show(returned)
+        if call.spot:
+            with suppress(Exception):  # a helper may return anything
+                call.answer = read_answer(returned, tracer.run.game, call.spot)
+            if call.answer.value is None and not call.spot.visited:
+                call.spot = None  # it only passed the state along
+        self.write("return")
+        if len(tracer.stack) > 1:
+            tracer.stack[-2].back = call
+
+    def write(self, event: Event, *, other: Call | None = None, held: bool | None = None) -> None:
+        tracer, before = self.tracer, self.texts
+        values = variables_of(self.frame.f_locals, tracer.spy.game)
+        texts = {name: self._text(name, value) for name, value in values.items()}
+        changed = tuple(name for name, text in texts.items() if before.get(name) != text)
+        self.values, self.texts = values, before if texts == before else texts
+        moment = Moment(event, self.call, self.line, self.texts, changed, window_of(values))
+        moment.questions, moment.other = tuple(tracer.questions), other or self.back
+        moment.held, self.back = held, None
+        tracer.moments.append(moment)
+        tracer.questions.clear()
+
+    def _text(self, name: str, value: Any) -> str:
+        same = name in self.values and self.values[name] is value
+        spot: Spot | None = self.tracer.spy.spot_of(value)
+        return self.texts[name] if same and (spot or is_constant(value)) else show(value)

@@ -1,0 +1,236 @@
+"""What still pictures show: a search at one step, a question about it, or a `Tree` before any."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from subprocess import CalledProcessError
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gametree.numbers import show_bounds, show_chance, show_count, show_number, show_window
+from gametree.options import check_flags
+from gametree.text import clip
+from gametree.trace.excerpt import excerpt
+from gametree.trace.history import History, Look
+from gametree.trace.node import Node
+from gametree.trace.steps import Step
+from gametree.trees.build import TreeNode
+from gametree.trees.tree import Tree
+from gametree.view.figure.diagram import Diagram
+from gametree.view.figure.render import Figure, NoGraphviz
+from gametree.view.figure.spec import BLANK, Item, Sheet
+
+if TYPE_CHECKING:
+    from gametree.trace.trace import Trace
+
+# How many nodes are drawn by default. A board takes more room than a number.
+TREE_NODES, GAME_NODES = 150, 60
+NODES_AT_A_GIVEN_DEPTH = 2_000
+FALLBACK_NODES = 40
+
+Items = dict[tuple[int, ...], Item]  # by each node's key
+
+
+def trace_sheet(
+    trace: Trace,
+    step: int | None = None,
+    *,
+    question: bool = False,
+    depth: int | None = None,
+    max_nodes: int | None = None,
+    caption: str | None = None,
+) -> Sheet:
+    """The search at a step, with that step's sentence; or, with no step, the finished search.
+
+    A question has blanks for all that comes after the step; or, with no step, for everything.
+    """
+    check_flags(question=question)
+    moment = trace.steps[trace.steps._resolve(step)]
+    if max_nodes is None:
+        by_default = TREE_NODES if trace._is_tree else GAME_NODES
+        max_nodes = by_default if depth is None else NODES_AT_A_GIVEN_DEPTH
+    part = excerpt(trace._history, depth=depth, max_nodes=max_nodes, unvisited=question)
+    nodes, note = part.nodes, part.note
+    if question and note:  # a count of visits would tell of the solution
+        note = f"Shown to depth {len(nodes[-1].node.path)}: the leaves below that are left out."
+
+    items: Items = {}
+    for history in nodes:
+        key = history.node._key
+        items[key] = item = _item(history.node, history.is_leaf)
+        if key:
+            items[key[:-1]].children.append(item)
+        if not question:
+            item.ever_bounds = {item.value} if history.is_leaf else set()
+            item.ever_bounds |= {show_bounds(look.bounds) for look in history.looks}
+            item.ever_window = {edge for look in history.looks for edge in _window(look)}
+            _tell(item, history.at(moment._index))
+        else:
+            _ask(item, history, None if step is None else history.at(moment._index))
+    for history in nodes:
+        item = items[history.node._key]
+        if not history.is_leaf and not item.children:
+            is_known = trace._is_tree or item.status == "done"  # else it would tell what is to come
+            item.more = _more(history.below if is_known else None)
+
+    sheet = Sheet(items[()], [_task(trace) if question else "", note])
+    if (line := moment._line) and (step is not None or not question):
+        top, end = (visit._node._key for visit in line)
+        for item in _between(items, top, end)[1:]:
+            item.best = True
+    if step is None and not question and len(trace._passes) > 1:
+        sheet.caption.insert(0, f"This is the last of {len(trace._passes)} passes.")
+    if step is not None:
+        sheet.caption.insert(0, moment.sentence)
+        _point(sheet, items, moment)
+    if caption is not None:  # the note stays, or a part of the tree would pass for the whole
+        sheet.caption = [*str(caption).splitlines(), note]
+    sheet.caption = [text for text in sheet.caption if text]
+    return sheet
+
+
+def steps_on(sheet: Sheet, trace: Trace, last: int | None) -> list[int]:
+    """The steps up to `last` that happen no deeper than the sheet goes."""
+    depths = trace.steps._plies()[: trace.steps._resolve(last) + 1]
+    return [int(step) for step in np.flatnonzero(depths <= sheet.plies)]
+
+
+def heading(trace: Trace) -> str:
+    """The algorithm, and its convention if it has one."""
+    title, subtitle = trace._narrator.heading
+    return f"{title} ({subtitle})" if subtitle else title
+
+
+def trace_figure(trace: Trace, step: int | None = None, **options: Any) -> Figure:
+    """`trace_sheet`, drawn by Graphviz."""
+    return Diagram(trace_sheet(trace, step, **options)).draw()
+
+
+def tree_figure(tree: Tree) -> Figure:
+    """As many whole plies of a tree as fit."""
+    top = Node(tree, tree.initial)
+    root = _item(top, not top._moves)
+    level, shown, ply = [(top, root)], 1, 0
+    while (more := sum(len(node._moves) for node, _ in level)) and shown + more <= TREE_NODES:
+        below: list[tuple[Node, Item]] = []
+        for node, item in level:
+            children = node._children()
+            item.children = [_item(child, not child._moves) for child in children]
+            below += zip(children, item.children, strict=True)
+        level, shown, ply = below, shown + more, ply + 1
+    for node, item in level:
+        if node._moves:
+            item.more = _more(node.state.size - 1)
+    hidden = tree.initial.size - shown
+    note = f"Shown to depth {ply}: {show_count(hidden, 'deeper node')} left out."
+    return Diagram(Sheet(root, [note] if hidden else [])).draw()
+
+
+def fallback(trace: Trace, step: int | None) -> dict[str, Any]:
+    """What a trace shows where widgets cannot run.
+
+    Step 0, where a stepper opens, has nothing to see yet, so it stands for the finished search.
+    """
+    try:
+        figure = trace_figure(trace, step or None, max_nodes=FALLBACK_NODES)
+        return {"image/png": figure.pipe(format="png", quiet=True), "text/plain": repr(trace)}
+    except (NoGraphviz, CalledProcessError, OSError):  # the stepper itself needs no Graphviz
+        return {"text/plain": repr(trace)}
+
+
+def _item(node: Node, is_leaf: bool) -> Item:
+    """All that can be said of a node before any search."""
+    item = Item(None if is_leaf else node.player)
+    if isinstance(node.state, TreeNode):
+        item.name = node.name
+        item.value = "" if node.state.value is None else show_number(node.state.value)
+        item.move = node.path[-1] if node.path and isinstance(node.path[-1], str) else ""
+    else:
+        item.move = clip(" ".join(str(node.path[-1]).split()), 24) if node.path else ""
+        item.board = node._game._grid(node.state) or _state_text(node.state)
+        if not node._moves:
+            item.value = show_number(node._game.utility(node.state))
+    if (chance := node._chance) is not None:
+        item.chance = show_chance(chance)
+    return item
+
+
+def _tell(item: Item, look: Look) -> None:
+    item.status, item.cut = look.status, look.cut
+    if item.player is None:
+        item.value = show_bounds(look.bounds) or item.value
+    else:
+        item.bounds, item.window = show_bounds(look.bounds), _window(look)
+
+
+def _ask(item: Item, history: History, look: Look | None) -> None:
+    """Give a leaf its value, and an inner node blanks for what is still to be found."""
+    if look and look.status != "unseen":
+        _tell(item, look)
+    if item.player is None:
+        item.value = _estimate(history) if history.node._moves else item.value
+    elif item.status in ("plain", "open"):
+        item.bounds = BLANK
+        if item.status == "plain" and history.trace._narrator.rule is not None:
+            item.window = BLANK, BLANK
+
+
+def _estimate(history: History) -> str:
+    """What a node at the depth limit is worth, whether or not the search asked."""
+    trace, node = history.trace, history.node
+    read = [visit.value for visit in history.visits if trace._rows.is_leaf[visit._row]]
+    with suppress(ValueError):  # the game has no estimate of its own
+        value = (trace._evaluate or node._game.evaluate)(node.state)
+        if all(value == other for other in read):
+            return show_number(value)
+    raise ValueError(
+        f"A question needs an estimate for every leaf, and the trace cannot work out {node.name}'s "
+        "as the search did. Pass the function to record as evaluate=."
+    )
+
+
+def _task(trace: Trace) -> str:
+    blanks = "Fill in each node's value, and mark the best line."
+    if trace._narrator.rule is not None:
+        blanks = (
+            "Fill in each node's value or bound, and its α and β when it returns. "
+            "Cross out what is pruned, and mark the best line."
+        )
+    return f"{heading(trace)}. {blanks}"
+
+
+def _window(look: Look) -> tuple[str, ...]:
+    return show_window(look.window) if look.window else ()
+
+
+def _point(sheet: Sheet, items: Items, step: Step) -> None:
+    """Mark the step's node, and the arrow to it from the visit that explains the step."""
+    here = step.node._node._key
+    if here in items:
+        items[here].current = True
+    if (pointer := step.node._trace._narrator.pointer(step)) is None:
+        return
+    source, words = pointer[0]._node._key, str(pointer[1])
+    if here[: len(source)] == source:  # from an ancestor, it follows the edges down
+        way = _between(items, source, here)
+        for item in way:
+            item.cause = {"α": 0, "β": 1}.get(words[:1])
+    else:
+        way = [items[key] for key in (source, here) if key in items]
+    if len(way) > 1:
+        sheet.arrow, sheet.arrow_text = way, words
+
+
+def _between(items: Items, top: tuple[int, ...], end: tuple[int, ...]) -> list[Item]:
+    """The items from a node down to one of its descendants, as far as they are drawn."""
+    return [items[end[:ply]] for ply in range(len(top), len(end) + 1) if end[:ply] in items]
+
+
+def _more(count: int | None) -> str:
+    return f"{count:,} more" if count else "…"
+
+
+def _state_text(state: object) -> str:
+    lines = [clip(line, 48) for line in str(state).expandtabs(4).splitlines()]
+    return "\n".join(lines if len(lines) <= 12 else [*lines[:11], "…"]) or " "

@@ -1,0 +1,142 @@
+"""Shapes, text and lines at given places in a Graphviz graph. Units are points, and y runs down."""
+
+import html
+import unicodedata
+from collections.abc import Sequence
+from itertools import count, pairwise
+
+from gametree.view.figure.render import Figure
+
+Point = complex  # x + yj, so that points can be added, scaled and turned
+
+LEADING = 1.2  # the height of a line of text, in font sizes
+CELL = 14  # the side of a board's cell
+FONT, BOLD, MONO = "Helvetica", "Helvetica-Bold", "Courier-Bold"
+ITALIC = "Helvetica-Oblique"
+
+
+class Canvas:
+    """Graphviz's `nop2` layout leaves every node and edge where it is put."""
+
+    def __init__(self) -> None:
+        self.figure = Figure(
+            "gametree",
+            graph_attr={
+                "layout": "nop2",
+                "ordering": "out",
+                "outputorder": "nodesfirst",
+                "bgcolor": "white",  # not transparent, or a dark page would hide the ink
+                "margin": "0",
+                "pad": "0.15",
+                "size": "60,60",  # inches; a bigger figure is scaled down, so a bitmap can hold it
+            },
+            node_attr={"shape": "plaintext", "fontname": FONT, "margin": "0", "label": ""},
+            edge_attr={"dir": "none", "fontname": FONT},
+        )
+        self._serial = count()
+
+    def shape(self, at: Point, size: Point, name: str = "", **style: object) -> str:
+        """Add a node, and return its name."""
+        name = name or f"mark{next(self._serial)}"
+        inches = {"width": f"{size.real / 72:.3f}", "height": f"{size.imag / 72:.3f}"}
+        self.figure.node(name, pos=_pos(at), **inches, **_strings(style))
+        return name
+
+    def text(
+        self, at: Point, text: str, size: float, colour: str, *, font: str = FONT, side: int = 0
+    ) -> None:
+        """Text that is centred on a point, or lies to its left (`side=-1`) or right (`side=1`)."""
+        if text.strip():
+            width = text_width(text, size, font)
+            label = literal(text, "r" if side < 0 else "l" if side or font == MONO else "n")
+            style = {"label": label, "fontsize": size, "fontcolor": colour, "fontname": font}
+            self.shape(at + side * width / 2, width + 1j, "", **style)
+
+    def edge(self, tail: str, head: str, *points: Point, **style: object) -> None:
+        """Straight strokes through some points."""
+        legs = [point for a, b in pairwise(points) if a != b for point in (a, b, b)]
+        self.figure.edge(tail, head, pos=_spline(points[0], *legs), **_strings(style))
+
+    def line(self, start: Point, end: Point, **style: object) -> None:
+        """A stroke that joins no nodes."""
+        pen = self.shape(start, 1 + 1j)
+        self.edge(pen, pen, start, end, **style)
+
+    def arrow(self, start: Point, via: Point, tip: Point, **style: object) -> None:
+        """A curved arrow that is drawn towards `via` on its way."""
+        end = tip + 8 * (via - tip) / abs(via - tip)
+        pen, pos = self.shape(start, 1 + 1j), f"e,{_pos(tip)} {_spline(start, via, via, end)}"
+        self.figure.edge(pen, pen, pos=pos, dir="forward", arrowsize="0.8", **_strings(style))
+
+
+def literal(text: str, justify: str = "n") -> str:
+    """A label that Graphviz shows as it stands: no markup, entities or escapes."""
+    lines = [_printable(line).replace("&", "&amp;") or " " for line in text.split("\n")]
+    return "".join(f"{line}\\{justify}" for line in lines)  # so it never ends in ">", as HTML does
+
+
+def grid_label(rows: Sequence[Sequence[str]], ink: str, rule: str) -> str:
+    """A board as a table, with lines between its cells."""
+
+    def cell(mark: str, x: int, y: int) -> str:
+        sides = "L" * (x > 0) + "T" * (y > 0)
+        border = f'border="1" sides="{sides}" color="{rule}"' if sides else 'border="0"'
+        text = html.escape(_printable(mark).strip())
+        text = text and f'<font face="{BOLD}" point-size="10" color="{ink}">{text}</font>'
+        return f'<td width="{CELL}" height="{CELL}" {border}>{text}</td>'
+
+    cells = ["".join(cell(mark, x, y) for x, mark in enumerate(row)) for y, row in enumerate(rows)]
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    return f'<<table border="0" cellspacing="0" cellpadding="0">{body}</table>>'
+
+
+def text_width(text: str, size: float, font: str = FONT) -> float:
+    """An estimate for a wide font, since the real one is not known until the figure is viewed."""
+
+    def ems(char: str) -> float:
+        if unicodedata.east_asian_width(char) in "WF":
+            return 1.1
+        if font == MONO:
+            return 0.61
+        if char in "MWmw@%…":
+            return 1
+        if char == "_":
+            return 0.56
+        if char in " .,:;'[]fijlrt":
+            return 0.36
+        return 0.84 if char.isupper() or char in "≤≥<>=+−∞&#" else 0.64
+
+    size *= 1.08 if font == BOLD else 1
+    return size * max(sum(map(ems, line)) for line in text.split("\n"))
+
+
+def wrap(text: str, size: float, width: float) -> list[str]:
+    """The lines of a paragraph. A word that is too long for a line is broken."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append("")
+            for char in word:
+                if text_width(lines[-1] + char, size) > width:
+                    lines.append("")
+                lines[-1] += char
+    return lines
+
+
+def _printable(text: str) -> str:
+    """Control characters, which XML forbids, become spaces. Backslashes are doubled."""
+    return "".join(char if char.isprintable() else " " for char in text).replace("\\", "\\\\")
+
+
+def _pos(point: Point) -> str:
+    return f"{point.real:.1f},{-point.imag:.1f}"
+
+
+def _spline(*points: Point) -> str:
+    return " ".join(map(_pos, points))
+
+
+def _strings(style: dict[str, object]) -> dict[str, str]:
+    return {key: str(value) for key, value in style.items()}

@@ -1,0 +1,165 @@
+"""A sheet as a Graphviz figure."""
+
+from __future__ import annotations
+
+from gametree.games.game import CHANCE, MAX, MIN
+from gametree.text import clip
+from gametree.view.figure.canvas import (
+    BOLD,
+    FONT,
+    ITALIC,
+    MONO,
+    Canvas,
+    Point,
+    grid_label,
+    literal,
+    text_width,
+    wrap,
+)
+from gametree.view.figure.layout import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    LARGE,
+    LINE,
+    MEDIUM,
+    ORANGE,
+    RED,
+    STYLES,
+    Layout,
+    Place,
+    bars,
+)
+from gametree.view.figure.render import Figure
+from gametree.view.figure.spec import BLANK, Item, Sheet
+
+SHAPES = {MAX: "triangle", MIN: "invtriangle", CHANCE: "circle"}
+BEST = {"color": ORANGE, "penwidth": 4}
+CAUSE = {"color": RED, "penwidth": 1.4, "style": "dashed"}
+MIN_WIDTH, CAPTION_WIDTH = 400, 760
+
+
+class Diagram:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.canvas = Canvas()
+        self.layout = Layout(sheet)
+        self.names = {item: f"node{i}" for i, item in enumerate(self.layout.places)}
+
+    def draw(self) -> Figure:
+        canvas, layout, caption = self.canvas, self.layout, self.sheet.caption
+        for item, place in layout.places.items():
+            self._symbol(item, place)
+            self._labels(item, place)
+        for parent in layout.places:
+            for child in parent.children:
+                self._edge(parent, child)
+        for start, via, tip in layout.arrows():
+            canvas.arrow(start, via, tip, **CAUSE)
+        for y, word in layout.rows:
+            canvas.text(complex(layout.left, y), word, MEDIUM - 2, GREY, side=1)
+        spare = max(0, MIN_WIDTH - (layout.right - layout.left)) / 2 if caption else 0
+        left, right = layout.left - spare, layout.right + spare
+        for x in (left, right):  # a frame that is as wide at every step
+            canvas.shape(complex(x, -6), 1 + 1j)
+        y = self._key(complex(left, layout.bottom + 14), right).imag
+        for paragraph in caption:
+            for line in wrap(clip(paragraph, 600), MEDIUM + 1, min(right - left, CAPTION_WIDTH)):
+                canvas.text(complex(left, y), line, MEDIUM + 1, INK, side=1)
+                y += 17
+        return canvas.figure
+
+    def _outline(self, item: Item, *styles: str) -> dict[str, object]:
+        outline, fill, _ = STYLES["open" if item.current else item.status]
+        faint = item.status in ("unseen", "pruned")
+        return {
+            "style": ",".join(["filled", *styles, *["dashed"] * (item.status == "pruned")]),
+            "color": outline,
+            "fillcolor": fill,
+            "penwidth": 2.8 if item.current else 0.9 if faint else 1.2,
+            "fixedsize": "shape",
+        }
+
+    def _board(self, item: Item, at: Point, size: Point) -> None:
+        ink = STYLES[item.status][2]
+        style = self._outline(item)
+        if isinstance(item.board, str):
+            label = literal(item.board, "l" if "\n" in item.board else "n")
+            style |= {"label": label, "fontname": MONO, "fontsize": MEDIUM - 2, "fontcolor": ink}
+            style |= {"nojustify": "true"}
+        else:
+            style |= {"label": grid_label(item.board, ink, FAINT), "fontsize": 1}
+        self.canvas.shape(at, size, "", shape="box", **style)
+
+    def _symbol(self, item: Item, place: Place) -> None:
+        canvas, at, size = self.canvas, place.centre, place.symbol
+        if item.board:
+            self._board(item, at - 0.5j * (size + place.board + 4j).imag, place.board - 4j)
+        if item.player is None:
+            style = self._outline(item, "rounded") | {"shape": "box"}
+        else:
+            style = self._outline(item) | {"shape": SHAPES[item.player]}
+        # Graphviz puts a triangle's centroid in the middle of a box that is a third too tall.
+        base = 1j * (item.player or 0) * size.imag / 6
+        style["class"] = item.status
+        canvas.shape(at + base, size + 2j * abs(base), self.names[item], **style)
+        ink = STYLES[item.status][2]
+        canvas.text(at + 1.3 * base, place.inside, LARGE if item.player is None else MEDIUM, ink)
+        if item.status == "pruned" and (item.player is None or item.board):
+            half = complex(size.real / 2 - 4, -7)  # slanted, so as not to hide a minus sign
+            canvas.line(at - half, at + half, color=GREY, penwidth=0.7)
+
+    def _labels(self, item: Item, place: Place) -> None:
+        canvas = self.canvas
+        for row, line in enumerate(place.heading):
+            at, font = place.top + 1j * (9 + row * LINE), ITALIC if row < len(place.move) else FONT
+            canvas.text(at, line, MEDIUM, STYLES[item.status][2], font=font)
+        for row, line in enumerate(place.footnote):
+            canvas.text(place.foot + 1j * (10 + row * LINE), line, MEDIUM, GREY)
+        first, *rest = self.layout.column(item)
+        font = FONT if item.bounds == BLANK else BOLD
+        canvas.text(first, item.bounds, LARGE, INK, font=font, side=1)
+        for row, (at, letter, edge) in enumerate(zip(rest, "αβ", item.window, strict=False)):
+            colour = RED if row == item.cause else BLUE if item.status == "open" else INK
+            font = BOLD if row == item.cause else FONT
+            canvas.text(at, f"{letter} {edge}", MEDIUM, colour, font=font, side=1)
+
+    def _edge(self, parent: Item, child: Item) -> None:
+        above, below = self.layout.places[parent], self.layout.places[child]
+        style: dict[str, object] = {"color": STYLES[child.status][0], "penwidth": 1}
+        if child.best:
+            style |= BEST
+        elif child.status == "open" or child.current:
+            style |= {"color": BLUE, "penwidth": 2.2}
+        elif child.status == "pruned":
+            style |= {"style": "dashed", "penwidth": 0.9}
+        points = above.foot, above.outlet, below.inlet, below.top
+        self.canvas.edge(self.names[parent], self.names[child], *points, **style)
+        if child.cut:
+            self._cut_mark(self.layout.cut_mark(parent, child))
+
+    def _cut_mark(self, strokes: list[tuple[Point, Point]]) -> None:
+        for start, end in strokes:
+            self.canvas.line(start, end, color=RED, penwidth=2)
+
+    def _key(self, at: Point, right: float) -> Point:
+        """Explain the marks that are in use, and return where the caption starts."""
+        canvas, start = self.canvas, at
+
+        def explain(text: str, colour: str = GREY) -> Point:
+            canvas.text(at + 26, text, MEDIUM, colour, side=1)
+            return at + 40 + text_width(text, MEDIUM)
+
+        if any(item.best for item in self.names):
+            canvas.line(at, at + 20, **BEST)
+            at = explain("best line")
+        if any(item.cut for item in self.names):
+            canvas.line(at, at + 20, color=GREY, style="dashed")
+            self._cut_mark(bars(at + 10, 1))
+            at = explain("cut")
+        if self.sheet.arrow:
+            canvas.arrow(at, at + 6, at + 22, **CAUSE)
+            room = int((right - at.real - 26) / (0.6 * MEDIUM))
+            at = explain(clip(self.sheet.arrow_text, room), RED)
+        return start if at == start else start + 24j

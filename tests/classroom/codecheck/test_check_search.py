@@ -1,0 +1,248 @@
+"""The checker, on programs whose mistakes are known because an edit put them there."""
+
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+from classroom.programs import (
+    CLOSURES,
+    DEEP,
+    FLAG,
+    HARD,
+    HARD_NEGAMAX,
+    METHOD,
+    MINIMAX,
+    NEGAMAX,
+    PRELUDE,
+    RIGHT,
+    RIGHT_MINIMAX,
+    STACK,
+    STRICT,
+    UNKNOWN,
+    WRONG,
+    build,
+    edit,
+)
+
+import gametree as gt
+from gametree.classroom.codecheck import attempt, checker
+from gametree.classroom.codecheck.trials import Shape, Trial, shrink, trials, weight
+from gametree.classroom.mistakes import MISTAKES
+
+ONE_SIDED = edit(FLAG, "if alpha >= beta", "if False")
+
+
+def check(source, **options):
+    return gt.check_search(build(source), **options)
+
+
+@pytest.mark.parametrize("style", RIGHT)
+def test_right_alpha_beta_passes(style, capsys):
+    report = check(RIGHT[style])
+    assert report
+    assert (report.passed, report.score, report.mistake, report.tree) == (True, 1, None, None)
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("style", RIGHT_MINIMAX)
+def test_right_minimax_passes(style):
+    assert check(RIGHT_MINIMAX[style], algorithm="minimax")
+
+
+def test_a_memo_is_not_fooled_by_a_second_check():
+    search = build(RIGHT_MINIMAX["a memo that outlives the call"])
+    assert gt.check_search(search, "minimax") and gt.check_search(search, "minimax")
+
+
+@pytest.mark.parametrize("convention", ["aima", "cs188", "cs61b", "fail-hard"])
+def test_our_own_search_passes_under_its_convention(convention):
+    search = partial(gt.alphabeta, convention=convention)
+    assert gt.check_search(search, convention=convention, turns="any")
+
+
+def test_the_report_says_which_tie_rule_it_saw():
+    assert "In it, ties prune." in check(HARD).message
+    assert "In it, ties do not prune." in check(STRICT).message
+
+
+ASKING_NEGAMAX = edit(
+    NEGAMAX,
+    "score = -nega(game, game.result(state, move), -beta, -alpha, -sign)[1]",
+    "child = game.result(state, move)\n"
+    "        score = (nega(game, child, alpha, beta, sign)[1] if game.to_move(child) == sign\n"
+    "                 else -nega(game, child, -beta, -alpha, -sign)[1])",
+    "inf, 1)",
+    "inf, game.to_move(state))",
+)
+
+
+@pytest.mark.parametrize("source", [METHOD, STACK, ASKING_NEGAMAX], ids=["method", "stack", "nega"])
+def test_code_that_asks_whose_turn_it_is_passes_with_any_turns(source):
+    assert check(source, turns="any")
+
+
+def test_negamax_that_flips_the_sign_at_each_ply_assumes_alternation():
+    assert check(HARD_NEGAMAX, turns="any").mistake == "assumes-alternation"
+
+
+def test_every_mistake_has_two_programs():
+    assert WRONG.keys() | {"unknown"} == MISTAKES.keys()
+    assert all(len({source for source, _ in programs}) >= 2 for programs in WRONG.values())
+
+
+@pytest.mark.parametrize(
+    ("mistake", "source", "options"),
+    [
+        pytest.param(mistake, *program, id=f"{mistake}-{n}")
+        for mistake, programs in WRONG.items()
+        for n, program in enumerate(programs)
+    ],
+)
+def test_a_mistake_is_named_and_shown_on_a_small_tree(mistake, source, options, monkeypatch):
+    if mistake == "too-long":
+        monkeypatch.setattr(attempt, "SECONDS", 0.2)
+    report = check(source, **options)
+    assert (report.passed, report.mistake) == (False, mistake)
+    assert 0 <= report.score < 1
+    assert report.tree.initial.leaves <= 4
+    assert MISTAKES[mistake].hint in report.message
+
+
+@pytest.mark.parametrize("what", UNKNOWN)
+def test_two_mistakes_or_a_new_one_get_no_name(what):
+    report = check(UNKNOWN[what])
+    assert (report.passed, report.mistake) == (False, "unknown")
+    assert report.tree.initial.leaves <= 8
+
+
+def test_the_small_tree_shows_the_mistake_to_our_own_search():
+    search = build(ONE_SIDED)
+    tree = gt.check_search(search).tree
+    assert len(gt.record(search, tree).leaves) == tree.initial.leaves == 3
+    assert len(gt.record(gt.alphabeta, tree).leaves) == 2
+
+
+def test_both_searches_stop_where_they_part():
+    report = check(ONE_SIDED)
+    (_, theirs, their_step), (_, right, right_step) = report._example.views
+    assert theirs.steps[their_step].node.name == right.pruned[0].name == "B2"
+    assert all(step.node.name != "B2" for step in theirs.steps[:their_step])
+    assert right.steps[right_step].node.name == "B"
+    assert "the right search returns from B, and yours goes on to B2" in report.message
+
+
+def test_a_crash_is_told_with_its_line():
+    message = check(edit(FLAG, "best = inf", "best = infinity")).message
+    assert "at B, on line 17, search raised NameError: name 'infinity' is not defined" in message
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "clue"),
+    [
+        (FLAG, {"algorithm": "minimax"}, "It prunes, and minimax reads every leaf"),
+        (edit(CLOSURES, "return value(state", "value(state"), {}, "Is a return missing?"),
+        (RIGHT["fail-hard, ties do not prune"], {"convention": "cs188"}, "can only tie the bound"),
+        (edit(CLOSURES, "== gt.MAX", '== "MAX"'), {}, "the lowest value at every node"),
+        (edit(CLOSURES, "== gt.MAX", '!= "MIN"'), {}, "the highest value at every node"),
+        (DEEP.replace("depth - 1", "depth"), {}, "past the depth limit"),
+        (FLAG.replace("game.result(state, move)", "move"), {}, "where a state belongs"),
+        (FLAG.replace("        return best\n", ""), {}, "Does every path end in a return?"),
+        (CLOSURES.replace("w, _ =", "w ="), {}, "It uses a pair as if"),
+        (edit(CLOSURES, "utility(s), None", "utility(s)"), {}, "a lone value as a pair"),
+        (UNKNOWN["a constant"], {}, "asks the game nothing"),
+        ("def search(game, state, width): ...", {}, "what to pass to search for 'width'"),
+    ],
+)
+def test_a_failure_with_no_name_still_says_what_is_known(source, options, clue):
+    report = check(source, **options)
+    assert not report.passed and report.mistake in ("unknown", "crash")
+    assert clue in report.message
+
+
+def test_an_attribute_error_in_the_functions_own_line_is_not_put_down_to_a_wrong_state():
+    message = check(FLAG.replace("False)", "False).value")).message
+    assert "no attribute 'value'" in message and "where a state belongs" not in message
+
+
+@pytest.mark.parametrize("body", ["pass", "...", "return ...", "raise NotImplementedError"])
+def test_a_function_that_is_not_written_gets_a_note(body):
+    report = check(f"def search(game, state):\n    {body}")
+    assert (report.passed, report.score, report.mistake, report.tree) == (False, 0, None, None)
+    assert "search is not written yet" in repr(report)
+
+
+def test_a_function_that_is_slow_on_every_tree_is_given_up(monkeypatch):
+    monkeypatch.setattr(checker, "PATIENCE", 0.05)
+    slow = edit(MINIMAX, "    values =", "    __import__('time').sleep(0.02)\n    values =")
+    assert check(slow, algorithm="minimax").mistake == "too-long"
+
+
+def test_right_answers_from_the_wrong_leaves_earn_half():
+    assert 0.5 < check(MINIMAX).score < 0.7
+    assert check(edit(DEEP, "game.utility(state)", "99")).score < 0.5
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"algorithm": "mtdf"}, "'minimax' or 'alphabeta'"),
+        ({"turns": "all"}, "'alternate' or 'any'"),
+        ({"convention": "mit"}, "Unknown convention"),
+    ],
+)
+def test_bad_options_are_refused(options, words):
+    with pytest.raises(ValueError, match=words):
+        check(FLAG, **options)
+
+
+def test_a_result_in_place_of_the_function_is_refused():
+    with pytest.raises(TypeError, match="no brackets"):
+        gt.check_search(3)
+
+
+def test_a_students_text_stays_text_in_html():
+    report = check("def search(game, state):\n    raise KeyError('<img src=x>')")
+    html = report._repr_mimebundle_()["text/html"]
+    assert "&lt;img src=x&gt;" in html and "<img" not in html
+
+
+def test_a_bare_assert_prints_the_whole_diagnosis_in_pytest(tmp_path):
+    test = f"{PRELUDE}{ONE_SIDED}\ndef test_it():\n    assert gt.check_search(search)\n"
+    (tmp_path / "test_mine.py").write_text(test, encoding="utf-8")
+    command = [sys.executable, "-X", "utf8", "-m", "pytest", "-q", "-p", "no:nbval"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert done.returncode == 1
+    assert repr(check(ONE_SIDED)) in done.stdout
+
+
+def test_the_trials_have_what_finds_mistakes():
+    def leaves(shape, ply=0):
+        below = [leaf for child in shape.children for leaf in leaves(child, ply + 1)]
+        return below or [(shape.value, ply)]
+
+    every = [leaves(trial.shape) for trial in trials(limited=False, alternate=True)]
+    assert sum(len({value for value, _ in tree}) < len(tree) for tree in every) > 60  # ties
+    assert sum(all(value < 0 for value, _ in tree) for tree in every) > 10
+    assert sum(len({ply for _, ply in tree}) > 1 for tree in every) > 40  # uneven
+    assert sum(max(ply for _, ply in tree) >= 4 for tree in every) > 60
+
+
+def test_shrinking_keeps_only_what_fails():
+    big = trials(limited=False, alternate=True)[-1]
+    small = shrink(big, lambda trial: bool(gt.record(gt.alphabeta, trial.tree).pruned))
+    assert weight(small) == (3, 5)  # a bound, a value that passes it, and a leaf to skip
+    lone = Trial(Shape(0, (Shape(1),)))
+    assert shrink(lone, lambda trial: True) == lone
+
+
+def test_the_report_shows_both_steppers_in_a_notebook(lab):
+    page = lab.open([PRELUDE + ONE_SIDED, "gt.check_search(search)"], width=1500)
+    steppers = page.locator(".gt-stepper")
+    steppers.nth(1).locator('[data-node="B2"][data-status="pruned"]').wait_for()
+    theirs, right = steppers.all()
+    assert theirs.locator('[data-node="B2"]').get_attribute("data-status") in ("open", "done")
+    assert "if False" in theirs.inner_text()
+    assert right.locator(".gt-code").is_hidden()
+    assert theirs.bounding_box()["y"] == right.bounding_box()["y"]
+    assert "one-sided-pruning" in page.locator(".jp-OutputArea").last.inner_text()

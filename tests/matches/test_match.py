@@ -1,0 +1,180 @@
+from collections import Counter
+
+import pytest
+
+import gametree as gt
+from gametree.agents import Random, Search
+from gametree.matches.hint import hint, signed
+from gametree.matches.match import Match
+from gametree.matches.seating import seat
+
+GAME = gt.TicTacToe()
+
+
+def against(agent, game=GAME, state=None):
+    return Match(game, state, {gt.MAX: None, gt.MIN: agent})
+
+
+def play(match, *moves):
+    """A person's moves, each followed by all the replies."""
+    for move in moves:
+        match.play(move)
+        while match.automatic:
+            match.advance()
+    return [turn.move for turn in match.turns]
+
+
+def first(game, state):
+    return game.actions(state)[0]
+
+
+class Toss(gt.Game):
+    """MAX calls, and a loaded coin falls."""
+
+    initial = ()
+
+    def to_move(self, state):
+        return gt.CHANCE if len(state) == 1 else gt.MAX
+
+    def actions(self, state):
+        return ["heads", "tails"]
+
+    def chances(self, state):
+        return [("heads", 0.9), ("tails", 0.1)]
+
+    def result(self, state, move):
+        return (*state, move)
+
+    def is_terminal(self, state):
+        return len(state) == 2
+
+    def utility(self, state):
+        return 1 if state[0] == state[1] else -1
+
+
+def test_undo_takes_back_a_persons_move_and_every_reply_to_it():
+    game = gt.Mancala()
+    match = against(lambda game, state: 3 if state.pits(gt.MIN)[2] else 1, game)
+    assert (play(match, 3), match.status) == ([3], "South moves again.")
+    assert play(match, 1) == [3, 1, 3, 1]
+    assert match.news == "South played 1. North played 3. North played 1."
+    match.undo()
+    assert match.state == game.after([3])
+    match.undo()
+    assert match.state == game.initial
+    with pytest.raises(ValueError, match="no move of yours"):
+        match.undo()
+
+
+def test_a_forced_pass():
+    game = gt.Othello()
+    match = Match(game, game.after("e6f6c4c5c6d6g7f4g4g6e7h8h6g5g8f8"))
+    assert (match.status, match.choices) == ("Black must pass.", ["pass"])
+    match.play("pass")
+    assert (match.news, match.choices) == ("Black passed.", ["c3", "g3", "b4"])
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "status"),
+    [
+        (GAME, "XXX OO. ...", "X wins."),
+        (GAME, "XOX XOO OXX", "A draw."),
+        (gt.Mancala(pits=2), "0 0 1 / 0 0 7 S", "North wins by 6."),
+    ],
+)
+def test_the_result(game, position, status):
+    match = Match(game, position)
+    assert (match.status, match.choices, match.automatic) == (status, [], False)
+
+
+def test_the_dice_roll_themselves_by_their_odds_and_their_seed():
+    def tosses():
+        return [play(Match(Toss(), seed=seed), "heads")[1] for seed in range(300)]
+
+    assert tosses() == tosses()
+    assert 250 < Counter(tosses())["heads"] < 290
+    match = Match(Toss())
+    play(match, "tails")
+    assert match.news.startswith("MAX played tails. Chance gave")
+    match.undo()
+    assert match.state == ()
+
+
+@pytest.mark.parametrize(
+    ("agent", "message"),
+    [(lambda game, state: 5, "5 is not a legal move. O can play 1, 2"), (gt.alphabeta, r"\.move")],
+)
+def test_a_bad_answer_changes_nothing(agent, message):
+    match = against(agent)
+    with pytest.raises(ValueError, match=message):
+        play(match, 5)
+    assert (match.state, len(match.turns)) == (GAME.after([5]), 1)
+
+
+@pytest.mark.parametrize(
+    "agent", [Search(depth=3), Search(nodes=500), Search(depth=2, reward=lambda s: s.store(gt.MAX))]
+)
+def test_why_is_the_pass_that_chose_each_move(agent):
+    match = Match(gt.Mancala(pits=4, seeds=3), None, {gt.MAX: agent, gt.MIN: agent})
+    while match.automatic:
+        match.advance()
+    for index, turn in enumerate(match.turns):
+        _, trace, summary = match.why(index)
+        assert (trace.visited[0].state, trace.move) == (turn.before, turn.move)
+        assert trace.value == turn.thought.result.value
+        assert max(len(leaf.path) for leaf in trace.leaves) <= turn.thought.depth
+        assert f"played {turn.move} at move {index + 1}" in summary
+
+
+def test_why_needs_a_search():
+    match = against(Random(seed=0))
+    play(match, 5)
+    with pytest.raises(ValueError, match="no search to show"):
+        match.why()
+
+
+def test_a_search_with_no_limit_still_moves(monkeypatch):
+    monkeypatch.setattr("gametree.matches.match.PATIENCE", 0.02)
+    assert len(play(against(Search(), gt.Othello()), "f5")) == 2
+
+
+def test_a_hint_gives_values_and_not_bounds():
+    advice = hint(GAME, GAME.parse("X.. ... ..."), seconds=60)
+    assert (advice.values, advice.best) == ([1, 1, 1, 0, 1, 1, 1, 1], 0)
+    assert advice.meaning == (
+        "Values are from X's side, so O wants the lowest. The search looked to the end of the game."
+    )
+
+
+def test_a_hint_that_runs_out_of_time_is_all_to_the_depth_that_it_states():
+    game = gt.Mancala()
+    advice = hint(game, game.initial, seconds=0.03)
+    depth = int(advice.meaning.split("looked ")[1].split()[0])
+    after = [game.after([move]) for move in range(1, 7)]
+    assert advice.values == [gt.minimax(game, state, depth=depth - 1).value for state in after]
+
+
+def test_short_values():
+    values = [0, 3, -0.256, 0.999, 12.34, float("inf")]
+    assert [*map(signed, values)] == ["0", "+3", "−0.256", "+0.999", "+12.34", "+∞"]
+
+
+@pytest.mark.parametrize(
+    ("side", "person"), [(None, -1), ("first", -1), ("Second ", 1), ("x", 1), (gt.MIN, -1)]
+)
+def test_sides(side, person):
+    match, _ = seat(GAME, "X.. ... ...", player="person", opponent=first, side=side, seed=None)
+    assert match.seats == {person: None, -person: first}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"side": "red"}, "'X', 'O', 'first' or 'second'"),
+        ({"opponent": "expert"}, "'person', 'random', 'easy'"),
+        ({"opponent": Random}, r"Random\(\)"),
+    ],
+)
+def test_bad_seats(options, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        gt.play(GAME, **options)
