@@ -6,24 +6,24 @@ from threading import Lock, get_ident
 from time import monotonic
 from typing import Any, NoReturn
 
-from gametree.patrol import Patrol
+from gametree.patrol import Poller
 
 DEEPEST = 3000  # Python frames; under a much higher limit, endless recursion kills the process
 
-keeper = Patrol(0.02)
+limit_poller = Poller(0.02)
 
 
 class Stopped(BaseException):
     """Raised inside a runaway function. It is no `Exception`, so that it is not caught there."""
 
 
-class Leash:
+class TimeLimit:
     """Runs one call. `reason` says why the call was stopped, if it was."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.reason = ""
-        self.held = False
+        self.enforced = False
         self._lock = Lock()
 
     def stop(self, reason: str) -> NoReturn:
@@ -38,18 +38,18 @@ class Leash:
             sys.setrecursionlimit(DEEPEST)
         try:
             try:
-                keeper.add(self, self.tug)
-                self.held = True
+                limit_poller.add(self, self.interrupt)
+                self.enforced = True
                 return call(), None
             finally:
-                self.held = False
+                self.enforced = False
                 self._settle()
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             return None, error
         finally:
-            keeper.remove(self)
+            limit_poller.remove(self)
             if limit > DEEPEST:
                 sys.setrecursionlimit(limit)
 
@@ -58,10 +58,10 @@ class Leash:
         with self._lock:
             monotonic()  # Python looks for such an exception after a call
 
-    def tug(self) -> None:
+    def interrupt(self) -> None:
         """From another thread: raise `Stopped` in an overdue call, again if it was caught."""
         with self._lock:
-            if self.held and (self.reason or monotonic() > self._deadline):
+            if self.enforced and (self.reason or monotonic() > self._deadline):
                 from ctypes import c_ulong, py_object, pythonapi
 
                 self.reason = self.reason or f"was still running after {self.seconds:g} s"

@@ -6,7 +6,7 @@ from threading import Lock, Thread
 from time import sleep
 
 
-class Patrol:
+class Poller:
     """Calls each of its `checks` every so many `seconds`, and ends when it has had none to call."""
 
     def __init__(self, seconds: float) -> None:

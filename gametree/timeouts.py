@@ -10,7 +10,7 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
-from gametree.patrol import Patrol
+from gametree.patrol import Poller
 
 PATIENCE = 4.0  # seconds
 PAUSE = 60.0  # between remarks, so that a loop of slow searches does not fill the page
@@ -19,7 +19,7 @@ DEEP = 50  # plies; a search with fewer is not what used up the stack
 supervising = ContextVar("supervising", default=False)
 
 
-class Watchdog(Patrol):
+class Watchdog(Poller):
     def __init__(self) -> None:
         super().__init__(0.5)
         self.silent_until = 0.0

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.base import stuck
+from gametree.search.base import no_move_error
 from gametree.search.result import Result
 
 Agent = Callable[[AnyGame, Any], Any]
@@ -17,7 +17,7 @@ def choices(game: AnyGame, state: Any) -> Sequence[Any]:
         raise ValueError(f"The game is over at {state!r}, so there is no move to choose.")
     moves = list(game.actions(state))
     if not moves or game.to_move(state) not in (MAX, MIN):
-        raise stuck(game, state)
+        raise no_move_error(game, state)
     return moves
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from gametree.agents.agent import choices
-from gametree.games.altered import altered
+from gametree.games.altered import override
 from gametree.games.game import AnyGame
 from gametree.options import check_limits
 from gametree.othello.book import Advice, Book
@@ -76,7 +76,7 @@ class Search:
 
         def deepen(search: Callable[..., Result]) -> Pass:
             *_, last = passes(
-                altered(game, utility=self.reward) if self.reward else game,
+                override(game, utility=self.reward) if self.reward else game,
                 state,
                 search=search,
                 depth=self.depth,

@@ -11,7 +11,7 @@ from loky import cpu_count
 
 from gametree.classroom.codecheck.batch import Task, check_all, gather
 from gametree.classroom.codecheck.owners import by_roster
-from gametree.classroom.codecheck.rubric import Standard
+from gametree.classroom.codecheck.rubric import Rubric
 from gametree.classroom.codecheck.worker import LIMITS_MEMORY
 from gametree.classroom.homework.gradebook import write_gradebook
 from gametree.classroom.homework.inbox import Upload, uploads
@@ -27,7 +27,7 @@ LEAST_MEMORY = 512  # megabytes of address space; Python, numpy and Graphviz tak
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
     args = _parse(parser, argv)
-    standard = Standard.named(args.algorithm, args.convention, args.turns)
+    rubric = Rubric.named(args.algorithm, args.convention, args.turns)
     task = Task(
         args.function, args.algorithm, args.convention, args.turns, args.timeout, args.memory
     )
@@ -50,7 +50,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     if roster:
         marks, unmatched = by_roster(marks, roster.names)
         problems += unmatched
-    title = f"{args.function} ({standard.title})"
+    title = f"{args.function} ({rubric.title})"
     summary = write_gradebook(args.output, marks, problems, title=title, force=args.force)
     for line in [*(roster.notes if roster else []), *summary.splitlines()]:
         echo(shown(line))

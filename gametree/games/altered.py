@@ -5,13 +5,15 @@ from typing import Any, cast
 
 from gametree.games.game import AnyGame
 
-BUSIEST = ("to_move", "actions", "result", "is_terminal", "utility")
+CALLED_AT_EVERY_NODE = ("to_move", "actions", "result", "is_terminal", "utility")
 
 
-class Altered:
+class OverriddenGame:
     def __init__(self, game: AnyGame, methods: dict[str, Callable[..., Any]]) -> None:
         # Copied rather than forwarded, since these are called at every node.
-        vars(self).update({name: getattr(game, name) for name in BUSIEST}, _game=game, **methods)
+        vars(self).update(
+            {name: getattr(game, name) for name in CALLED_AT_EVERY_NODE}, _game=game, **methods
+        )
 
     def __repr__(self) -> str:
         return repr(self._game)
@@ -22,6 +24,6 @@ class Altered:
         return getattr(self._game, name)
 
 
-def altered(game: AnyGame, **methods: Callable[..., Any]) -> AnyGame:
-    """`altered(game, utility=f)` plays like `game`, but `f(state)` scores a finished game."""
-    return cast(AnyGame, Altered(game, methods))
+def override(game: AnyGame, **methods: Callable[..., Any]) -> AnyGame:
+    """`override(game, utility=f)` plays like `game`, but `f(state)` scores a finished game."""
+    return cast(AnyGame, OverriddenGame(game, methods))

@@ -112,10 +112,10 @@ class ConnectFour(Game[ConnectFourBoard, int]):
         return board
 
     def draw(self, state: ConnectFourBoard, last: int | None = None) -> str:
-        return pictures.board(state.rows(), last, self.actions(state), _winning_cells(state))
+        return pictures.draw_board(state.rows(), last, self.actions(state), _winning_cells(state))
 
     def _thumbnail(self, state: ConnectFourBoard, last: int | None = None) -> str:
-        return pictures.thumbnail(state.rows(), last)
+        return pictures.draw_thumbnail(state.rows(), last)
 
     def _grid(self, state: ConnectFourBoard) -> list[str]:
         return [row.replace(".", " ") for row in state.rows()]

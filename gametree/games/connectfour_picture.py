@@ -10,7 +10,7 @@ FACES = {".": "#eef3fb", "X": "#d92b2b", "O": "#ffd23c"}
 RIMS = {"X": "#a81c1c", "O": "#dba612"}
 
 
-def board(
+def draw_board(
     rows: Sequence[str], last: int | None, legal: Iterable[int], won: Iterable[tuple[int, int]]
 ) -> str:
     centres = {mark: _centres(rows, mark, CELL, MARGIN) for mark in FACES}
@@ -27,7 +27,7 @@ def board(
     return svg.picture(7 * CELL + 2 * MARGIN, foot + 28, RACK, parts)
 
 
-def thumbnail(rows: Sequence[str], last: int | None) -> str:
+def draw_thumbnail(rows: Sequence[str], last: int | None) -> str:
     faces = FACES | {".": "#c6d6f0"}
     parts = [svg.dots(_top_disc(rows, last, 10, 2), 13, svg.INK)]
     parts += [svg.dots(_centres(rows, mark, 10, 2), 8.6, face) for mark, face in faces.items()]

@@ -154,10 +154,10 @@ class Mancala(Game[MancalaBoard, int]):
         return MancalaBoard((packed, side, lead))
 
     def draw(self, state: MancalaBoard, last: int | None = None) -> str:
-        return pictures.board(state, _sown(state, last), self.actions(state))
+        return pictures.draw_board(state, _sown(state, last), self.actions(state))
 
     def _thumbnail(self, state: MancalaBoard, last: int | None = None) -> str:
-        return pictures.thumbnail(state, _sown(state, last))
+        return pictures.draw_thumbnail(state, _sown(state, last))
 
     def _grid(self, state: MancalaBoard) -> list[list[str]]:
         north = [state.store(MIN), *state.pits(MIN)[::-1], " "]

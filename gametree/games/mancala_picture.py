@@ -20,7 +20,7 @@ SEEDS = ("#fff3d6", "#8fd3e8", "#ff9d87", "#b6e08a")
 GOLDEN_ANGLE = 2.39996  # turning by it packs seeds evenly, as in a sunflower
 
 
-def board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> str:
+def draw_board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> str:
     parts, counts, numbers, spots = [], [], [], []
     seeds: list[svg.Point] = []
     middle, moves = HEIGHT / 2, list(legal)
@@ -56,7 +56,7 @@ def board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> str:
     return svg.picture(CELL * (state.size + 2) + 2 * MARGIN, HEIGHT, WOOD, parts + spots)
 
 
-def thumbnail(state: MancalaBoard, last: Pit | None) -> str:
+def draw_thumbnail(state: MancalaBoard, last: Pit | None) -> str:
     parts, counts, stores = [], [], []
     for player in (MAX, MIN):
         y = 18 + 8 * player

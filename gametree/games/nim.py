@@ -91,10 +91,10 @@ class Nim(Game[NimBoard, Take]):
         return NimBoard(_checked(map(int, words)), mover or MAX)
 
     def draw(self, state: NimBoard, last: Take | None = None) -> str:
-        return pictures.board(state.heaps, last, max(self.heaps))
+        return pictures.draw_board(state.heaps, last, max(self.heaps))
 
     def _thumbnail(self, state: NimBoard, last: Take | None = None) -> str:
-        return pictures.thumbnail(state.heaps, last, max(self.heaps))
+        return pictures.draw_thumbnail(state.heaps, last, max(self.heaps))
 
     def _grid(self, state: NimBoard) -> list[str]:
         width = max(*self.heaps, *state.heaps, 1)

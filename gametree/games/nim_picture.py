@@ -8,7 +8,7 @@ CELL, MARGIN, HEADING = 38, 10, 58
 TRAY, TOKEN, RIM, TAKEN = "#ece8df", "#1f8a94", "#14626a", "#d99a00"
 
 
-def board(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> str:
+def draw_board(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> str:
     """`longest` is the length to leave room for, so that the board keeps its size during play."""
     length, left = _length(heaps, last, longest), MARGIN + HEADING
     parts, names, spots = [], [], []
@@ -28,7 +28,7 @@ def board(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> s
     return svg.picture(width, height, svg.PAPER, [*parts, svg.labels(names, 13, svg.FAINT), *spots])
 
 
-def thumbnail(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> str:
+def draw_thumbnail(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> str:
     def row(heap: int, start: int, stop: int) -> list[svg.Point]:
         return [(8 + 10 * n, 10 * heap - 2) for n in range(start, stop)]
 

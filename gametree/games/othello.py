@@ -160,10 +160,10 @@ class Othello(Game[OthelloBoard, str]):
         return OthelloBoard(black, white, mover, self.size)
 
     def draw(self, state: OthelloBoard, last: str | None = None) -> str:
-        return pictures.board(state, last, self.actions(state))
+        return pictures.draw_board(state, last, self.actions(state))
 
     def _thumbnail(self, state: OthelloBoard, last: str | None = None) -> str:
-        return pictures.thumbnail(state, last)
+        return pictures.draw_thumbnail(state, last)
 
     def _grid(self, state: OthelloBoard) -> list[str]:
         return [row.translate(str.maketrans("XO-", "●○ ")) for row in state.rows()]

@@ -17,7 +17,7 @@ FRAME, BAIZE, LINE, LETTERS = "#21453a", "#36996a", "#247650", "#d5e8de"
 BLACK, WHITE, LAST = "#14181c", "#fafaf5", "#ff5a3c"
 
 
-def board(state: OthelloBoard, last: str | None, legal: Iterable[str]) -> str:
+def draw_board(state: OthelloBoard, last: str | None, legal: Iterable[str]) -> str:
     side, moves = CELL * state.size, [move for move in legal if move in BIT]
     black, white = (_centres(squares(discs), CELL, MARGIN) for discs in state.sides(MAX))
     rules = range(MARGIN + CELL, MARGIN + side, CELL)
@@ -41,7 +41,7 @@ def board(state: OthelloBoard, last: str | None, legal: Iterable[str]) -> str:
     return svg.picture(side + 2 * MARGIN, side + MARGIN + 36, FRAME, parts)
 
 
-def thumbnail(state: OthelloBoard, last: str | None) -> str:
+def draw_thumbnail(state: OthelloBoard, last: str | None) -> str:
     side = 10 * state.size
     grid = "".join(f"M{at} 2v{side}M2 {at}h{side}" for at in range(12, side, 10))
     parts = [svg.lines(grid, 0.5, LINE)]

@@ -50,7 +50,7 @@ class PigBoard(NamedTuple):
         return f"<{self.pink} {self.blue} {self.pot} {self.turns_left}{' rolling' * self.rolling}>"
 
     def _repr_svg_(self) -> str:
-        return pictures.board(self, None, ())
+        return pictures.draw_board(self, None, ())
 
 
 class Pig(Game[PigBoard, str | int]):
@@ -133,10 +133,10 @@ class Pig(Game[PigBoard, str | int]):
         return state
 
     def draw(self, state: PigBoard, last: str | int | None = None) -> str:
-        return pictures.board(state, last, self.actions(state))
+        return pictures.draw_board(state, last, self.actions(state))
 
     def _thumbnail(self, state: PigBoard, last: str | int | None = None) -> str:
-        return pictures.thumbnail(state)
+        return pictures.draw_thumbnail(state)
 
     def _player_name(self, player: Player) -> str:
         return NAMES.get(player, "Chance")

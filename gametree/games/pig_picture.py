@@ -17,7 +17,7 @@ BRIGHT, DEEP = {MAX: "#ff9ec1", MIN: "#8cc8ff"}, {MAX: "#b81d5b", MIN: "#1257b0"
 CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0)]  # in the order that faces gain them
 
 
-def board(state: PigBoard, last: str | int | None, legal: Sequence[str | int]) -> str:
+def draw_board(state: PigBoard, last: str | int | None, legal: Sequence[str | int]) -> str:
     headings = [
         svg.label(TRACK_LEFT + TRACK / 2, 16, f"first to {state.goal}"),
         svg.label(354, 16, "turns left"),
@@ -41,7 +41,7 @@ def board(state: PigBoard, last: str | int | None, legal: Sequence[str | int]) -
     return svg.picture(WIDTH, HEIGHT, CLOTH, parts)
 
 
-def thumbnail(state: PigBoard) -> str:
+def draw_thumbnail(state: PigBoard) -> str:
     parts = []
     for player, y in ((MAX, 12), (MIN, 32)):
         score = str(state.score(player))

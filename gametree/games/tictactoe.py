@@ -83,10 +83,10 @@ class TicTacToe(Game[Board, int]):
     def draw(self, state: Board, last: int | None = None) -> str:
         lines = zip(LINES, _lines(state), strict=True)
         won = {cell + 1 for line, marks in lines if marks in ("XXX", "OOO") for cell in line}
-        return pictures.board(state, last, self.actions(state), sorted(won))
+        return pictures.draw_board(state, last, self.actions(state), sorted(won))
 
     def _thumbnail(self, state: Board, last: int | None = None) -> str:
-        return pictures.thumbnail(state, last)
+        return pictures.draw_thumbnail(state, last)
 
     def _grid(self, state: Board) -> list[str]:
         return [state[i : i + 3].replace(".", " ") for i in (0, 3, 6)]

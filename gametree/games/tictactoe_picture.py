@@ -7,7 +7,7 @@ from gametree.games import svg
 CROSS, NOUGHT, GRID, LAST, WON = svg.INK, "#0b63ce", "#98a2ad", "#ffe08a", "#c9ecd3"
 
 
-def board(cells: str, last: int | None, legal: Iterable[int], won: Iterable[int]) -> str:
+def draw_board(cells: str, last: int | None, legal: Iterable[int], won: Iterable[int]) -> str:
     parts = [svg.rect(*_square(move, 2), WON, 6) for move in won]
     parts += _marks(cells, last, 2)
     free = [move for move, mark in enumerate(cells, 1) if mark == "."]
@@ -16,7 +16,7 @@ def board(cells: str, last: int | None, legal: Iterable[int], won: Iterable[int]
     return svg.picture(192, 192, "#fff", parts)
 
 
-def thumbnail(cells: str, last: int | None) -> str:
+def draw_thumbnail(cells: str, last: int | None) -> str:
     return svg.picture(96, 96, "#fff", _marks(cells, last, 1))
 
 

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 import cloudpickle
 
-from gametree.matches.referee import Kit, Played, overran, referee
+from gametree.matches.referee import PickledAgents, Played, overran, referee
 from gametree.matches.schedule import Fixture
 
 GRACE = 0.5  # seconds for an answer to reach us; the booth's own clock judges a close call
@@ -26,11 +26,11 @@ START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; 
 _this_thread = local()
 
 
-def referee_in_booth(kit: Kit, fixture: Fixture) -> Played:
+def referee_in_process(kit: PickledAgents, fixture: Fixture) -> Played:
     """Like `referee`, but an agent that hangs or ends its process forfeits too."""
-    booth: Booth | None = getattr(_this_thread, "booth", None)
+    booth: GameProcess | None = getattr(_this_thread, "booth", None)
     if booth is None or not booth.close.alive:
-        booth = _this_thread.booth = Booth()
+        booth = _this_thread.booth = GameProcess()
     try:
         return booth.play(kit.only([fixture]), fixture)
     except BaseException:
@@ -38,7 +38,7 @@ def referee_in_booth(kit: Kit, fixture: Fixture) -> Played:
         raise
 
 
-class Booth:
+class GameProcess:
     """A process that plays one game after another, and reports before each move."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Booth:
         self.close = weakref.finalize(self, _end, self.process)
         Thread(target=_listen, args=(self.process.stdout, self.reports), daemon=True).start()
 
-    def play(self, kit: Kit, fixture: Fixture) -> Played:
+    def play(self, kit: PickledAgents, fixture: Fixture) -> Played:
         assert self.process.stdin
         _send(self.process.stdin, (kit, fixture))
         if_silent: Played | None = None

@@ -10,7 +10,8 @@ from gametree.numbers import show_count, show_number
 from gametree.othello.player import Report
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Evaluate
-from gametree.search.deepening import Pass, Search, passes
+from gametree.search.deepening import Pass, passes
+from gametree.search.deepening import Search as SearchFunction
 from gametree.search.fallback import allowing_chance
 from gametree.search.result import Result
 
@@ -30,7 +31,7 @@ def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
     values: dict[int, list[float]] = {}
 
     def every_move(
-        search: Search, rules: AnyGame, state: Any, *, depth: int, evaluate: Evaluate
+        search: SearchFunction, rules: AnyGame, state: Any, *, depth: int, evaluate: Evaluate
     ) -> Result:
         # One alpha-beta search would give only bounds for the worse moves, so each gets its own.
         values[depth] = [
@@ -40,7 +41,7 @@ def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
         best = (max if mover == MAX else min)(values[depth])
         return Result(best, moves[values[depth].index(best)])
 
-    def deepen(search: Search) -> list[Pass]:
+    def deepen(search: SearchFunction) -> list[Pass]:
         return list(passes(game, state, search=partial(every_move, search), seconds=seconds))
 
     last = allowing_chance(deepen, alphabeta)[-1]

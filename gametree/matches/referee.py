@@ -19,7 +19,7 @@ LONGEST_REASON = 300
 
 
 @dataclass(frozen=True)
-class Kit:
+class PickledAgents:
     """All that another process needs to play some games. The game and the agents are packed."""
 
     game: bytes  # with the state that play starts from
@@ -27,7 +27,7 @@ class Kit:
     seed: int | str
     seconds: float | None
 
-    def only(self, fixtures: Iterable[Fixture]) -> "Kit":
+    def only(self, fixtures: Iterable[Fixture]) -> "PickledAgents":
         names = {name for fixture in fixtures for name in (fixture.first, fixture.second)}
         return replace(self, agents={name: self.agents[name] for name in names})
 
@@ -57,7 +57,7 @@ Watcher = Callable[[Played], None]
 """Called before each move, with how the game ends if the agent now to move never answers."""
 
 
-def referee(kit: Kit, fixture: Fixture, watcher: Watcher | None = None) -> Played:
+def referee(kit: PickledAgents, fixture: Fixture, watcher: Watcher | None = None) -> Played:
     """Play a game. A fault in an agent is a forfeit, and a fault in the game is an error."""
     with seeded(f"{kit.seed} {fixture.round} {fixture.first!r} {fixture.second!r}"):
         game, state = loads(kit.game)

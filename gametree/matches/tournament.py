@@ -55,10 +55,10 @@ def tournament(
     from tqdm.auto import tqdm
 
     from gametree.matches.copies import Packer
-    from gametree.matches.referee import Kit, Played
+    from gametree.matches.referee import PickledAgents, Played
     from gametree.matches.results import Results
     from gametree.matches.schedule import openings, schedule
-    from gametree.matches.workers import Spread
+    from gametree.matches.workers import WorkerPool
 
     start = root_state(game, state)
     if game.is_terminal(start):
@@ -67,7 +67,7 @@ def tournament(
     total = _count_games(games, len(agents))
     _check_options(opening, seconds, executor, workers)
     seed = random.SystemRandom().getrandbits(32) if seed is None else seed
-    spread = Spread(total, executor, workers)
+    spread = WorkerPool(total, executor, workers)
     finished: list[Played] = []
 
     def play() -> Generator[Played, None, None]:
@@ -77,7 +77,7 @@ def tournament(
             before = len(finished)
             with Packer() as packer:
                 packed = {name: packer.pack(agents[name], f"The agent {name!r}") for name in agents}
-                kit = Kit(packer.pack((game, start), "The game"), packed, seed, seconds)
+                kit = PickledAgents(packer.pack((game, start), "The game"), packed, seed, seconds)
                 yield from spread.play(kit, stage)
             for played in sorted(finished[before:], key=lambda played: played.number):
                 players = agents[played.first], agents[played.second]

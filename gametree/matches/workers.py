@@ -11,8 +11,8 @@ from typing import Any
 import cloudpickle
 import loky
 
-from gametree.matches.booth import referee_in_booth
-from gametree.matches.referee import Kit, Played, referee
+from gametree.matches.booth import referee_in_process
+from gametree.matches.referee import PickledAgents, Played, referee
 from gametree.matches.schedule import Fixture
 
 TRIAL = 0.3  # seconds of play in this process, to see how long the whole will take
@@ -24,7 +24,7 @@ class TooSlowHere(BaseException):
     """Leaves a game in this process, to be played again by a worker."""
 
 
-class Spread:
+class WorkerPool:
     """Plays `total` games, in one or more calls of `play`."""
 
     def __init__(self, total: int, executor: Any, workers: int | None) -> None:
@@ -39,7 +39,7 @@ class Spread:
         elif executor is not None:
             self.workers = workers or getattr(executor, "_max_workers", self.workers)
 
-    def play(self, kit: Kit, fixtures: Sequence[Fixture]) -> Iterator[Played]:
+    def play(self, kit: PickledAgents, fixtures: Sequence[Fixture]) -> Iterator[Played]:
         """Each game, as it finishes."""
         waiting = deque(fixtures)
         if not (self.must_spread or kit.seconds):
@@ -52,7 +52,7 @@ class Spread:
         if self.pool:
             self.pool.shutdown(kill_workers=True)
 
-    def _here(self, kit: Kit, waiting: deque[Fixture]) -> Iterator[Played]:
+    def _here(self, kit: PickledAgents, waiting: deque[Fixture]) -> Iterator[Played]:
         """Play for as long as that is quicker than starting workers."""
 
         def check_pace(_: Played) -> None:
@@ -71,12 +71,12 @@ class Spread:
             self.seconds += perf_counter() - start
             yield played
 
-    def _elsewhere(self, kit: Kit, waiting: deque[Fixture]) -> Iterator[Played]:
+    def _elsewhere(self, kit: PickledAgents, waiting: deque[Fixture]) -> Iterator[Played]:
         if self.executor is None:
             # New workers each time: old ones would not see a module that has since been edited.
             self.executor = self.pool = loky.ProcessPoolExecutor(self.workers, initializer=_start)
         # A Dask worker's own threads draw from `random`, which would change a seeded game.
-        judge = referee_in_booth if kit.seconds or self.is_dask else referee
+        judge = referee_in_process if kit.seconds or self.is_dask else referee
         running: set[Future[tuple[bytes, float]]] = set()
         try:
             while waiting or running:

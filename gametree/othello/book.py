@@ -10,7 +10,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from gametree.files import read_text
-from gametree.games.altered import altered
+from gametree.games.altered import override
 from gametree.games.game import AnyGame
 from gametree.games.notation import list_moves
 from gametree.games.othello import Othello, OthelloBoard
@@ -41,7 +41,7 @@ class Advice:
         """The game, with only these moves in `state`."""
         if self.moves == list(game.actions(state)):
             return game
-        return altered(game, actions=lambda at: self.moves if at == state else game.actions(at))
+        return override(game, actions=lambda at: self.moves if at == state else game.actions(at))
 
 
 @dataclass(frozen=True)

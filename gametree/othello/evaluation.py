@@ -168,10 +168,10 @@ def _name(term: object) -> str:
     return str(getattr(term, "__name__", term))
 
 
-disc_count = Single("disc_count", terms.discs)
-weighted_squares = Single("weighted_squares", terms.squares)
-mobility = Single("mobility", terms.mobility)
-corners = Single("corners", terms.corners)
+disc_count = Single("disc_count", terms.disc_term)
+weighted_squares = Single("weighted_squares", terms.square_term)
+mobility = Single("mobility", terms.mobility_term)
+corners = Single("corners", terms.corner_term)
 
 phased_blend = Blend(
     {

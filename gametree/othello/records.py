@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from gametree.games.altered import altered
+from gametree.games.altered import override
 from gametree.games.notation import replay
 from gametree.games.othello import Othello, OthelloBoard
 
@@ -80,7 +80,7 @@ def positions_and_winner(
         positions.append(game.result(state, move))
         return positions[-1]
 
-    end = replay(altered(game, result=step), moves)
+    end = replay(override(game, result=step), moves)
     if not positions:
         raise ValueError("It has no moves.")
     # In chess, 1-0 is a win for White. Othello programs use it for either colour.

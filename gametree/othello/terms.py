@@ -19,23 +19,23 @@ WORTH = {CORNER: 25, C_SQUARE: -5, X_SQUARE: -10, (0, 2): 3, (0, 3): 2, (1, 2): 
 CENTRE = 1
 
 
-def discs(board: OthelloBoard) -> Tally:
+def disc_term(board: OthelloBoard) -> Tally:
     """A point for each disc."""
     return [(1, board.black, board.white)]
 
 
-def squares(board: OthelloBoard) -> Tally:
+def square_term(board: OthelloBoard) -> Tally:
     """Each disc earns what its square is worth: much in a corner, less than nothing beside one."""
     return [(worth, board.black & mask, board.white & mask) for worth, mask in _masks(board.size)]
 
 
-def mobility(board: OthelloBoard) -> Tally:
+def mobility_term(board: OthelloBoard) -> Tally:
     """A point for each legal move, whoever's turn it is."""
     black, white, _, size = board
     return [(1, legal_moves(black, white, size), legal_moves(white, black, size))]
 
 
-def corners(board: OthelloBoard) -> Tally:
+def corner_term(board: OthelloBoard) -> Tally:
     """A corner can never be flipped. A disc beside an empty one may give it away."""
     black, white, _, size = board
     held = edges = diagonals = 0

@@ -4,8 +4,8 @@ from math import inf
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.assist import assist
-from gametree.search.base import Evaluate, estimate, start, stuck
+from gametree.search.assist import with_order_and_table
+from gametree.search.base import Evaluate, estimate, no_move_error, start
 from gametree.search.convention import Convention, as_convention
 from gametree.search.hook import recorded
 from gametree.search.ordering import Order
@@ -37,7 +37,7 @@ def alphabeta(
     """
     rule = as_convention(convention)
     reaches = rule._reaches  # ≥, or > if ties do not prune
-    game, assisted = assist(game, evaluate, rule, order, table)
+    game, assisted = with_order_and_table(game, evaluate, rule, order, table)
 
     @recorded("alphabeta", rule)
     @assisted
@@ -49,7 +49,7 @@ def alphabeta(
         player = game.to_move(state)
         best = (max_value if player == MAX else min_value)(state, depth, alpha, beta)
         if best is None or player not in (MAX, MIN):
-            raise stuck(game, state)
+            raise no_move_error(game, state)
         return Result(min(max(best.value, alpha), beta), best.move) if rule.fail_hard else best
 
     def max_value(state: Any, depth: float, alpha: float, beta: float) -> Result | None:

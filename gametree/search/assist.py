@@ -3,9 +3,9 @@
 from math import inf
 from typing import Any
 
-from gametree.games.altered import altered
+from gametree.games.altered import override
 from gametree.games.game import MAX, AnyGame
-from gametree.search.base import Evaluate, unboxed
+from gametree.search.base import Evaluate, python_number
 from gametree.search.convention import Convention
 from gametree.search.hook import PROBE, Decorator, Recursion, recorder
 from gametree.search.ordering import Moves, Order, as_ordering, first
@@ -13,7 +13,7 @@ from gametree.search.result import Result
 from gametree.search.table import Entry, Table, as_table
 
 
-def assist(
+def with_order_and_table(
     game: AnyGame,
     evaluate: Evaluate | None,
     rule: Convention,
@@ -55,14 +55,14 @@ def assist(
             # Outside the window an inner node's value is only a bound. A leaf's is always exact.
             leaf = result.move is None and (depth == 0 or game.is_terminal(state))
             if leaf:
-                result.value = unboxed(result.value)
+                result.value = python_number(result.value)
             low = result.value if leaf or not reaches(alpha, result.value) else -inf
             high = result.value if leaf or not reaches(result.value, beta) else inf
             if result.move not in (None, PROBE) and (low > -inf if maximising else high < inf):
                 ordering.learn(state, result.move, len(favourites), cut=low < high)
             if memory is not None:
                 found = Entry(depth, low, high, result.move, listener and listener.here())
-                memory._put(state, merge(known, found, maximising))
+                memory._put(state, merge_entries(known, found, maximising))
             return result
 
         return assisted
@@ -73,10 +73,12 @@ def assist(
             return Result(entry.low, entry.move)
         return Result(entry.high, entry.move) if reaches(alpha, entry.high) else None
 
-    return altered(game, actions=actions), decorate
+    return override(game, actions=actions), decorate
 
 
-def remembering(game: AnyGame, evaluate: Evaluate | None, table: Table | bool | None) -> Decorator:
+def with_exact_table(
+    game: AnyGame, evaluate: Evaluate | None, table: Table | bool | None
+) -> Decorator:
     """`table=` for a search that has no window, and so stores only exact values."""
     if (memory := as_table(table)) is None:
         return lambda search: search
@@ -99,7 +101,7 @@ def remembering(game: AnyGame, evaluate: Evaluate | None, table: Table | bool | 
     return decorate
 
 
-def merge(old: Entry | None, new: Entry, maximising: bool) -> Entry:
+def merge_entries(old: Entry | None, new: Entry, maximising: bool) -> Entry:
     """What two searches of a position prove together."""
     if old is None or old.depth != new.depth or old.low > new.high or new.low > old.high:
         return new  # they can disagree only where `deeper=True` has mixed depths

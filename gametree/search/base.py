@@ -57,12 +57,12 @@ def estimate(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     return value
 
 
-def unboxed(value: float) -> float:
+def python_number(value: float) -> float:
     """One of numpy's numbers as Python's own. Its small types round bounds, and wrap if negated."""
     return value.item() if hasattr(value, "item") else value
 
 
-def guess(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
+def estimate_or_zero(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     """The estimate if there is one, and otherwise 0: an even game."""
     try:
         return estimate(game, state, evaluate)
@@ -70,7 +70,7 @@ def guess(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
         return 0
 
 
-def stuck(game: AnyGame, state: Any) -> ValueError:
+def no_move_error(game: AnyGame, state: Any) -> ValueError:
     """The error for an unfinished game in which neither MAX nor MIN has a move to choose."""
     player = game.to_move(state)
     if player in (MAX, MIN):

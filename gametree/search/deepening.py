@@ -9,15 +9,15 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from gametree.games.altered import altered
+from gametree.games.altered import override
 from gametree.games.game import AnyGame
 from gametree.options import check_limits
 from gametree.search.alphabeta import alphabeta
-from gametree.search.base import Evaluate, guess, plies, root_state
+from gametree.search.base import Evaluate, estimate_or_zero, plies, root_state
 from gametree.search.hook import recorder
 from gametree.search.ordering import Moves, Ordering, as_ordering, first
 from gametree.search.result import Result
-from gametree.search.table import unhashable
+from gametree.search.table import unhashable_error
 from gametree.timeouts import supervised
 
 Search = Callable[..., Result]
@@ -82,7 +82,7 @@ def passes(
     try:
         hash(state)  # the best moves are remembered by state
     except TypeError as error:
-        raise unhashable(state) from error
+        raise unhashable_error(state) from error
     budget = Budget(game, seconds, nodes)
     order = options.pop("order", None)
     sorts = order is not None or "order" in signature(search).parameters
@@ -95,14 +95,14 @@ def passes(
         def estimate(leaf: Any) -> float:
             nonlocal exact
             exact = False
-            return guess(game, leaf, evaluate)
+            return estimate_or_zero(game, leaf, evaluate)
 
         vars(estimate)["stands_for"] = evaluate
         hints = LastBest(best, as_ordering(order, game, evaluate))
         if sorts:
             result = search(rules, state, depth=plies, evaluate=estimate, order=hints, **options)
         else:
-            rules = altered(rules, actions=lambda node: hints.sort(node, game.actions(node), 0))
+            rules = override(rules, actions=lambda node: hints.sort(node, game.actions(node), 0))
             result = search(rules, state, depth=plies, evaluate=estimate, **options)
         return result, exact, hints.found | {state: result.move}
 
@@ -160,4 +160,4 @@ class Budget:
                 raise Spent
             return game.result(state, move)
 
-        self.game = altered(game, result=result) if seconds or nodes else game
+        self.game = override(game, result=result) if seconds or nodes else game

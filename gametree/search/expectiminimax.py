@@ -4,8 +4,8 @@ from math import fsum, isclose
 from typing import Any
 
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
-from gametree.search.assist import remembering
-from gametree.search.base import Evaluate, estimate, start, stuck
+from gametree.search.assist import with_exact_table
+from gametree.search.base import Evaluate, estimate, no_move_error, start
 from gametree.search.hook import recorded
 from gametree.search.result import Result
 from gametree.search.table import Table
@@ -30,7 +30,7 @@ def expectiminimax(
     """
 
     @recorded("expectiminimax")
-    @remembering(game, evaluate, table)
+    @with_exact_table(game, evaluate, table)
     def search(state: Any, move: Any, depth: float) -> Result:
         if game.is_terminal(state):
             return Result(game.utility(state))
@@ -45,7 +45,7 @@ def expectiminimax(
             return Result(average([(value(move), p) for move, p in game.chances(state)], state))
         results = [Result(value(move), move) for move in game.actions(state)]
         if not results or player not in (MAX, MIN):
-            raise stuck(game, state)
+            raise no_move_error(game, state)
         return max(results, key=lambda result: player * result.value)
 
     return start(search, game, state, depth)

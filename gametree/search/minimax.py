@@ -3,7 +3,7 @@
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.base import Evaluate, estimate, start, stuck
+from gametree.search.base import Evaluate, estimate, no_move_error, start
 from gametree.search.hook import recorded
 from gametree.search.result import Result
 
@@ -34,7 +34,7 @@ def minimax(
             if best is None or (value > best.value if player == MAX else value < best.value):
                 best = Result(value, move)
         if best is None or player not in (MAX, MIN):
-            raise stuck(game, state)
+            raise no_move_error(game, state)
         return best
 
     return start(search, game, state, depth)

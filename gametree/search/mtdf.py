@@ -4,7 +4,7 @@ from numbers import Real
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate, unboxed
+from gametree.search.base import Evaluate, python_number
 from gametree.search.nullwindow import Bracket, above
 from gametree.search.ordering import Order
 from gametree.search.result import Result
@@ -32,7 +32,7 @@ def mtdf(
     >>> mtdf(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), guess=10)
     Result(value=3, move=0)
     """
-    guess = unboxed(guess)
+    guess = python_number(guess)
     if not isinstance(guess, Real) or guess != guess:
         raise ValueError(f"guess={guess!r} must be a number.")
     known = Bracket("mtdf", game, state, depth, evaluate, order, table)

@@ -4,8 +4,8 @@ from math import inf
 from typing import Any
 
 from gametree.games.game import CHANCE, AnyGame
-from gametree.search.assist import assist
-from gametree.search.base import Evaluate, start, stuck
+from gametree.search.assist import with_order_and_table
+from gametree.search.base import Evaluate, no_move_error, start
 from gametree.search.convention import Convention, as_convention
 from gametree.search.hook import Recursion, recorded
 from gametree.search.ordering import Order
@@ -35,7 +35,7 @@ def negamax(
     """
     rule = as_convention(convention)
     reaches = rule._reaches
-    game, assisted = assist(game, evaluate, rule, order, table)
+    game, assisted = with_order_and_table(game, evaluate, rule, order, table)
 
     @movers_side(game, recorded("negamax", rule), assisted)
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
@@ -43,26 +43,26 @@ def negamax(
             return Result(leaf_value(game, state, evaluate))
         best, floor = None, alpha
         for move in game.actions(state):
-            value = after(search, game, state, move, depth, alpha, beta)
+            value = child_value(search, game, state, move, depth, alpha, beta)
             if best is None or value > best.value:
                 best = Result(value, move)
                 if reaches(value, beta):
                     break
                 alpha = max(alpha, value)
         if best is None:
-            raise stuck(game, state)
+            raise no_move_error(game, state)
         return Result(min(max(best.value, floor), beta), best.move) if rule.fail_hard else best
 
     return start(flipped(game, search), game, state, depth, -inf, inf)
 
 
-def after(
+def child_value(
     search: Recursion, game: AnyGame, state: Any, move: Any, depth: float, alpha: float, beta: float
 ) -> float:
     """What a move is worth to the player who makes it. Signs change only if the mover does."""
     child, mover = game.result(state, move), game.to_move(state)
     if mover == CHANCE:
-        raise stuck(game, state)
+        raise no_move_error(game, state)
     if side(game, child) == mover:
         return search(child, move, depth - 1, alpha, beta).value
     return -search(child, move, depth - 1, -beta, -alpha).value

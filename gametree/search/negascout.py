@@ -4,11 +4,11 @@ from math import inf
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.assist import assist
-from gametree.search.base import Evaluate, start, stuck
+from gametree.search.assist import with_order_and_table
+from gametree.search.base import Evaluate, no_move_error, start
 from gametree.search.convention import Convention
 from gametree.search.hook import recorded
-from gametree.search.negamax import after
+from gametree.search.negamax import child_value
 from gametree.search.nullwindow import above
 from gametree.search.ordering import Order
 from gametree.search.result import Result
@@ -35,7 +35,7 @@ def negascout(
     Result(value=3, move=0)
     """
     rule = Convention()
-    game, assisted = assist(game, evaluate, rule, order, table)
+    game, assisted = with_order_and_table(game, evaluate, rule, order, table)
 
     @movers_side(game, recorded("negascout", rule), assisted)
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
@@ -44,16 +44,18 @@ def negascout(
         best = None
         for move in game.actions(state):
             ceiling = beta if best is None else above(alpha)
-            value = after(search, game, state, move, depth, alpha, ceiling)
+            value = child_value(search, game, state, move, depth, alpha, ceiling)
             if ceiling <= value < beta and not leads_to_leaf(state, move, depth):
-                value = after(search, game, state, move, depth, alpha, beta)  # how much better?
+                value = child_value(
+                    search, game, state, move, depth, alpha, beta
+                )  # how much better?
             if best is None or value > best.value:
                 best = Result(value, move)
                 if value >= beta:
                     break
                 alpha = max(alpha, value)
         if best is None:
-            raise stuck(game, state)
+            raise no_move_error(game, state)
         return best
 
     def leads_to_leaf(state: Any, move: Any, depth: float) -> bool:

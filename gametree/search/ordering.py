@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate, guess, unboxed
+from gametree.search.base import Evaluate, estimate_or_zero, python_number
 
 Moves = Sequence[Any]
 
@@ -57,8 +57,8 @@ class ByEvaluation(Ordering):
         def promise(move: Any) -> float:
             child = game.result(state, move)
             over = game.is_terminal(child)
-            return sign * unboxed(
-                game.utility(child) if over else guess(game, child, self.evaluate)
+            return sign * python_number(
+                game.utility(child) if over else estimate_or_zero(game, child, self.evaluate)
             )
 
         return sorted(moves, key=promise, reverse=True)

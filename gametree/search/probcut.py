@@ -6,11 +6,11 @@ from numbers import Real
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.assist import assist
-from gametree.search.base import Evaluate, start, stuck
+from gametree.search.assist import with_order_and_table
+from gametree.search.base import Evaluate, no_move_error, start
 from gametree.search.convention import Convention
 from gametree.search.hook import PROBE, recorded
-from gametree.search.negamax import after
+from gametree.search.negamax import child_value
 from gametree.search.nullwindow import above, below
 from gametree.search.ordering import Order
 from gametree.search.probcut_fit import Line, Pair, ProbCutFit, check_pairs
@@ -43,7 +43,7 @@ def probcut(
     True
     """
     rule, lines = Convention(), choose_lines(game, evaluate, fit, pairs, threshold)
-    game, assisted = assist(
+    game, assisted = with_order_and_table(
         game, evaluate, rule, order, table, (lines, threshold) if lines else None
     )
 
@@ -60,14 +60,14 @@ def probcut(
                 return Result(alpha, PROBE)
         best = None
         for move in game.actions(state):
-            value = after(search, game, state, move, depth, alpha, beta)
+            value = child_value(search, game, state, move, depth, alpha, beta)
             if best is None or value > best.value:
                 best = Result(value, move)
                 if value >= beta:
                     break
                 alpha = max(alpha, value)
         if best is None:
-            raise stuck(game, state)
+            raise no_move_error(game, state)
         return best
 
     def probe(state: Any, shallow: int, alpha: float, beta: float) -> float:

@@ -6,7 +6,7 @@ from math import isfinite
 from random import Random
 from typing import Any, NamedTuple
 
-from gametree.games.altered import altered
+from gametree.games.altered import override
 from gametree.games.game import AnyGame
 from gametree.options import whole_number
 from gametree.search.base import Evaluate, estimate
@@ -39,7 +39,7 @@ def sample_values(
     def sample(state: Any) -> Sample | None:
         values = [estimate(game, state, evaluate)]
         try:
-            for done in passes(altered(game, utility=ends), state, depth=depth, evaluate=evaluate):
+            for done in passes(override(game, utility=ends), state, depth=depth, evaluate=evaluate):
                 values.append(done.result.value)
         except GameEnds:
             return None

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gametree.games.game import MIN, AnyGame
-from gametree.search.base import Evaluate, estimate, unboxed
+from gametree.search.base import Evaluate, estimate, python_number
 from gametree.search.hook import Decorator, Recursion
 from gametree.search.result import Result
 
@@ -39,4 +39,4 @@ def side(game: AnyGame, state: Any) -> int:
 def leaf_value(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     """What a finished game, or one at the depth limit, is worth to its mover."""
     value = game.utility(state) if game.is_terminal(state) else estimate(game, state, evaluate)
-    return side(game, state) * unboxed(value)
+    return side(game, state) * python_number(value)

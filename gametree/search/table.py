@@ -56,7 +56,7 @@ class Table:
         try:
             entry = self._entries.get(state)
         except TypeError as error:
-            raise unhashable(state) from error
+            raise unhashable_error(state) from error
         if entry and (entry.depth == depth or (self.deeper and entry.depth > depth)):
             return entry
         return None
@@ -76,7 +76,7 @@ def as_table(table: Table | bool | None) -> Table | None:
     return table
 
 
-def unhashable(state: Any) -> TypeError:
+def unhashable_error(state: Any) -> TypeError:
     return TypeError(
         f"The state {state!r:.60} cannot be hashed, so no table can hold it. "
         "Build states of tuples, strings and numbers, not of lists or dicts."

@@ -10,21 +10,21 @@ from typing import Any
 
 from gametree.games.game import CHANCE, MAX, AnyGame, Player
 from gametree.trace.bounds import Bounds
-from gametree.usercode.spy import Spot
+from gametree.usercode.spy import SeenNode
 
 UNKNOWN = (-inf, inf)
 
 
 @dataclass(eq=False, slots=True)
-class Account:
+class NodeLog:
     """A student's search has one visit for each node, however often it comes back."""
 
-    spot: Spot
+    spot: SeenNode
     row: int
-    parent: Account | None
+    parent: NodeLog | None
     player: Player
     moves: list[Any]
-    children: list[Account] = field(default_factory=list)  # those visited, in that order
+    children: list[NodeLog] = field(default_factory=list)  # those visited, in that order
     returned: float | None = None  # by the last call, with the function's own sign
     worth: float | None = None  # of a leaf, for MAX
     first: int = -1  # steps
@@ -34,9 +34,9 @@ class Account:
     bounds: list[tuple[int, Bounds]] = field(default_factory=list)  # each from a step onwards
     windows: list[tuple[int, Bounds]] = field(default_factory=list)  # likewise, from MAX's side
 
-    def upwards(self) -> Iterator[Account]:
+    def upwards(self) -> Iterator[NodeLog]:
         """Itself, and then its ancestors."""
-        account: Account | None = self
+        account: NodeLog | None = self
         while account:
             yield account
             account = account.parent
@@ -64,7 +64,7 @@ class Account:
         )
         return mean, mean
 
-    def proof(self) -> tuple[Account, Account] | None:
+    def proof(self) -> tuple[NodeLog, NodeLog] | None:
         """Why the moves that were skipped here could not matter, if the leaves read showed it.
 
         That takes two nodes on the way here, the lower one first: at one, MAX is sure of as much
@@ -76,7 +76,7 @@ class Account:
                 break
             way.append(account)
 
-        def sure(account: Account) -> float:
+        def sure(account: NodeLog) -> float:
             low, high = account.bounds_at(self.last)
             return low if account.player == MAX else -high
 

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from gametree.games.game import MIN, AnyGame
-from gametree.usercode.spy import Spot
+from gametree.usercode.spy import SeenNode
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ def is_number(thing: Any) -> bool:
     return isinstance(thing, Real) and not isinstance(thing, bool)
 
 
-def read_answer(returned: Any, game: AnyGame, spot: Spot) -> Answer:
+def read_answer(returned: Any, game: AnyGame, spot: SeenNode) -> Answer:
     """A value alone, a move alone, a pair in either order, or something with both by name."""
     if is_number(returned):
         return Answer(returned)
@@ -51,7 +51,7 @@ def _answer(value: Any, move: Any) -> Answer:
     return Answer(value if is_number(value) else None, move, True)
 
 
-def _backed_up(game: AnyGame, spot: Spot) -> Any:
+def _backed_up(game: AnyGame, spot: SeenNode) -> Any:
     """Minimax over the leaves that were read."""
     values = [v for child in spot.children if (v := _backed_up(game, child)) is not None]
     if not values:
@@ -59,5 +59,5 @@ def _backed_up(game: AnyGame, spot: Spot) -> Any:
     return min(values) if game.to_move(spot.state) == MIN else max(values)
 
 
-def _values_below(spot: Spot) -> list[Any]:
+def _values_below(spot: SeenNode) -> list[Any]:
     return [spot.value, *(value for child in spot.children for value in _values_below(child))]

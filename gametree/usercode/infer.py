@@ -4,34 +4,34 @@ from math import inf
 
 from gametree.games.game import MIN, Player
 from gametree.trace.bounds import as_seen
-from gametree.usercode.account import Account
+from gametree.usercode.account import NodeLog
 from gametree.usercode.answer import is_number
-from gametree.usercode.moment import Moment
+from gametree.usercode.moment import LineEvent
 from gametree.usercode.places import Places
 from gametree.usercode.run import Run
-from gametree.usercode.spy import READS, Spot
+from gametree.usercode.spy import READS, SeenNode
 from gametree.usercode.variables import as_float
 
 
-class Timeline:
+class InferredSearch:
     """`moments` are the steps, and `accounts` the visited nodes in order of entry."""
 
-    def __init__(self, run: Run, moments: list[Moment]) -> None:
+    def __init__(self, run: Run, moments: list[LineEvent]) -> None:
         self.run, self.game = run, run.game
         self.places = Places(moments, run.spy.root)
         self.moments = self.places.moments
-        self.accounts: dict[Spot, Account] = {}
-        self.unfinished: set[Account] = set()  # on the way to a failure
+        self.accounts: dict[SeenNode, NodeLog] = {}
+        self.unfinished: set[NodeLog] = set()  # on the way to a failure
         self._open_accounts()
         self.negamax = self._is_negamax()
         self._find_leaves()
         self._find_ends()
         self._find_cuts()
         self._find_ends()  # again, since a cut may have needed a step of its own
-        self.reads: dict[Account, int] = {}  # the step at which each leaf is read
+        self.reads: dict[NodeLog, int] = {}  # the step at which each leaf is read
         self._follow()
 
-    def at(self, moment: Moment) -> Account:
+    def at(self, moment: LineEvent) -> NodeLog:
         assert moment.spot is not None
         return self.accounts[moment.spot]
 
@@ -39,17 +39,17 @@ class Timeline:
         """-1 where the function's numbers are the negatives of MAX's."""
         return -1 if self.negamax and player == MIN else 1
 
-    def _account(self, spot: Spot) -> Account:
+    def _account(self, spot: SeenNode) -> NodeLog:
         if spot not in self.accounts:
             game, parent = self.game, self._account(spot.parent) if spot.parent else None
             moves = [] if game.is_terminal(spot.state) else list(game.actions(spot.state))
             player = Player(game.to_move(spot.state))
-            self.accounts[spot] = Account(spot, len(self.accounts), parent, player, moves)
+            self.accounts[spot] = NodeLog(spot, len(self.accounts), parent, player, moves)
             if parent:
                 parent.children.append(self.accounts[spot])
         return self.accounts[spot]
 
-    def _answers(self, moment: Moment) -> bool:
+    def _answers(self, moment: LineEvent) -> bool:
         """Whether a search function returns from the moment's node."""
         call = moment.call
         is_there = self.places.of[call] is moment.spot
@@ -133,16 +133,16 @@ class Timeline:
                 # A node that was only glanced at is given up together with its parent.
                 end = parent if glanced and parent else account
                 near = self.moments[end.last]
-                leave = Moment("leave", near.call, near.line, near.variables, spot=account.spot)
+                leave = LineEvent("leave", near.call, near.line, near.variables, spot=account.spot)
                 ranked.append(((end.last + (-0.5 if end.closed else 0.5), -ply), leave))
         self.moments = [moment for _, moment in sorted(ranked, key=lambda pair: pair[0])]
 
     def _follow(self) -> None:
         """A node's bounds change when the search is there, as its own variables do."""
-        ending: dict[int, list[Account]] = {}
+        ending: dict[int, list[NodeLog]] = {}
         for account in reversed(self.accounts.values()):
             ending.setdefault(account.last, []).append(account)
-        stale: set[Account | None] = set()
+        stale: set[NodeLog | None] = set()
         for step, moment in enumerate(self.moments):
             here = self.at(moment)
             if here.worth is not None and here not in self.reads and self._reads(moment):
@@ -160,7 +160,7 @@ class Timeline:
                 if window != owner.window_at(step):
                     owner.windows.append((step, window))
 
-    def _reads(self, moment: Moment) -> bool:
+    def _reads(self, moment: LineEvent) -> bool:
         """Whether the moment gets the value that its leaf ends up with."""
         return self._answers(moment) or any(
             spot is moment.spot and method in READS and answer == spot.value

@@ -8,9 +8,9 @@ from typing import Literal
 from gametree.trace.bounds import Bounds
 from gametree.usercode.answer import Answer
 from gametree.usercode.source import Source
-from gametree.usercode.spy import Question, Spot
+from gametree.usercode.spy import Question, SeenNode
 
-Event = Literal[
+EventKind = Literal[
     "enter",  # a function starts
     "line",  # a line has run
     "call",  # a line is about to call another function
@@ -26,14 +26,14 @@ class Call:
     name: str
     source: Source | None
     caller: Call | None
-    spot: Spot | None  # the node among its arguments
+    spot: SeenNode | None  # the node among its arguments
     returned: str | None = None  # as text
     answer: Answer = field(default_factory=Answer)
 
 
 @dataclass(eq=False, slots=True)
-class Moment:
-    event: Event
+class LineEvent:
+    event: EventKind
     call: Call
     line: int
     variables: dict[str, str]  # as they are afterwards
@@ -42,4 +42,4 @@ class Moment:
     questions: tuple[Question, ...] = ()
     other: Call | None = None  # the call that is about to be made, or that has just returned
     held: bool | None = None  # whether the line's test was true
-    spot: Spot | None = None  # where it happens, which is settled after the run
+    spot: SeenNode | None = None  # where it happens, which is settled after the run

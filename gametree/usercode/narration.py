@@ -15,14 +15,14 @@ from gametree.trace.node import Node
 from gametree.trace.sentence import Sentence, say, worth
 from gametree.trace.steps import Kind, Step
 from gametree.trace.visit import Visit
-from gametree.usercode.account import UNKNOWN, Account
-from gametree.usercode.moment import Moment
+from gametree.usercode.account import UNKNOWN, NodeLog
+from gametree.usercode.moment import LineEvent
 from gametree.usercode.source import Listing
-from gametree.usercode.spy import Question, Spot
+from gametree.usercode.spy import Question, SeenNode
 from gametree.usercode.variables import show
 
 if TYPE_CHECKING:
-    from gametree.usercode.infer import Timeline
+    from gametree.usercode.infer import InferredSearch
 
 MOST_CLAUSES = 3  # of one kind, in a sentence
 ANSWERS = {
@@ -35,7 +35,7 @@ ANSWERS = {
 
 
 class CodeNarrator(Narrator):
-    def __init__(self, timeline: Timeline, listing: Listing) -> None:
+    def __init__(self, timeline: InferredSearch, listing: Listing) -> None:
         has_window = any(account.windows for account in timeline.accounts.values())
         super().__init__(Convention() if has_window else None)  # which rule it follows is unknown
         self.timeline, self._listing, self.source = timeline, listing, listing.lines
@@ -80,10 +80,10 @@ class CodeNarrator(Narrator):
             told.append(say(template, root=step.node, worth=worth(step._bounds)))
         return _joined(told, " ")
 
-    def _node(self, spot: Spot) -> Node:
+    def _node(self, spot: SeenNode) -> Node:
         return reduce(Node._child, spot.path, self.root)
 
-    def _told(self, moment: Moment, step: Step) -> Sentence:
+    def _told(self, moment: LineEvent, step: Step) -> Sentence:
         call, other, places = moment.call, moment.other, self.timeline.places
         if moment.event == "enter":
             template = "{name} starts at {node}"
@@ -125,7 +125,7 @@ class CodeNarrator(Narrator):
         moves = show_count(len(node._moves), "move")
         return say(ANSWERS[method], node=node, answer=show(answer), moves=moves)
 
-    def _cut(self, account: Account, step: Step) -> Sentence:
+    def _cut(self, account: NodeLog, step: Step) -> Sentence:
         pruned = Cutoff(step.node).pruned
         cut = say(
             "Cut at {node}: {pruned} {be} never looked at.",
@@ -138,7 +138,7 @@ class CodeNarrator(Narrator):
         lower, upper = (self._sure(node, step._index) for node in proof)
         return cut + say(" That is safe: {lower}, and {upper}.", lower=lower, upper=upper)
 
-    def _sure(self, account: Account, step: int) -> Sentence:
+    def _sure(self, account: NodeLog, step: int) -> Sentence:
         (low, high), node = account.bounds_at(step), self._node(account.spot)
         if account.player == MAX:
             return say("MAX is sure of {low} or more at {node}", low=low, node=node)

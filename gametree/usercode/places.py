@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gametree.usercode.moment import Call, Moment
+from gametree.usercode.moment import Call, LineEvent
 from gametree.usercode.source import Source
-from gametree.usercode.spy import READS, Question, Spot
+from gametree.usercode.spy import READS, Question, SeenNode
 
 
 class Places:
@@ -13,8 +13,8 @@ class Places:
     `moments` each have their `spot`, and a line that brings news of several nodes is split.
     """
 
-    def __init__(self, moments: list[Moment], root: Spot) -> None:
-        self.of: dict[Call, Spot] = {}
+    def __init__(self, moments: list[LineEvent], root: SeenNode) -> None:
+        self.of: dict[Call, SeenNode] = {}
         self._searchers: set[Source | None] = set()
         for moment in moments:
             if moment.call not in self.of:
@@ -25,26 +25,26 @@ class Places:
         self.recursive = any(spot.path for spot in self.of.values()) or all(
             len(question.spot.path) < 2 for moment in moments for question in moment.questions
         )
-        self._seen: set[Spot] = {root}
-        self._read: set[Spot] = set()
+        self._seen: set[SeenNode] = {root}
+        self._read: set[SeenNode] = set()
         self.moments = list(self._placed(moments, root))
 
     def searches(self, call: Call) -> bool:
         """Whether the function ever goes down the tree, which a mere helper does not."""
         return call.caller is None or call.source in self._searchers
 
-    def _settle(self, call: Call, root: Spot) -> None:
+    def _settle(self, call: Call, root: SeenNode) -> None:
         above = self.of[call.caller] if call.caller else root
         self.of[call] = call.spot if call.spot and call.spot not in above.upwards() else above
         self._note_descent(call.caller, self.of[call])
 
-    def _note_descent(self, call: Call | None, spot: Spot) -> None:
+    def _note_descent(self, call: Call | None, spot: SeenNode) -> None:
         start = call and self.of[call]
         while call and self.of[call] is start and start is not spot:
             self._searchers.add(call.source)
             call = call.caller
 
-    def _placed(self, moments: list[Moment], here: Spot) -> Iterator[Moment]:
+    def _placed(self, moments: list[LineEvent], here: SeenNode) -> Iterator[LineEvent]:
         for moment in moments:
             own = self.of[moment.call]
             if self.recursive or moment is moments[-1]:
@@ -62,7 +62,7 @@ class Places:
             ends_elsewhere = self.recursive and parts and moment.event == "line"
             moment.spot = parts.pop()[0].spot if ends_elsewhere else here
             for part in parts:
-                yield Moment(
+                yield LineEvent(
                     "ask", moment.call, moment.line, moment.variables,
                     questions=part, spot=part[0].spot,
                 )  # fmt: skip

@@ -8,7 +8,7 @@ from typing import Any
 from gametree.games.game import AnyGame
 from gametree.search.base import plies
 from gametree.search.catalogue import SEARCH_MODULES
-from gametree.usercode.infer import Timeline
+from gametree.usercode.infer import InferredSearch
 from gametree.usercode.run import Run
 from gametree.usercode.signature import Function
 from gametree.usercode.source import Listing
@@ -39,7 +39,7 @@ class Watch:
         """A search of ours is starting: leave the run to the hook, unless one is under way."""
         spy = self.run.spy
         if not (self.handed_over or spy.root.children or spy.answering):
-            self.handed_over, self.run.leash.held = True, False
+            self.handed_over, self.run.time_limit.enforced = True, False
             spy.retire()
             self.tracer.stop()
         return self.handed_over
@@ -67,4 +67,4 @@ class Watch:
                 "must use the game that it is passed, and not one from a global variable."
             )
         listing = Listing(self.tracer.sources.values())
-        return WatchedTrace(Timeline(run, self.tracer.moments), listing)
+        return WatchedTrace(InferredSearch(run, self.tracer.moments), listing)

@@ -7,13 +7,13 @@ from types import FrameType
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.leash import Leash, Stopped
+from gametree.leash import Stopped, TimeLimit
 from gametree.trace.failure import Failure
 from gametree.trace.node import Node
 from gametree.usercode.answer import Answer, read_answer
 from gametree.usercode.authorship import home_of, is_theirs
 from gametree.usercode.signature import Function, Parameters, role_of
-from gametree.usercode.spy import Spot, Spy
+from gametree.usercode.spy import SeenNode, Spy
 
 
 class Run:
@@ -32,8 +32,8 @@ class Run:
     ) -> None:
         self.game, self.depth, self.home = game, depth, home_of(function)
         self.parameters = Parameters(function)
-        self.leash = Leash(seconds)
-        self.spy = spy = Spy(game, state, self.leash, max_calls)
+        self.time_limit = TimeLimit(seconds)
+        self.spy = spy = Spy(game, state, self.time_limit, max_calls)
         if "state" not in self.parameters.roles:
             vars(spy.game)["initial"] = state
         estimates = {
@@ -46,13 +46,13 @@ class Run:
         self.returned: Any = None
         self.failure: Failure | None = None
         self.frame: FrameType | None = None  # the function's, where it failed
-        self.spot: Spot | None = None  # and the node
+        self.spot: SeenNode | None = None  # and the node
 
     def go(self, call: Callable[[], Any] | None = None) -> None:
         """`call` stands in for the bound function, to do something around it."""
-        self.returned, error = self.leash.run(call or self.call)
+        self.returned, error = self.time_limit.run(call or self.call)
         self.spy.retire()
-        if error or self.leash.reason:
+        if error or self.time_limit.reason:
             self.failure = self._failure(error or Stopped())
 
     @property
@@ -71,15 +71,15 @@ class Run:
         path = self.spot.path
         named = [entry for entry in frames if not entry[0].f_code.co_name.startswith("<")]
         self.frame = (named or frames)[-1][0] if frames else None
-        if self.leash.reason:
-            what = f"{self.leash.reason}, and was stopped."
+        if self.time_limit.reason:
+            what = f"{self.time_limit.reason}, and was stopped."
         elif isinstance(error, RecursionError):
             what = "went on calling itself until Python stopped it (RecursionError)."
         else:
             what = f"raised {type(error).__name__}: {error}".removesuffix(": ")
         return Failure(
             exception=error,
-            too_long=bool(self.leash.reason) or isinstance(error, RecursionError),
+            too_long=bool(self.time_limit.reason) or isinstance(error, RecursionError),
             what=what,
             path=path,
             node=reduce(Node._child, path, Node(self.game, spy.root.state)).name,

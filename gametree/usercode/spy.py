@@ -8,10 +8,10 @@ from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple, cast
 
-from gametree.games.altered import Altered
+from gametree.games.altered import OverriddenGame
 from gametree.games.game import AnyGame
-from gametree.leash import Leash
-from gametree.usercode.twin import twin
+from gametree.leash import TimeLimit
+from gametree.usercode.twin import distinct_copy
 
 QUESTIONS = ("to_move", "actions", "result", "is_terminal", "utility", "evaluate", "chances")
 READS = ("utility", "evaluate")
@@ -19,32 +19,32 @@ MOST_PLIES = 200
 
 
 @dataclass(eq=False, slots=True)
-class Spot:
+class SeenNode:
     """A node whose state has been handed to the function."""
 
     state: Any  # as the game made it
     handed: Any  # the equal object that stands for this path alone
     path: tuple[Any, ...] = ()
-    parent: Spot | None = None
-    children: list[Spot] = field(default_factory=list)
+    parent: SeenNode | None = None
+    children: list[SeenNode] = field(default_factory=list)
     visited: bool = False
     value: Any = None  # the utility or estimate that was last read
 
-    def upwards(self) -> Iterator[Spot]:
+    def upwards(self) -> Iterator[SeenNode]:
         """Itself, and then its ancestors."""
-        spot: Spot | None = self
+        spot: SeenNode | None = self
         while spot:
             yield spot
             spot = spot.parent
 
 
 class Question(NamedTuple):
-    spot: Spot
+    spot: SeenNode
     method: str
     answer: Any
 
 
-class Disguised(Altered):
+class GameProxy(OverriddenGame):
     """Passes for the game in `isinstance`."""
 
     @property  # type: ignore[misc]
@@ -52,7 +52,7 @@ class Disguised(Altered):
         return type(self._game)
 
 
-class Tapped(partial[Any]):
+class LoggedMethod(partial[Any]):
     """Equals the method that it stands for, so that a `Table` still knows its game."""
 
     def __eq__(self, other: object) -> bool:
@@ -65,34 +65,34 @@ class Tapped(partial[Any]):
 class Spy:
     """`game` is the one to hand over. A node is visited when it is first asked about."""
 
-    def __init__(self, real: AnyGame, state: Any, leash: Leash, max_calls: float) -> None:
-        self.real, self.leash, self.max_calls = real, leash, max_calls
-        self.root = self.current = Spot(state, state, visited=True)
+    def __init__(self, real: AnyGame, state: Any, time_limit: TimeLimit, max_calls: float) -> None:
+        self.real, self.time_limit, self.max_calls = real, time_limit, max_calls
+        self.root = self.current = SeenNode(state, state, visited=True)
         self.visited = [self.root]
-        self.reads: list[Spot] = []
+        self.reads: list[SeenNode] = []
         self.calls = 0
         self.answering = False  # whether the game's own code is running
         self.listener: Callable[[Any, Question], None] | None = None
-        self._spots: dict[int, Spot | None] = {id(state): self.root}  # None: several share it
+        self._spots: dict[int, SeenNode | None] = {id(state): self.root}  # None: several share it
         self._asked: set[str] = set()  # about the current node, since it became so
         self._methods = {name: getattr(real, name) for name in QUESTIONS if hasattr(real, name)}
         asking = {name: self.asking(name, method) for name, method in self._methods.items()}
-        self.game = cast(AnyGame, Disguised(real, asking))
+        self.game = cast(AnyGame, GameProxy(real, asking))
 
     def asking(self, question: str, method: Callable[..., Any]) -> Callable[..., Any]:
         """A function of a state, wrapped so that its calls are noted."""
-        return Tapped(self._ask, question, method)
+        return LoggedMethod(self._ask, question, method)
 
     def retire(self) -> None:
         """From now on, `game` just plays."""
         vars(self.game).update(self._methods)
         self.answering = True
 
-    def spot_of(self, state: Any) -> Spot | None:
+    def spot_of(self, state: Any) -> SeenNode | None:
         """The node for which this very object was handed out."""
         return self._spots.get(id(state))
 
-    def spot_in(self, frame: FrameType) -> Spot | None:
+    def spot_in(self, frame: FrameType) -> SeenNode | None:
         """The deepest node among a running function's arguments."""
         spots = map(self.spot_of, arguments_of(frame))
         return max(filter(None, spots), key=lambda spot: len(spot.path), default=None)
@@ -103,8 +103,8 @@ class Spy:
         if self.answering:
             return method(state, *more, **named)
         self.calls += 1
-        if self.calls > self.max_calls or self.leash.reason:
-            self.leash.stop(f"had asked the game {self.max_calls:,} questions")
+        if self.calls > self.max_calls or self.time_limit.reason:
+            self.time_limit.stop(f"had asked the game {self.max_calls:,} questions")
         self.answering = True
         try:
             spot = self._spots.get(id(state)) or self._recognise(state, question)
@@ -124,7 +124,7 @@ class Spy:
         finally:
             self.answering = False
 
-    def _arrive(self, spot: Spot, question: str) -> None:
+    def _arrive(self, spot: SeenNode, question: str) -> None:
         if spot is not self.current:
             self.current, self._asked = spot, set()
         self._asked.add(question)
@@ -132,20 +132,22 @@ class Spy:
             spot.visited = True
             self.visited.append(spot)
 
-    def _child(self, parent: Spot, move: Any, *, state: Any) -> Spot:
+    def _child(self, parent: SeenNode, move: Any, *, state: Any) -> SeenNode:
         for child in parent.children:
             if child.path[-1] == move:
                 return child
         if len(parent.path) >= MOST_PLIES:
-            self.leash.stop(f"had gone {MOST_PLIES} moves deep")
+            self.time_limit.stop(f"had gone {MOST_PLIES} moves deep")
         # A number or a string may also be a depth or a move, so it is never handed out as it is.
         shared = id(state) in self._spots or type(state) in (int, str)
-        child = Spot(state, twin(state) if shared else state, (*parent.path, move), parent)
+        child = SeenNode(
+            state, distinct_copy(state) if shared else state, (*parent.path, move), parent
+        )
         parent.children.append(child)
         self._spots[id(child.handed)] = None if id(child.handed) in self._spots else child
         return child
 
-    def _recognise(self, state: Any, question: str) -> Spot | None:
+    def _recognise(self, state: Any, question: str) -> SeenNode | None:
         """The nearest node that equals a state whose identity tells nothing.
 
         That is a copy, or a state such as `None`, or one that the function made for itself.

@@ -13,7 +13,7 @@ from gametree.trace.lazy import LazyList
 from gametree.trace.rows import Column
 from gametree.trace.steps import Kind, Step, Steps
 from gametree.trace.visit import Visit
-from gametree.usercode.account import UNKNOWN, Account
+from gametree.usercode.account import UNKNOWN, NodeLog
 
 if TYPE_CHECKING:
     from gametree.usercode.trace import WatchedTrace
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class LineStep(Step):
-    _account: Account
+    _account: NodeLog
 
     @property
     def _window(self) -> Bounds:

@@ -19,8 +19,8 @@ from gametree.trace.rows import FIELDS, Column, Rows
 from gametree.trace.steps import Steps
 from gametree.trace.trace import Trace
 from gametree.trace.visit import Visit
-from gametree.usercode.account import UNKNOWN, Account
-from gametree.usercode.infer import Timeline
+from gametree.usercode.account import UNKNOWN, NodeLog
+from gametree.usercode.infer import InferredSearch
 from gametree.usercode.narration import CodeNarrator
 from gametree.usercode.source import Listing
 from gametree.usercode.steps import LineSteps
@@ -29,7 +29,7 @@ from gametree.usercode.steps import LineSteps
 class WatchedTrace(Trace):
     """`value` is NaN if the function returned no number, and `error` says if it failed."""
 
-    def __init__(self, timeline: Timeline, listing: Listing) -> None:
+    def __init__(self, timeline: InferredSearch, listing: Listing) -> None:
         run = timeline.run
         answer, self.error = run.answer, run.failure
         self._timeline, self._accounts = timeline, list(timeline.accounts.values())
@@ -65,7 +65,7 @@ class WatchedTrace(Trace):
         rows.is_leaf[:] = [account in timeline.reads for account in accounts]
         return rows
 
-    def _value(self, account: Account) -> float:
+    def _value(self, account: NodeLog) -> float:
         """What was returned for a node, from MAX's side; or else what its leaves come to."""
         if account.returned is not None:
             return self._timeline.side(account.player) * account.returned
@@ -109,12 +109,12 @@ class WatchedTrace(Trace):
         return super().__repr__()
 
 
-def _inherited(account: Account) -> tuple[float, float]:
+def _inherited(account: NodeLog) -> tuple[float, float]:
     windows = (above.window_at(account.first) for above in account.upwards())
     return next(filter(None, windows), UNKNOWN)
 
 
-def _account(visit: Visit) -> Account:
+def _account(visit: Visit) -> NodeLog:
     assert isinstance(visit._trace, WatchedTrace)
     return visit._trace._accounts[visit._row]
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from gametree.usercode.answer import read_answer
 from gametree.usercode.authorship import is_theirs
-from gametree.usercode.moment import Call, Event, Moment
+from gametree.usercode.moment import Call, EventKind, LineEvent
 from gametree.usercode.run import Run
 from gametree.usercode.source import Source
-from gametree.usercode.spy import Question, Spot, arguments_of
+from gametree.usercode.spy import Question, SeenNode, arguments_of
 from gametree.usercode.variables import is_constant, show, variables_of, window_of
 
 MOST_LINES = 500_000
@@ -28,14 +28,14 @@ class Tracer:
 
     def __init__(self, run: Run, max_visits: float) -> None:
         self.run, self.spy, self.max_visits = run, run.spy, max_visits
-        self.moments: list[Moment] = []
+        self.moments: list[LineEvent] = []
         self.sources: dict[CodeType, Source] = {}
-        self.stack: list[Follower] = []
+        self.stack: list[FrameTracer] = []
         self.questions: list[Question] = []  # since the last moment
         self._lines = 0
         self._progress = 1, 0  # how many nodes have been visited, and since which line
         self._outside = Call(run.parameters.name, None, None, self.spy.root)
-        self._unwound: dict[FrameType, Follower] = {}  # by the exception now in flight
+        self._unwound: dict[FrameType, FrameTracer] = {}  # by the exception now in flight
         self.spy.listener = self._hear
 
     def go(self) -> None:
@@ -68,9 +68,9 @@ class Tracer:
         if len(self.spy.visited) > nodes:
             self._progress = len(self.spy.visited), self._lines
         elif self._lines > 2 * since + IDLE_LINES:
-            self.run.leash.stop(f"had run {self._lines - since:,} lines without a new node")
+            self.run.time_limit.stop(f"had run {self._lines - since:,} lines without a new node")
         if self._lines > MOST_LINES:
-            self.run.leash.stop(f"had run {MOST_LINES:,} lines {ADVICE}")
+            self.run.time_limit.stop(f"had run {MOST_LINES:,} lines {ADVICE}")
 
     def _traced(self) -> Any:
         sys.settrace(self._enter)
@@ -79,10 +79,10 @@ class Tracer:
         finally:
             sys.settrace(self._earlier)
 
-    def _write_outside(self, event: Event) -> None:
-        self.moments.append(Moment(event, self._outside, 0, {}, questions=tuple(self.questions)))
+    def _write_outside(self, event: EventKind) -> None:
+        self.moments.append(LineEvent(event, self._outside, 0, {}, questions=tuple(self.questions)))
 
-    def _enter(self, frame: FrameType, _event: str, _argument: Any) -> Follower | None:
+    def _enter(self, frame: FrameType, _event: str, _argument: Any) -> FrameTracer | None:
         code = frame.f_code
         if self.spy.answering or code.co_flags & RESUMABLE or not is_theirs(code, self.run.home):
             return None
@@ -95,7 +95,7 @@ class Tracer:
         call = Call(code.co_name, self.sources[code], caller.call if caller else None, spot)
         if caller:
             caller.write("call", other=call)
-        follower = Follower(self, frame, call, self.sources[code])
+        follower = FrameTracer(self, frame, call, self.sources[code])
         self.stack.append(follower)
         follower.write("enter")
         return follower
@@ -103,14 +103,14 @@ class Tracer:
     def _hear(self, state: Any, question: Question) -> None:
         self.questions.append(question)
         if len(self.spy.visited) > self.max_visits:
-            self.run.leash.stop(f"had visited {self.max_visits:,} nodes {ADVICE}")
+            self.run.time_limit.stop(f"had visited {self.max_visits:,} nodes {ADVICE}")
         # A copy of a state is known for what it is only once the game is asked about it.
         top = self.stack[-1] if self.stack else None
         if top and not top.call.spot and any(state is given for given in top.arguments):
             top.call.spot = question.spot
 
 
-class Follower:
+class FrameTracer:
     """The trace function of one call."""
 
     def __init__(self, tracer: Tracer, frame: FrameType, call: Call, source: Source) -> None:
@@ -122,7 +122,7 @@ class Follower:
         self.texts: dict[str, str] = {}
         self.back: Call | None = None  # the call that has just returned to this one
 
-    def __call__(self, frame: FrameType, event: str, argument: Any) -> Follower:
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> FrameTracer:
         tracer = self.tracer
         if tracer.spy.answering:  # the run is over, or was handed to a search of ours
             return self
@@ -154,13 +154,15 @@ class Follower:
         if len(tracer.stack) > 1:
             tracer.stack[-2].back = call
 
-    def write(self, event: Event, *, other: Call | None = None, held: bool | None = None) -> None:
+    def write(
+        self, event: EventKind, *, other: Call | None = None, held: bool | None = None
+    ) -> None:
         tracer, before = self.tracer, self.texts
         values = variables_of(self.frame.f_locals, tracer.spy.game)
         texts = {name: self._text(name, value) for name, value in values.items()}
         changed = tuple(name for name, text in texts.items() if before.get(name) != text)
         self.values, self.texts = values, before if texts == before else texts
-        moment = Moment(event, self.call, self.line, self.texts, changed, window_of(values))
+        moment = LineEvent(event, self.call, self.line, self.texts, changed, window_of(values))
         moment.questions, moment.other = tuple(tracer.questions), other or self.back
         moment.held, self.back = held, None
         tracer.moments.append(moment)
@@ -168,5 +170,5 @@ class Follower:
 
     def _text(self, name: str, value: Any) -> str:
         same = name in self.values and self.values[name] is value
-        spot: Spot | None = self.tracer.spy.spot_of(value)
+        spot: SeenNode | None = self.tracer.spy.spot_of(value)
         return self.texts[name] if same and (spot or is_constant(value)) else show(value)

@@ -14,7 +14,7 @@ from gametree.classroom.codecheck.clues import CLAMPED, clue
 from gametree.classroom.codecheck.diagnose import name_mistake
 from gametree.classroom.codecheck.example import Example
 from gametree.classroom.codecheck.report import Diagnosis
-from gametree.classroom.codecheck.rubric import TIE_RULES, Flaw, Standard
+from gametree.classroom.codecheck.rubric import TIE_RULES, Flaw, Rubric
 from gametree.classroom.codecheck.trials import Trial, shrink, trials, weight
 from gametree.classroom.faulty import Fault
 from gametree.classroom.mistakes import MISTAKES
@@ -52,7 +52,7 @@ def check_search(
     >>> check_search(search, "alphabeta").mistake
     'no-pruning'
     """
-    standard = Standard.named(algorithm, convention, turns)
+    rubric = Rubric.named(algorithm, convention, turns)
     if isinstance(function, NoneType | EllipsisType):
         return _not_written("The function")
     if not callable(function):
@@ -67,14 +67,14 @@ def check_search(
         redirect_stderr(void),
     ):
         try:
-            return _check(function, standard)
+            return _check(function, rubric)
         except CannotCall as error:
             return Diagnosis(False, 0, "crash", None, str(error))
 
 
-def _check(function: Function, standard: Standard) -> Diagnosis:
+def _check(function: Function, rubric: Rubric) -> Diagnosis:
     name, attempts, deadline = name_of(function), [], monotonic() + PATIENCE
-    for trial in trials(limited=takes_depth(function), alternate=standard.alternate):
+    for trial in trials(limited=takes_depth(function), alternate=rubric.alternate):
         attempts.append(attempt := Attempt.of(function, trial))
         if attempt.seen.outcome == "too-long":
             break
@@ -83,13 +83,13 @@ def _check(function: Function, standard: Standard) -> Diagnosis:
             return Diagnosis(False, 0, "too-long", trial.tree, slow)
     if all(map(_is_blank, attempts)):
         return _not_written(name)
-    sides = (standard, replace(standard, for_mover=True))
-    standard = max(sides, key=lambda side: sum(side.flaw(a) < Flaw.VALUE for a in attempts))
-    style = standard.style_of(attempts)
+    sides = (rubric, replace(rubric, for_mover=True))
+    rubric = max(sides, key=lambda side: sum(side.flaw(a) < Flaw.VALUE for a in attempts))
+    style = rubric.style_of(attempts)
     # Fail-hard without cuts on ties reads extra leaves. Only a convention rules that out.
-    if not any(map(standard.flaw, attempts)) or (style and standard.convention is None):
-        return _passed(function, attempts, standard, style)
-    return _failed(function, attempts, standard)
+    if not any(map(rubric.flaw, attempts)) or (style and rubric.convention is None):
+        return _passed(function, attempts, rubric, style)
+    return _failed(function, attempts, rubric)
 
 
 def _is_blank(attempt: Attempt) -> bool:
@@ -104,17 +104,17 @@ def _not_written(name: str) -> Diagnosis:
 
 
 def _passed(
-    function: Function, attempts: Sequence[Attempt], standard: Standard, style: Fault | None
+    function: Function, attempts: Sequence[Attempt], rubric: Rubric, style: Fault | None
 ) -> Diagnosis:
     has_move, limited = attempts[0].seen.has_move, attempts[0].trial.depth is not None
     said = [
-        f"{name_of(function)} passed as {standard.title}: the right value{', move' * has_move} "
+        f"{name_of(function)} passed as {rubric.title}: the right value{', move' * has_move} "
         f"and leaves on all {len(attempts)} trees{', with depth limits' * limited}."
     ]
-    if standard.prunes:
+    if rubric.prunes:
         said.append(f"In it, {TIE_RULES[style.strict_at] if style else 'some ties prune'}.")
     notes = []
-    if any(map(standard.flaw, attempts)):
+    if any(map(rubric.flaw, attempts)):
         notes.append(CLAMPED)
     if any(len(attempt.seen.reads) > len(attempt.seen.leaves) for attempt in attempts):
         notes.append("It reads some leaves more than once. Is a child searched twice?")
@@ -126,18 +126,18 @@ def _passed(
     return Diagnosis(True, 1, None, None, "\n\n".join(paragraphs))
 
 
-def _failed(function: Function, attempts: Sequence[Attempt], standard: Standard) -> Diagnosis:
-    mistake, form = name_mistake(function, attempts, standard)
-    flaws = [standard.flaw(attempt) for attempt in attempts]
+def _failed(function: Function, attempts: Sequence[Attempt], rubric: Rubric) -> Diagnosis:
+    mistake, form = name_mistake(function, attempts, rubric)
+    flaws = [rubric.flaw(attempt) for attempt in attempts]
     gravest = max(flaws)
     failures = [attempt for attempt, flaw in zip(attempts, flaws, strict=True) if flaw == gravest]
-    smallest = _smallest(function, failures, standard)
-    example = Example.of(function, smallest, standard, standard.nearest_rule(attempts, form))
+    smallest = _smallest(function, failures, rubric)
+    example = Example.of(function, smallest, rubric, rubric.nearest_rule(attempts, form))
 
     entry, count = MISTAKES[mistake], sum(map(bool, flaws))
     extent = "" if gravest == Flaw.TOO_LONG else f" on {count} of {len(attempts)} trees"
-    opening = f"{name_of(function)} failed as {standard.title}{extent}: {mistake}."
-    explanation = clue(function, attempts, standard, mistake, form) or entry.explanation
+    opening = f"{name_of(function)} failed as {rubric.title}{extent}: {mistake}."
+    explanation = clue(function, attempts, rubric, mistake, form) or entry.explanation
     paragraphs = [f"{opening}\n{entry.title}. {explanation}", *example.paragraphs()]
     paragraphs.append(f"Hint: {entry.hint}")
     score = 0 if gravest == Flaw.TOO_LONG else sum(CREDIT.get(f, 0) for f in flaws) / len(flaws)
@@ -145,9 +145,9 @@ def _failed(function: Function, attempts: Sequence[Attempt], standard: Standard)
     return Diagnosis(False, score, mistake, smallest.trial.tree, message, example)
 
 
-def _smallest(function: Function, failures: Sequence[Attempt], standard: Standard) -> Attempt:
+def _smallest(function: Function, failures: Sequence[Attempt], rubric: Rubric) -> Attempt:
     """The simplest attempt to be found that has the same flaw as these."""
-    flaw, deadline = standard.flaw(failures[0]), monotonic() + PATIENCE
+    flaw, deadline = rubric.flaw(failures[0]), monotonic() + PATIENCE
     if flaw == Flaw.TOO_LONG:  # each try might take seconds, and the smallest trials came first
         return failures[0]
     known = {attempt.trial: attempt for attempt in failures}
@@ -158,6 +158,6 @@ def _smallest(function: Function, failures: Sequence[Attempt], standard: Standar
             known[trial] = Attempt.of(function, trial)
             if known[trial].seen.outcome == "too-long":
                 deadline = 0
-        return trial in known and standard.flaw(known[trial]) == flaw
+        return trial in known and rubric.flaw(known[trial]) == flaw
 
     return known[min((shrink(attempt.trial, fails) for attempt in failures[:STARTS]), key=weight)]

@@ -6,7 +6,7 @@ from math import inf
 from traceback import walk_tb
 
 from gametree.classroom.codecheck.attempt import Attempt
-from gametree.classroom.codecheck.rubric import TIE_RULES, Standard
+from gametree.classroom.codecheck.rubric import TIE_RULES, Rubric
 from gametree.classroom.faulty import Fault
 from gametree.trees.tree import Tree
 from gametree.usercode.signature import Function
@@ -25,7 +25,7 @@ TYPE_ERRORS = {  # by what Python's message holds
 def clue(
     function: Function,
     attempts: Sequence[Attempt],
-    standard: Standard,
+    rubric: Rubric,
     mistake: str,
     form: Fault | None,
 ) -> str | None:
@@ -35,7 +35,7 @@ def clue(
     ):
         return "It returns only a move. Return the value too, as (value, move)."
     if mistake == "tie-rule" and form:
-        wanted = TIE_RULES[standard.tie_rules[0]]
+        wanted = TIE_RULES[rubric.tie_rules[0]]
         return f"In this course {wanted}, and in this function {TIE_RULES[form.strict_at]}."
     if mistake == "crash":
         return _cause(next(a.seen.error.exception for a in attempts if a.seen.error))
@@ -47,7 +47,7 @@ def clue(
         return "It asks the game nothing. Use the game that it is passed, and not a global one."
     if all(attempt.seen.returned is None for attempt in attempts):
         return "It returns None. Is a return missing?"
-    if not standard.prunes and replace(standard, prunes=True).style_of(attempts):
+    if not rubric.prunes and replace(rubric, prunes=True).style_of(attempts):
         return 'It prunes, and minimax reads every leaf. Check it as "alphabeta".'
     if any(len(leaf) > (a.trial.depth or inf) for a in attempts for leaf in a.seen.leaves):
         return "It searches past the depth limit. Is each child given depth - 1?"

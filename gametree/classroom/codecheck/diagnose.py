@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from gametree.classroom.codecheck.attempt import Attempt, watch
-from gametree.classroom.codecheck.rubric import Standard
+from gametree.classroom.codecheck.rubric import Rubric
 from gametree.classroom.codecheck.trials import REACH
 from gametree.classroom.faulty import Fault
 from gametree.classroom.mistakes import MISTAKES
@@ -19,7 +19,7 @@ NUMBERED = (3 * REACH, 3 * REACH + 1, 3 * REACH + 2)  # moves that no value, or 
 
 
 def name_mistake(
-    function: Function, attempts: Sequence[Attempt], standard: Standard
+    function: Function, attempts: Sequence[Attempt], rubric: Rubric
 ) -> tuple[str, Fault | None]:
     """The mistake of a function that failed, and the form that fits if there is one."""
     outcomes = {attempt.seen.outcome for attempt in attempts}
@@ -29,14 +29,14 @@ def name_mistake(
         return "returns-move", None
     if "raised" in outcomes:
         return "crash", None
-    if style := standard.style_of(attempts):  # then only its ties can be at fault
-        return "unknown" if style.strict_at in standard.tie_rules else "tie-rule", style
+    if style := rubric.style_of(attempts):  # then only its ties can be at fault
+        return "unknown" if style.strict_at in rubric.tie_rules else "tie-rule", style
     # Most forms fall at the first trial, if it is one that the function fails.
-    telling = sorted(attempts, key=lambda attempt: not standard.flaw(attempt))
+    telling = sorted(attempts, key=lambda attempt: not rubric.flaw(attempt))
     fits: dict[str, Fault] = {}
     for name, mistake in MISTAKES.items():
         forms = [form for form in mistake.forms if not form.other_ties]
-        for style in (s for form in forms for s in standard.styles(form, standard.tie_rules)):
+        for style in (s for form in forms for s in rubric.styles(form, rubric.tie_rules)):
             if all(a.matches(style) for a in telling) or _never_reset(style, attempts):
                 fits[name] = style
                 break

@@ -11,8 +11,8 @@ from textwrap import shorten
 from typing import Any
 
 from gametree.classroom.codecheck.attempt import Attempt
-from gametree.classroom.codecheck.parting import Parting, find_parting
-from gametree.classroom.codecheck.rubric import Flaw, Standard
+from gametree.classroom.codecheck.parting import Divergence, find_divergence
+from gametree.classroom.codecheck.rubric import Flaw, Rubric
 from gametree.games.game import Player
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
@@ -26,37 +26,39 @@ GLIMPSE = 0.1  # seconds
 @dataclass(frozen=True)
 class Example:
     attempt: Attempt
-    standard: Standard
+    rubric: Rubric
     right: Trace
     theirs: Trace | None
-    parting: Parting | None
+    divergence: Divergence | None
 
     @classmethod
     def of(
-        cls, function: Function, attempt: Attempt, standard: Standard, ties: tuple[Player, ...]
+        cls, function: Function, attempt: Attempt, rubric: Rubric, ties: tuple[Player, ...]
     ) -> Example:
         trial = attempt.trial
-        right = record(standard.search(ties), trial.tree, depth=trial.depth)
+        right = record(rubric.search(ties), trial.tree, depth=trial.depth)
         theirs = _record(function, attempt)
         return cls(
-            attempt, standard, right, theirs, find_parting(theirs, right) if theirs else None
+            attempt, rubric, right, theirs, find_divergence(theirs, right) if theirs else None
         )
 
     @property
     def views(self) -> list[tuple[str, Trace, int]]:
         """A title, a search and the step to stop it at, for each side."""
-        if self.theirs is None or self.parting is None:
+        if self.theirs is None or self.divergence is None:
             return []
         return [
-            ("Your search", self.theirs, self.parting.their_step),
-            ("The right search", self.right, self.parting.right_step),
+            ("Your search", self.theirs, self.divergence.their_step),
+            ("The right search", self.right, self.divergence.right_step),
         ]
 
     def paragraphs(self) -> list[str]:
         depth = self.attempt.trial.depth
         opening = f"On this tree{f', with a depth of {depth}' if depth else ''}: {self._verdict()}"
-        parting = [self.parting.sentence] if self.parting and self.parting.sentence else []
-        return [opening, self._table(), *parting]
+        divergence = (
+            [self.divergence.sentence] if self.divergence and self.divergence.sentence else []
+        )
+        return [opening, self._table(), *divergence]
 
     def picture(self) -> str:
         """The right search as SVG, or nothing where there is no Graphviz."""
@@ -69,8 +71,8 @@ class Example:
 
     def _verdict(self) -> str:
         attempt, seen = self.attempt, self.attempt.seen
-        exact = self.standard.exact(attempt)
-        match self.standard.flaw(attempt):
+        exact = self.rubric.exact(attempt)
+        match self.rubric.flaw(attempt):
             case Flaw.VALUE:
                 given = short(seen.returned if seen.value is None else seen.value)
                 return f"the value is {exact.value}, and yours returned {given}."
@@ -78,7 +80,7 @@ class Example:
                 best = " or ".join(map(repr, exact.ties))
                 return f"the best move is {best}, and yours returned {short(seen.move)}."
             case Flaw.LEAVES:
-                fewest, most = self.standard.leaves(attempt)
+                fewest, most = self.rubric.leaves(attempt)
                 wrongs = {"read": attempt.leaves - most, "skipped": fewest - attempt.leaves}
                 did = [
                     f"{verb} {', '.join(sorted(names))}" for verb, names in wrongs.items() if names
@@ -107,6 +109,6 @@ def _record(function: Function, attempt: Attempt) -> Trace | None:
     tree, depth = attempt.trial.fresh(), attempt.trial.depth
     watch = Watch(function, tree, tree.initial, {"depth": depth} if depth else {}, inf)
     if attempt.seen.outcome == "too-long":  # its first few rounds show as much as a million
-        watch.run.spy.max_calls, watch.run.leash.seconds = 20 * tree.initial.size, GLIMPSE
+        watch.run.spy.max_calls, watch.run.time_limit.seconds = 20 * tree.initial.size, GLIMPSE
     watch.tracer.go()
     return watch.trace() if watch.run.spy.calls else None

@@ -31,7 +31,7 @@ class Flaw(IntEnum):
 
 
 @dataclass(frozen=True)
-class Standard:
+class Rubric:
     prunes: bool
     convention: Convention | None
     alternate: bool  # MAX starts, and nobody moves twice

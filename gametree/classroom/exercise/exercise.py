@@ -109,7 +109,7 @@ class Exercise:
         """
         check_flags(ties=ties, traps=traps)
         rule = as_convention(convention) if algorithm_called(algorithm) == "alphabeta" else None
-        wanted = variants.order(
+        wanted = variants.tree_spec(
             branching=branching,
             depth=depth,
             root=root,
@@ -121,7 +121,7 @@ class Exercise:
             traps=traps,
         )
         return cls(
-            variants.variant(wanted, seed),
+            variants.random_tree(wanted, seed),
             convention=convention,
             algorithm=algorithm,
             values=values,

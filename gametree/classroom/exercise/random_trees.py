@@ -48,8 +48,8 @@ Row = list[int]  # the leaves, left to right
 
 
 @dataclass(frozen=True)
-class Order:
-    """What is wanted. `order` checks the options and fills in the defaults."""
+class TreeSpec:
+    """What is wanted. `tree_spec` checks the options and fills in the defaults."""
 
     branching: int
     depth: int
@@ -107,7 +107,7 @@ class Order:
                 yield f"shows the mistake {name}"
 
 
-def order(
+def tree_spec(
     *,
     branching: int,
     depth: int,
@@ -118,7 +118,7 @@ def order(
     pruned: int | None,
     ties: bool,
     traps: bool,
-) -> Order:
+) -> TreeSpec:
     branching = whole_number("branching", branching, 2, MOST_LEAVES)
     depth = whole_number("depth", depth, 1, 8)
     if (count := branching**depth) > MOST_LEAVES:
@@ -152,10 +152,10 @@ def order(
         )
     if ties and (rule is None or depth < 2):
         raise ValueError("ties=True needs alpha-beta and a depth of 2 or more, or nothing is cut.")
-    return Order(branching, depth, str(root).lower(), low, high, rule, pruned, ties, traps)
+    return TreeSpec(branching, depth, str(root).lower(), low, high, rule, pruned, ties, traps)
 
 
-def variant(wanted: Order, seed: int | str) -> Tree:
+def random_tree(wanted: TreeSpec, seed: int | str) -> Tree:
     """The tree for a seed. Whether an order is refused does not depend on the seed."""
     if isinstance(seed, bool) or not isinstance(seed, Integral | str):
         raise ValueError(f"The seed must be a whole number or a string, not {seed!r}.")
@@ -170,7 +170,7 @@ def variant(wanted: Order, seed: int | str) -> Tree:
 
 
 @lru_cache(maxsize=32)
-def _example(wanted: Order) -> tuple[Order, Row]:
+def _example(wanted: TreeSpec) -> tuple[TreeSpec, Row]:
     """Proof that an order can be met, and the equal order that has its shape ready."""
     draw = Random(0).random
     for _ in range(2):
@@ -184,14 +184,14 @@ def _example(wanted: Order) -> tuple[Order, Row]:
     )
 
 
-def _fresh(wanted: Order, draw: Callable[[], float]) -> Row:
+def _fresh(wanted: TreeSpec, draw: Callable[[], float]) -> Row:
     row: Row = []
     while len(row) < wanted.branching**wanted.depth:
         row.append(_value(wanted, row, draw))
     return row
 
 
-def _value(wanted: Order, row: Row, draw: Callable[[], float]) -> int:
+def _value(wanted: TreeSpec, row: Row, draw: Callable[[], float]) -> int:
     """A leaf's value: one that is not in the row, if there is room and ties are not wanted."""
     size = wanted.high - wanted.low + 1
     may_repeat = wanted.ties or size < wanted.branching**wanted.depth or size == len(row)
@@ -200,7 +200,7 @@ def _value(wanted: Order, row: Row, draw: Callable[[], float]) -> int:
     return value
 
 
-def _attempt(wanted: Order, draw: Callable[[], float]) -> tuple[Row, list[str]]:
+def _attempt(wanted: TreeSpec, draw: Callable[[], float]) -> tuple[Row, list[str]]:
     """A row, and what is still wrong with it."""
     for _ in range(DRAWN_LEAVES // wanted.shape.initial.leaves):
         row = _fresh(wanted, draw)
@@ -220,7 +220,7 @@ def _attempt(wanted: Order, draw: Callable[[], float]) -> tuple[Row, list[str]]:
     return row, faults
 
 
-def _change(wanted: Order, row: Row, draw: Callable[[], float]) -> Row:
+def _change(wanted: TreeSpec, row: Row, draw: Callable[[], float]) -> Row:
     """The row with two subtrees of one size swapped, or with a leaf that has a new value."""
     row = row.copy()
     size = wanted.branching ** int(draw() * wanted.depth) if draw() < 0.5 else 1

@@ -12,7 +12,7 @@ from gametree.view.figure.canvas import BOLD, FONT, Canvas, text_width, wrap
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.layout import FAINT, GREY, INK
 from gametree.view.figure.render import Figure, NoGraphviz, draw_bundled
-from gametree.view.figure.spec import Sheet
+from gametree.view.figure.spec import FigureSpec
 
 PAPERS = {"a4": 842 + 595j, "letter": 792 + 612j}  # on their sides, in points
 MARGIN, LINE, LARGEST = 40, 17, 1.25  # the last is how far a small tree is blown up
@@ -24,7 +24,7 @@ class Page:
     name: str
     student: str
     task: str
-    tree: Sheet
+    tree: FigureSpec
     foot: list[tuple[str, str]]  # labels, each with what is written on its line
 
 

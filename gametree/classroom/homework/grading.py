@@ -18,10 +18,10 @@ from gametree.classroom.homework.roster import same_id, without_zeros
 from gametree.classroom.homework.submission import Answer, claimed_student, is_blank, read_answer
 from gametree.numbers import show_bounds, show_window
 from gametree.trees.draft import quote
-from gametree.view.figure.build import trace_sheet
+from gametree.view.figure.build import trace_spec
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.render import NoGraphviz
-from gametree.view.figure.spec import Item
+from gametree.view.figure.spec import FigureNode
 
 KINDS = ("broken", "unknown", "duplicate", "blank", "missing")  # in the order of the report
 
@@ -146,9 +146,9 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
 def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:
     """The student's own work on their tree, with the node of the first slip lit."""
     answer, nodes = exercise._reader.read(given), exercise._reader.nodes
-    sheet = trace_sheet(exercise._trace, question=True)
+    sheet = trace_spec(exercise._trace, question=True)
 
-    def fill(item: Item, parent: Item | None) -> None:
+    def fill(item: FigureNode, parent: FigureNode | None) -> None:
         if answer.pruned.issuperset(leaves(nodes[item.name.casefold()])):
             item.status, item.cut = "pruned", parent is not None and parent.status != "pruned"
         if item.player is not None:

@@ -10,7 +10,7 @@ from gametree.classroom.homework.outbox import Outbox, file_stem
 from gametree.classroom.homework.sheet import sheet_page
 from gametree.files import csv_text
 from gametree.numbers import show_number
-from gametree.view.figure.build import trace_sheet
+from gametree.view.figure.build import trace_spec
 from gametree.view.figure.render import NoGraphviz
 
 PRINT, SOLUTIONS = "handouts/print.pdf", "keys/solutions.pdf"
@@ -56,7 +56,7 @@ def write_pdfs(assignment: Assignment, outbox: Outbox, names: list[str], paper: 
 def _pages(assignment: Assignment, *, solved: bool) -> Iterator[Page]:
     for student, entry in assignment.students.items():
         exercise = assignment.exercise(student)
-        tree, key = trace_sheet(exercise._trace, question=not solved), exercise.key
+        tree, key = trace_spec(exercise._trace, question=not solved), exercise.key
         tree.caption = []
         foot = [
             (f"Value of {exercise.tree.initial.name}", show_number(key["value"])),

@@ -19,7 +19,7 @@ from gametree.trees.build import TreeNode
 from gametree.trees.tree import Tree
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.render import Figure, NoGraphviz
-from gametree.view.figure.spec import BLANK, Item, Sheet
+from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace
@@ -29,10 +29,10 @@ TREE_NODES, GAME_NODES = 150, 60
 NODES_AT_A_GIVEN_DEPTH = 2_000
 FALLBACK_NODES = 40
 
-Items = dict[tuple[int, ...], Item]  # by each node's key
+Items = dict[tuple[int, ...], FigureNode]  # by each node's key
 
 
-def trace_sheet(
+def trace_spec(
     trace: Trace,
     step: int | None = None,
     *,
@@ -40,7 +40,7 @@ def trace_sheet(
     depth: int | None = None,
     max_nodes: int | None = None,
     caption: str | None = None,
-) -> Sheet:
+) -> FigureSpec:
     """The search at a step, with that step's sentence; or, with no step, the finished search.
 
     A question has blanks for all that comes after the step; or, with no step, for everything.
@@ -74,7 +74,7 @@ def trace_sheet(
             is_known = trace._is_tree or item.status == "done"  # else it would tell what is to come
             item.more = _more(history.below if is_known else None)
 
-    sheet = Sheet(items[()], [_task(trace) if question else "", note])
+    sheet = FigureSpec(items[()], [_task(trace) if question else "", note])
     if (line := moment._line) and (step is not None or not question):
         top, end = (visit._node._key for visit in line)
         for item in _between(items, top, end)[1:]:
@@ -90,7 +90,7 @@ def trace_sheet(
     return sheet
 
 
-def steps_on(sheet: Sheet, trace: Trace, last: int | None) -> list[int]:
+def steps_on(sheet: FigureSpec, trace: Trace, last: int | None) -> list[int]:
     """The steps up to `last` that happen no deeper than the sheet goes."""
     depths = trace.steps._plies()[: trace.steps._resolve(last) + 1]
     return [int(step) for step in np.flatnonzero(depths <= sheet.plies)]
@@ -103,8 +103,8 @@ def heading(trace: Trace) -> str:
 
 
 def trace_figure(trace: Trace, step: int | None = None, **options: Any) -> Figure:
-    """`trace_sheet`, drawn by Graphviz."""
-    return Diagram(trace_sheet(trace, step, **options)).draw()
+    """`trace_spec`, drawn by Graphviz."""
+    return Diagram(trace_spec(trace, step, **options)).draw()
 
 
 def tree_figure(tree: Tree) -> Figure:
@@ -113,7 +113,7 @@ def tree_figure(tree: Tree) -> Figure:
     root = _item(top, not top._moves)
     level, shown, ply = [(top, root)], 1, 0
     while (more := sum(len(node._moves) for node, _ in level)) and shown + more <= TREE_NODES:
-        below: list[tuple[Node, Item]] = []
+        below: list[tuple[Node, FigureNode]] = []
         for node, item in level:
             children = node._children()
             item.children = [_item(child, not child._moves) for child in children]
@@ -124,7 +124,7 @@ def tree_figure(tree: Tree) -> Figure:
             item.more = _more(node.state.size - 1)
     hidden = tree.initial.size - shown
     note = f"Shown to depth {ply}: {show_count(hidden, 'deeper node')} left out."
-    return Diagram(Sheet(root, [note] if hidden else [])).draw()
+    return Diagram(FigureSpec(root, [note] if hidden else [])).draw()
 
 
 def fallback(trace: Trace, step: int | None) -> dict[str, Any]:
@@ -139,9 +139,9 @@ def fallback(trace: Trace, step: int | None) -> dict[str, Any]:
         return {"text/plain": repr(trace)}
 
 
-def _item(node: Node, is_leaf: bool) -> Item:
+def _item(node: Node, is_leaf: bool) -> FigureNode:
     """All that can be said of a node before any search."""
-    item = Item(None if is_leaf else node.player)
+    item = FigureNode(None if is_leaf else node.player)
     if isinstance(node.state, TreeNode):
         item.name = node.name
         item.value = "" if node.state.value is None else show_number(node.state.value)
@@ -156,7 +156,7 @@ def _item(node: Node, is_leaf: bool) -> Item:
     return item
 
 
-def _tell(item: Item, look: Look) -> None:
+def _tell(item: FigureNode, look: Look) -> None:
     item.status, item.cut = look.status, look.cut
     if item.player is None:
         item.value = show_bounds(look.bounds) or item.value
@@ -164,7 +164,7 @@ def _tell(item: Item, look: Look) -> None:
         item.bounds, item.window = show_bounds(look.bounds), _window(look)
 
 
-def _ask(item: Item, history: History, look: Look | None) -> None:
+def _ask(item: FigureNode, history: History, look: Look | None) -> None:
     """Give a leaf its value, and an inner node blanks for what is still to be found."""
     if look and look.status != "unseen":
         _tell(item, look)
@@ -204,7 +204,7 @@ def _window(look: Look) -> tuple[str, ...]:
     return show_window(look.window) if look.window else ()
 
 
-def _point(sheet: Sheet, items: Items, step: Step) -> None:
+def _point(sheet: FigureSpec, items: Items, step: Step) -> None:
     """Mark the step's node, and the arrow to it from the visit that explains the step."""
     here = step.node._node._key
     if here in items:
@@ -222,7 +222,7 @@ def _point(sheet: Sheet, items: Items, step: Step) -> None:
         sheet.arrow, sheet.arrow_text = way, words
 
 
-def _between(items: Items, top: tuple[int, ...], end: tuple[int, ...]) -> list[Item]:
+def _between(items: Items, top: tuple[int, ...], end: tuple[int, ...]) -> list[FigureNode]:
     """The items from a node down to one of its descendants, as far as they are drawn."""
     return [items[end[:ply]] for ply in range(len(top), len(end) + 1) if end[:ply] in items]
 

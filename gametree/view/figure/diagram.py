@@ -32,7 +32,7 @@ from gametree.view.figure.layout import (
     bars,
 )
 from gametree.view.figure.render import Figure
-from gametree.view.figure.spec import BLANK, Item, Sheet
+from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 
 SHAPES = {MAX: "triangle", MIN: "invtriangle", CHANCE: "circle"}
 BEST = {"color": ORANGE, "penwidth": 4}
@@ -41,7 +41,7 @@ MIN_WIDTH, CAPTION_WIDTH = 400, 760
 
 
 class Diagram:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: FigureSpec) -> None:
         self.sheet = sheet
         self.canvas = Canvas()
         self.layout = Layout(sheet)
@@ -70,7 +70,7 @@ class Diagram:
                 y += 17
         return canvas.figure
 
-    def _outline(self, item: Item, *styles: str) -> dict[str, object]:
+    def _outline(self, item: FigureNode, *styles: str) -> dict[str, object]:
         outline, fill, _ = STYLES["open" if item.current else item.status]
         faint = item.status in ("unseen", "pruned")
         return {
@@ -81,7 +81,7 @@ class Diagram:
             "fixedsize": "shape",
         }
 
-    def _board(self, item: Item, at: Point, size: Point) -> None:
+    def _board(self, item: FigureNode, at: Point, size: Point) -> None:
         ink = STYLES[item.status][2]
         style = self._outline(item)
         if isinstance(item.board, str):
@@ -92,7 +92,7 @@ class Diagram:
             style |= {"label": grid_label(item.board, ink, FAINT), "fontsize": 1}
         self.canvas.shape(at, size, "", shape="box", **style)
 
-    def _symbol(self, item: Item, place: Place) -> None:
+    def _symbol(self, item: FigureNode, place: Place) -> None:
         canvas, at, size = self.canvas, place.centre, place.symbol
         if item.board:
             self._board(item, at - 0.5j * (size + place.board + 4j).imag, place.board - 4j)
@@ -110,7 +110,7 @@ class Diagram:
             half = complex(size.real / 2 - 4, -7)  # slanted, so as not to hide a minus sign
             canvas.line(at - half, at + half, color=GREY, penwidth=0.7)
 
-    def _labels(self, item: Item, place: Place) -> None:
+    def _labels(self, item: FigureNode, place: Place) -> None:
         canvas = self.canvas
         for row, line in enumerate(place.heading):
             at, font = place.top + 1j * (9 + row * LINE), ITALIC if row < len(place.move) else FONT
@@ -125,7 +125,7 @@ class Diagram:
             font = BOLD if row == item.cause else FONT
             canvas.text(at, f"{letter} {edge}", MEDIUM, colour, font=font, side=1)
 
-    def _edge(self, parent: Item, child: Item) -> None:
+    def _edge(self, parent: FigureNode, child: FigureNode) -> None:
         above, below = self.layout.places[parent], self.layout.places[child]
         style: dict[str, object] = {"color": STYLES[child.status][0], "penwidth": 1}
         if child.best:

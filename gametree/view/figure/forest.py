@@ -10,14 +10,14 @@ from collections.abc import Iterable, Iterator
 
 from gametree.view.figure.canvas import CELL, Point
 from gametree.view.figure.layout import LINE, Layout
-from gametree.view.figure.spec import BLANK, Item, Sheet
+from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 from gametree.view.figure.tex_text import escape, spell
 
 LARGEST = 15_000  # points; TeX cannot measure more than 16,383
 
 
 class Forest:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: FigureSpec) -> None:
         self.sheet = sheet
         self.layout = Layout(sheet, spell)
         self.width = self.layout.right - self.layout.left
@@ -44,7 +44,7 @@ class Forest:
         ]
         return "\n".join(lines)
 
-    def _node(self, item: Item, parent: Item | None, indent: str) -> Iterator[str]:
+    def _node(self, item: FigureNode, parent: FigureNode | None, indent: str) -> Iterator[str]:
         place = self.layout.places[item]
         size, shape = place.symbol, "leaf" if item.player is None else item.player.name.lower()
         options = [
@@ -61,7 +61,7 @@ class Forest:
         if item.children:
             yield f"{indent}]"
 
-    def _edge(self, parent: Item, item: Item) -> Iterator[str]:
+    def _edge(self, parent: FigureNode, item: FigureNode) -> Iterator[str]:
         above, below = self.layout.places[parent], self.layout.places[item]
         points = dict.fromkeys([above.foot, above.outlet, below.inlet, below.top])
         look = "best" if item.best else _look(item)
@@ -70,7 +70,7 @@ class Forest:
             bars = self.layout.cut_mark(parent, item)
             yield f"gt cut={{{' '.join(f'{_at(a)}--{_at(b)}' for a, b in bars)}}}"
 
-    def _labels(self, item: Item) -> Iterator[str]:
+    def _labels(self, item: FigureNode) -> Iterator[str]:
         place = self.layout.places[item]
 
         def label(style: str, at: Point, text: str) -> str:
@@ -96,11 +96,11 @@ class Forest:
             yield label(f"gt window{colour}", at, f"{escape(letter)} {entry(edge)}")
 
 
-def _look(item: Item) -> str:
+def _look(item: FigureNode) -> str:
     return "current" if item.current else item.status
 
 
-def _board(item: Item) -> str:
+def _board(item: FigureNode) -> str:
     if isinstance(item.board, str):
         lines = (escape(line).replace(" ", "~") for line in item.board.split("\n"))
         return r"\gtlines" + _braces([r"\cr ".join(rf"\strut {line}" for line in lines)])

@@ -6,10 +6,10 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from gametree.text import clip
-from gametree.view.figure.build import heading, steps_on, trace_sheet
+from gametree.view.figure.build import heading, steps_on, trace_spec
 from gametree.view.figure.forest import Forest
 from gametree.view.figure.layout import BLUE, FAINT, GREY, INK, ORANGE, RED, STYLES
-from gametree.view.figure.spec import Sheet
+from gametree.view.figure.spec import FigureSpec
 from gametree.view.figure.tex_text import escape
 
 if TYPE_CHECKING:
@@ -64,10 +64,10 @@ FRAME = r"""\begin{frame}[t]{<title>}
 
 
 def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) -> str:
-    """`options` are those of `trace_sheet`. Frames run from the first step to `step`."""
+    """`options` are those of `trace_spec`. Frames run from the first step to `step`."""
     if kind not in KINDS:
         raise ValueError(f"tex={kind!r} must be 'picture', 'document' or 'beamer'.")
-    sheet = trace_sheet(trace, step, **options)
+    sheet = trace_spec(trace, step, **options)
     if kind == "beamer":
         steps = [step] if options.get("question") else steps_on(sheet, trace, step)
         if len(steps) > MOST_FRAMES:
@@ -75,7 +75,7 @@ def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) 
                 f"That would be {len(steps):,} frames, and the limit is {MOST_FRAMES}. "
                 "Pass depth= to leave out the deeper steps, or step= to stop early."
             )
-        frames = (_frame(trace, trace_sheet(trace, number, **options)) for number in steps)
+        frames = (_frame(trace, trace_spec(trace, number, **options)) for number in steps)
         return _fill(BEAMER, styles=_styles(), body="\n".join(frames))
 
     forest = Forest(sheet)
@@ -86,12 +86,12 @@ def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) 
     return _fill(template, styles=_styles(), width=f"{width:.0f}", body=body)
 
 
-def _frame(trace: Trace, sheet: Sheet) -> str:
+def _frame(trace: Trace, sheet: FigureSpec) -> str:
     tree = Forest(sheet).draw(r".66\textheight")
     return _fill(FRAME, title=escape(heading(trace)), tree=tree, words=_words(sheet, 360))
 
 
-def _words(sheet: Sheet, length: int = 600) -> str:
+def _words(sheet: FigureSpec, length: int = 600) -> str:
     """The key and the caption. They are set outside the picture, so they never shrink with it."""
     items = sheet.items
     key = [r"\gtkey{best}{best line}"] * any(item.best for item in items)

@@ -14,7 +14,7 @@ from itertools import pairwise
 from gametree.games.game import CHANCE, Player
 from gametree.text import clip
 from gametree.view.figure.canvas import BOLD, CELL, LEADING, MONO, Point, text_width, wrap
-from gametree.view.figure.spec import BLANK, Item, Sheet
+from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 from gametree.view.figure.tidy import Span, tidy
 
 INK, GREY, FAINT = "#1f2933", "#59636f", "#a3acb7"
@@ -66,7 +66,7 @@ class Place:
 class Layout:
     """`spell` gives a text as it will be printed, if that is longer than the text."""
 
-    def __init__(self, sheet: Sheet, spell: Callable[[str], str] = str) -> None:
+    def __init__(self, sheet: FigureSpec, spell: Callable[[str], str] = str) -> None:
         self.sheet, self.spell = sheet, spell
         items = sheet.items
         # Handwriting needs more room than type.
@@ -90,7 +90,7 @@ class Layout:
             start = min(xs[item] + left for item in band for left, _ in spans[item])
             self.left = min(self.left, start - text_width(word, MEDIUM - 2) - 10)
 
-    def column(self, item: Item) -> list[Point]:
+    def column(self, item: FigureNode) -> list[Point]:
         """Where the bounds, α and β start."""
         place = self.places[item]
         start = place.centre + place.symbol.real / 2 + 3
@@ -99,7 +99,7 @@ class Layout:
         start += 1j * (7 - place.symbol.imag / 2)
         return [start, *(start + 1j * (1 + line * self.leading) for line in (1, 2))]
 
-    def cut_mark(self, parent: Item, child: Item) -> list[tuple[Point, Point]]:
+    def cut_mark(self, parent: FigureNode, child: FigureNode) -> list[tuple[Point, Point]]:
         """Two bars across an edge, near the child, where the edges of a fan have drawn apart."""
         start, end = self.places[parent].outlet, self.places[child].inlet
         along = (end - start) / abs(end - start)
@@ -117,7 +117,7 @@ class Layout:
             legs.append((tail, (tail + tip) / 2 + min(abs(tip - tail) / 7, 9) * out, tip))
         return legs
 
-    def _measure(self, item: Item) -> Place:
+    def _measure(self, item: FigureNode) -> Place:
         def width(text: str, size: float, *font: str) -> float:
             return text_width(self.spell(text), size, *font)
 
@@ -167,7 +167,7 @@ class Layout:
             side = right = max(side, below)
         return [(-above, above), (-side, right), (-below, below)]
 
-    def _band(self, ply: list[Item], xs: dict[Item, float], top: float) -> float:
+    def _band(self, ply: list[FigureNode], xs: dict[FigureNode, float], top: float) -> float:
         """Place one ply, and return the top of the next."""
         places = [self.places[item] for item in ply]
         y = top + max(place.above for place in places)

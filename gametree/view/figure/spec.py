@@ -11,7 +11,7 @@ BLANK = "_____"  # in place of a bound, α or β: a line to write on
 
 
 @dataclass(eq=False)
-class Item:
+class FigureNode:
     """One node."""
 
     player: Player | None  # none at a leaf
@@ -21,7 +21,7 @@ class Item:
     chance: str = ""  # the probability of the move to here
     board: str | Sequence[Sequence[str]] = ""  # text, or rows of cells
     more: str = ""  # what stands for children that are left out
-    children: list[Item] = field(default_factory=list)
+    children: list[FigureNode] = field(default_factory=list)
 
     status: str = "plain"  # or, in a search, the status of its `Look`
     bounds: str = ""
@@ -35,7 +35,7 @@ class Item:
     ever_bounds: set[str] = field(default_factory=set)
     ever_window: set[str] = field(default_factory=set)
 
-    def walk(self, ply: int = 0) -> Iterator[tuple[Item, int]]:
+    def walk(self, ply: int = 0) -> Iterator[tuple[FigureNode, int]]:
         """This item and all below it, depth first, each with its ply."""
         yield self, ply
         for child in self.children:
@@ -43,16 +43,16 @@ class Item:
 
 
 @dataclass
-class Sheet:
+class FigureSpec:
     """A tree, and the words that go with it."""
 
-    root: Item
+    root: FigureNode
     caption: list[str] = field(default_factory=list)  # paragraphs
-    arrow: list[Item] = field(default_factory=list)  # the items on its way to the current one
+    arrow: list[FigureNode] = field(default_factory=list)  # the items on its way to the current one
     arrow_text: str = ""
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[FigureNode]:
         return [item for item, _ in self.root.walk()]
 
     @property

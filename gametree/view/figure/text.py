@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from gametree.numbers import show_bounds, show_count, show_number, show_window
 from gametree.text import printable, table
-from gametree.view.figure.build import NODES_AT_A_GIVEN_DEPTH, heading, steps_on, trace_sheet
-from gametree.view.figure.spec import Item
+from gametree.view.figure.build import NODES_AT_A_GIVEN_DEPTH, heading, steps_on, trace_spec
+from gametree.view.figure.spec import FigureNode
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace
@@ -25,10 +25,10 @@ def trace_text(
     max_nodes: int | None = None,
     **options: Any,
 ) -> str:
-    """An indented tree, a table of the steps so far, and the outcome. See `trace_sheet`."""
+    """An indented tree, a table of the steps so far, and the outcome. See `trace_spec`."""
     if max_nodes is None and trace._is_tree:
         max_nodes = NODES_AT_A_GIVEN_DEPTH
-    sheet = trace_sheet(trace, step, question=question, max_nodes=max_nodes, **options)
+    sheet = trace_spec(trace, step, question=question, max_nodes=max_nodes, **options)
     board = sheet.root.board
     parts = [
         [heading(trace)],
@@ -44,7 +44,7 @@ def trace_text(
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def _describe(item: Item) -> str:
+def _describe(item: FigureNode) -> str:
     """`C: MIN, value ≤ 2, α 3, β +∞`."""
     label = f"{item.move} to {item.name}" if item.move and item.name else item.move or item.name
     facts = [item.value] if item.player is None else [item.player.name]
