@@ -1,16 +1,48 @@
-"""Speaking up about a search that may never end. This costs nothing at the nodes."""
+"""Searches that run too long: warning about a slow one, and stopping one that never ends."""
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
-from time import monotonic
+from threading import Lock, Thread, get_ident
+from time import monotonic, sleep
 from traceback import walk_tb
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
-from gametree.patrol import Poller
+
+class Poller:
+    """Calls each of its `checks` every so many `seconds`, and ends when it has had none to call."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.checks: dict[object, Callable[[], None]] = {}
+        self.lock = Lock()
+        self.thread: Thread | None = None
+        self.idle = True  # nothing was added since the last round
+
+    def add(self, key: object, check: Callable[[], None]) -> None:
+        with self.lock, suppress(RuntimeError):  # Python in a browser has no threads
+            self.checks[key], self.idle = check, False
+            if self.thread is None or not self.thread.is_alive():
+                self.thread = Thread(target=self._rounds, daemon=True)
+                self.thread.start()
+
+    def remove(self, key: object) -> None:
+        self.checks.pop(key, None)
+
+    def _rounds(self) -> None:
+        while True:
+            sleep(self.seconds)
+            for check in self.checks.copy().values():
+                check()
+            with self.lock:
+                if self.idle and not self.checks:
+                    self.thread = None
+                    return
+                self.idle = True
+
 
 PATIENCE = 4.0  # seconds
 PAUSE = 60.0  # between remarks, so that a loop of slow searches does not fill the page
@@ -104,3 +136,63 @@ def _explain(error: RecursionError) -> str | None:
                 f"and again at ply {ply}. {advice}"
             )
     return f"The game is still going after {len(line)} plies, too deep for Python. {advice}"
+
+
+DEEPEST = 3000  # Python frames; under a much higher limit, endless recursion kills the process
+
+limit_poller = Poller(0.02)
+
+
+class Stopped(BaseException):
+    """Raised inside a runaway function. It is no `Exception`, so that it is not caught there."""
+
+
+class TimeLimit:
+    """Runs one call. `reason` says why the call was stopped, if it was."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.reason = ""
+        self.enforced = False
+        self._lock = Lock()
+
+    def stop(self, reason: str) -> NoReturn:
+        """Stop the call from within."""
+        self.reason = self.reason or reason
+        raise Stopped
+
+    def run(self, call: Callable[[], Any]) -> tuple[Any, BaseException | None]:
+        """What the call returned, and what it raised. Only Ctrl-C gets through."""
+        self._thread, self._deadline = get_ident(), monotonic() + self.seconds
+        if (limit := sys.getrecursionlimit()) > DEEPEST:
+            sys.setrecursionlimit(DEEPEST)
+        try:
+            try:
+                limit_poller.add(self, self.interrupt)
+                self.enforced = True
+                return call(), None
+            finally:
+                self.enforced = False
+                self._settle()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return None, error
+        finally:
+            limit_poller.remove(self)
+            if limit > DEEPEST:
+                sys.setrecursionlimit(limit)
+
+    def _settle(self) -> None:
+        """Let a tug that is under way arrive here, and not in the caller's code."""
+        with self._lock:
+            monotonic()  # Python looks for such an exception after a call
+
+    def interrupt(self) -> None:
+        """From another thread: raise `Stopped` in an overdue call, again if it was caught."""
+        with self._lock:
+            if self.enforced and (self.reason or monotonic() > self._deadline):
+                from ctypes import c_ulong, py_object, pythonapi
+
+                self.reason = self.reason or f"was still running after {self.seconds:g} s"
+                pythonapi.PyThreadState_SetAsyncExc(c_ulong(self._thread), py_object(Stopped))

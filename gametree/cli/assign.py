@@ -9,9 +9,8 @@ from gametree.classroom.homework.handouts import PRINT, SOLUTIONS, write_files, 
 from gametree.classroom.homework.marks import shown
 from gametree.classroom.homework.outbox import Outbox
 from gametree.classroom.homework.roster import read_roster
-from gametree.numbers import show_count
 from gametree.search.convention import NAMES, as_convention, name_of
-from gametree.text import echo
+from gametree.text import echo, show_count
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:

@@ -8,8 +8,7 @@ from math import isclose
 from typing import TYPE_CHECKING, Any
 
 from gametree.comparison.growth import Growth
-from gametree.numbers import show_number
-from gametree.text import table
+from gametree.text import show_number, table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

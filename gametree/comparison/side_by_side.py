@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from traitlets import Dict
 
 from gametree.comparison.difference import Difference, Side
-from gametree.numbers import show_bounds, show_count, show_number
+from gametree.text import show_bounds, show_count, show_number
 from gametree.trace.excerpt import excerpt
 from gametree.trace.history import History
 from gametree.trace.visit import Visit

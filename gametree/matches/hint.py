@@ -6,7 +6,6 @@ from typing import Any
 
 from gametree.agents.agent import choices
 from gametree.games.game import MAX, AnyGame
-from gametree.numbers import show_count, show_number
 from gametree.othello.player import Report
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Evaluate
@@ -14,6 +13,7 @@ from gametree.search.deepening import Pass, passes
 from gametree.search.deepening import Search as SearchFunction
 from gametree.search.fallback import allowing_chance
 from gametree.search.result import Result
+from gametree.text import show_count, show_number
 
 SECONDS = 1.5
 

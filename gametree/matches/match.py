@@ -9,11 +9,11 @@ from gametree.agents.basic import Search
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
 from gametree.games.notation import PASS
 from gametree.matches.hint import reach, signed
-from gametree.numbers import show_number
 from gametree.othello.book import Advice, tell_books
 from gametree.othello.player import Engine, Report
 from gametree.search.base import root_state
 from gametree.search.deepening import Pass
+from gametree.text import show_number
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 

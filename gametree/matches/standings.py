@@ -8,8 +8,7 @@ from typing import Any
 
 from gametree.matches.results import Results
 from gametree.matches.score import Score
-from gametree.numbers import show_count
-from gametree.text import table
+from gametree.text import show_count, table
 
 HEADINGS = ["agent", "score", "95% interval", "won", "drawn", "lost", "as first", "as second"]
 HEADINGS += ["a move"]

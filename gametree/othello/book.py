@@ -15,12 +15,12 @@ from gametree.games.game import AnyGame
 from gametree.games.notation import list_moves
 from gametree.games.othello import Othello, OthelloBoard
 from gametree.games.symmetry import canonical
-from gametree.numbers import show_count
 from gametree.options import whole_number
 from gametree.othello import book_file as shelf
 from gametree.othello.entry import Entry
 from gametree.othello.records import positions_and_winner, records
 from gametree.search.base import root_state
+from gametree.text import show_count
 
 if TYPE_CHECKING:
     from gametree.agents.basic import Search

@@ -7,9 +7,9 @@ from html import escape
 from itertools import count
 
 from gametree.games.othello import NAMES, OthelloBoard
-from gametree.numbers import show_count
 from gametree.othello.book import Book
 from gametree.othello.entry import Entry
+from gametree.text import show_count
 
 MOST_MOVES, MOST_UNFOLDED = 400, 6
 KEY = "Most played first. Each score is for the player who makes the move."

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from gametree.numbers import show_count
 from gametree.options import whole_number
 from gametree.search.base import plies
+from gametree.text import show_count
 from gametree.trace.history import History
 
 

@@ -5,7 +5,7 @@ from math import inf
 from string import Formatter
 
 from gametree.games.game import Player
-from gametree.numbers import show_number
+from gametree.text import show_number
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.visit import Visit

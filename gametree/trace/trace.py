@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.numbers import show_count, show_number
 from gametree.search.base import Evaluate
 from gametree.search.result import Result
+from gametree.text import show_count, show_number
 from gametree.trace.bounds import prove_bounds
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.history import History

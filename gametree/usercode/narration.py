@@ -6,8 +6,8 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from gametree.games.game import MAX, Player
-from gametree.numbers import show_count, show_window
 from gametree.search.convention import Convention
+from gametree.text import show_count, show_window
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.alphabeta import several
 from gametree.trace.narration.minimax import Narrator

@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.leash import Stopped, TimeLimit
+from gametree.timeouts import Stopped, TimeLimit
 from gametree.trace.failure import Failure
 from gametree.trace.node import Node
 from gametree.usercode.answer import Answer, read_answer

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from gametree.games.altered import OverriddenGame
 from gametree.games.game import AnyGame
-from gametree.leash import TimeLimit
+from gametree.timeouts import TimeLimit
 from gametree.usercode.twin import distinct_copy
 
 QUESTIONS = ("to_move", "actions", "result", "is_terminal", "utility", "evaluate", "chances")

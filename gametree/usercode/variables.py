@@ -10,9 +10,8 @@ from types import ModuleType
 from typing import Any
 
 from gametree.games.game import Player
-from gametree.numbers import show_number
 from gametree.search.result import Result
-from gametree.text import clip
+from gametree.text import clip, show_number
 from gametree.trace.bounds import Bounds
 from gametree.usercode.answer import is_number
 from gametree.usercode.signature import role_of

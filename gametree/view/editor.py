@@ -7,10 +7,10 @@ from typing import Any
 
 from traitlets import Dict, Instance
 
-from gametree.numbers import show_count, show_number
 from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import PRESETS, Convention
 from gametree.search.expectiminimax import expectiminimax
+from gametree.text import show_count, show_number
 from gametree.trace.excerpt import excerpt
 from gametree.trace.history import History
 from gametree.trace.record import record

@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-from gametree.numbers import show_chance, show_number
-from gametree.text import clip
+from gametree.text import clip, show_chance, show_number
 from gametree.trace.node import Node
 from gametree.trees.build import TreeNode
 

@@ -11,7 +11,7 @@ from math import inf
 
 import numpy as np
 
-from gametree.numbers import show_bounds, show_count, show_window
+from gametree.text import show_bounds, show_count, show_window
 from gametree.trace.bounds import as_seen
 from gametree.trace.excerpt import Excerpt, excerpt
 from gametree.trace.history import History

@@ -4,7 +4,7 @@ from math import isnan
 from typing import NamedTuple
 
 from gametree.games.game import MIN
-from gametree.numbers import show_number
+from gametree.text import show_number
 from gametree.trace.trace import Trace
 from gametree.trace.visit import Visit
 

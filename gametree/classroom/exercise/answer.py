@@ -8,7 +8,7 @@ from numbers import Real
 from re import split
 from typing import Any
 
-from gametree.numbers import plain, show_number
+from gametree.text import plain, show_number
 from gametree.trace.bounds import Bounds
 from gametree.trees.build import TreeNode
 from gametree.trees.draft import Flaw, quote

@@ -9,7 +9,7 @@ from gametree.classroom.exercise.marking import Marking, Slip, last_window, numb
 from gametree.classroom.faulty import Run, simulate
 from gametree.classroom.mistakes import BY_HAND
 from gametree.games.game import MAX
-from gametree.numbers import show_bounds, show_count, show_number, show_window
+from gametree.text import show_bounds, show_count, show_number, show_window
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.sentence import worth
 from gametree.trace.trace import Trace

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 
 from gametree.games.game import MAX
-from gametree.numbers import show_number, show_window
+from gametree.text import show_number, show_window
 from gametree.trace.steps import Kind, Step
 from gametree.trace.trace import Trace
 

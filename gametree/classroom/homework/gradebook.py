@@ -8,7 +8,7 @@ from gametree.classroom.homework.marks import Mark, Problem, shown
 from gametree.classroom.homework.outbox import Outbox, file_stem, tagged_stem
 from gametree.classroom.homework.report import class_report, commonest, feedback_page
 from gametree.files import csv_text
-from gametree.numbers import show_count
+from gametree.text import show_count
 
 
 def write_gradebook(

@@ -16,7 +16,7 @@ from gametree.classroom.homework.marks import Mark, Problem
 from gametree.classroom.homework.outbox import file_stem
 from gametree.classroom.homework.roster import same_id, without_zeros
 from gametree.classroom.homework.submission import Answer, claimed_student, is_blank, read_answer
-from gametree.numbers import show_bounds, show_window
+from gametree.text import show_bounds, show_window
 from gametree.trees.draft import quote
 from gametree.view.figure.build import trace_spec
 from gametree.view.figure.diagram import Diagram

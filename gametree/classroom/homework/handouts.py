@@ -9,7 +9,7 @@ from gametree.classroom.homework.notebook import homework_notebook
 from gametree.classroom.homework.outbox import Outbox, file_stem
 from gametree.classroom.homework.sheet import sheet_page
 from gametree.files import csv_text
-from gametree.numbers import show_number
+from gametree.text import show_number
 from gametree.view.figure.build import trace_spec
 from gametree.view.figure.render import NoGraphviz
 

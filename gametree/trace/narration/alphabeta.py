@@ -3,8 +3,8 @@
 from math import inf
 
 from gametree.games.game import MAX, Player
-from gametree.numbers import is_null, show_window
 from gametree.search.convention import Convention
+from gametree.text import is_null, show_window
 from gametree.trace.bounds import as_seen
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, Narrator

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from math import inf
 
-from gametree.numbers import show_count, show_window
 from gametree.search.deepening import Round
 from gametree.search.nullwindow import Question
+from gametree.text import show_count, show_window
 from gametree.trace.bounds import Bounds
 from gametree.trace.rows import Rows
 from gametree.trace.sentence import Sentence, say

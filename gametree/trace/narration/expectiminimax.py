@@ -1,7 +1,7 @@
 """The story of expectiminimax: minimax's, with an average wherever CHANCE moves."""
 
 from gametree.games.game import CHANCE, Player
-from gametree.numbers import show_chance
+from gametree.text import show_chance
 from gametree.trace.narration.minimax import Listing, Narrator
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step

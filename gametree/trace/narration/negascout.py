@@ -1,6 +1,6 @@
 """The story of NegaScout: the null-window test, and the search that follows if it is passed."""
 
-from gametree.numbers import is_null
+from gametree.text import is_null
 from gametree.trace.narration.minimax import Listing
 from gametree.trace.narration.negamax import NegamaxNarrator
 from gametree.trace.sentence import Sentence, say

@@ -3,8 +3,8 @@
 from math import inf
 
 from gametree.games.game import MAX, Player
-from gametree.numbers import show_count
 from gametree.search.hook import PROBE
+from gametree.text import show_count
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, chosen_move
 from gametree.trace.narration.negamax import NegamaxNarrator

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gametree.numbers import show_bounds, show_chance, show_count, show_number, show_window
 from gametree.options import check_flags
-from gametree.text import clip
+from gametree.text import clip, show_bounds, show_chance, show_count, show_number, show_window
 from gametree.trace.excerpt import excerpt
 from gametree.trace.history import History, Look
 from gametree.trace.node import Node

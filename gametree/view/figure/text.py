@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from gametree.numbers import show_bounds, show_count, show_number, show_window
-from gametree.text import printable, table
+from gametree.text import printable, show_bounds, show_count, show_number, show_window, table
 from gametree.view.figure.build import NODES_AT_A_GIVEN_DEPTH, heading, steps_on, trace_spec
 from gametree.view.figure.spec import FigureNode
 
