@@ -5,8 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from gametree.agents.agent import choices
-from gametree.games.altered import override
-from gametree.games.game import AnyGame
+from gametree.games.game import AnyGame, override
 from gametree.options import check_limits
 from gametree.othello.book import Advice, Book
 from gametree.search.alphabeta import alphabeta

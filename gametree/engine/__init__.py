@@ -16,9 +16,8 @@ The rest is plumbing. This file alone works without Numba.
 
 from importlib.util import find_spec
 
-from gametree.games.bitboards import BOARD
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.games.othello import Othello, OthelloBoard
+from gametree.games.othello import BOARD, Othello, OthelloBoard
 
 HOW_TO_INSTALL = (
     "Add Numba with `pip install numba` (in a notebook, `%pip install numba`), "

@@ -14,7 +14,7 @@ import numpy as np
 
 from gametree.engine.intrinsics import count, inlined
 from gametree.engine.simd import lanes, union, where
-from gametree.games import bitboards
+from gametree.games import othello as bitboards
 from gametree.games.othello import OthelloBoard
 
 Bits: TypeAlias = np.uint64  # constants need this type too, or Numba makes the result signed

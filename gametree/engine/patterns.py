@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gametree.engine.bitboards import NONE, Bits, legal_moves, offset
 from gametree.engine.intrinsics import compiled, count, inlined
-from gametree.games.bitboards import SQUARES
+from gametree.games.othello import SQUARES
 
 SHAPES = {
     4: ["a1 b1 c1 d1 a2 b2 c2 d2", "a1 b2 c3 d4"],

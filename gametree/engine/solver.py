@@ -14,10 +14,8 @@ from gametree.engine.patterns import shipped
 from gametree.engine.search import Shared, rank, search
 from gametree.engine.table import new_table
 from gametree.engine.threads import Team
-from gametree.games.bitboards import SQUARES
 from gametree.games.notation import PASS
-from gametree.games.othello import Othello, OthelloBoard
-from gametree.games.symmetry import canonical
+from gametree.games.othello import SQUARES, Othello, OthelloBoard, canonical
 
 LEAP = 14  # this near the end, searching to it costs little more than one more estimate
 TOGETHER = 10  # a shallower search is over before a second thread can help

@@ -1,9 +1,9 @@
 """The interface that every game implements and every search relies on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from gametree.games.notation import list_moves, replay
 
@@ -124,3 +124,27 @@ class Game(ABC, Generic[State, Move]):
 
 
 AnyGame = Game[Any, Any]
+
+
+CALLED_AT_EVERY_NODE = ("to_move", "actions", "result", "is_terminal", "utility")
+
+
+class OverriddenGame:
+    def __init__(self, game: AnyGame, methods: dict[str, Callable[..., Any]]) -> None:
+        # Copied rather than forwarded, since these are called at every node.
+        vars(self).update(
+            {name: getattr(game, name) for name in CALLED_AT_EVERY_NODE}, _game=game, **methods
+        )
+
+    def __repr__(self) -> str:
+        return repr(self._game)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(self._game, name)
+
+
+def override(game: AnyGame, **methods: Callable[..., Any]) -> AnyGame:
+    """`override(game, utility=f)` plays like `game`, but `f(state)` scores a finished game."""
+    return cast(AnyGame, OverriddenGame(game, methods))

@@ -1,13 +1,104 @@
-"""Mancala, by the rules of Kalah. South moves first and is MAX."""
+"""Mancala, by the rules of Kalah. South moves first and is MAX.
+
+Each hole has 16 bits, in sowing order: South's pits, South's store, North's pits, North's store.
+A whole sowing is then a single addition. A hole's *place* is the number of its lowest bit.
+"""
+
+from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from math import cos, sin, sqrt
 
-from gametree.games import mancala_picture as pictures
+from gametree.games import svg
 from gametree.games.game import MAX, MIN, Game, Player
-from gametree.games.kalah import HOLE, Side, pack, side_of
+from gametree.games.memo import Memo
 from gametree.games.notation import list_moves
 from gametree.games.positions import split_mover, tidy, whose_turn
 from gametree.options import check_flags, whole_number
+
+BITS = 16
+HOLE = (1 << BITS) - 1
+
+Sowing = tuple[int, int, int, bool]
+"""What a sowing adds to the board and to South's lead, the place where its last seed falls, and
+whether that is one of the sower's pits."""
+
+
+def pack(holes: Iterable[int]) -> int:
+    return sum(seeds << BITS * hole for hole, seeds in enumerate(holes))
+
+
+class Side:
+    """Where one player's holes are, and what sowing from them does. Get one from `side_of`."""
+
+    other: Side
+
+    def __init__(self, size: int, player: Player) -> None:
+        self.size, self.player = size, player
+        first = 0 if player == MAX else size + 1
+        self.places = {pit: BITS * (first + pit - 1) for pit in range(1, size + 1)}
+        self.store = BITS * (first + size)
+        self.pit_masks = {pit: HOLE << place for pit, place in self.places.items()}
+        self.mask = sum(self.pit_masks.values())
+        # Adding 0111...1 to a hole carries into its top bit exactly when it holds a seed.
+        self.tops = self.mask // HOLE << BITS - 1
+        self.under_tops = self.tops - self.mask // HOLE
+        self.marked_pits = Memo(self._marked_pits)
+        self.sowings = Memo(self._sowing)
+
+    def pits(self, holes: int) -> tuple[int, ...]:
+        return tuple(holes >> place & HOLE for place in self.places.values())
+
+    def capture(self, holes: int, last: int, even_if_empty: bool) -> int:
+        """The board after a last seed has fallen in an empty pit, at the place `last`."""
+        opposite = 2 * self.size * BITS - last
+        captured = holes >> opposite & HOLE
+        if captured or even_if_empty:
+            return holes + (captured + 1 << self.store) - (captured << opposite) - (1 << last)
+        return holes
+
+    def settle(self, holes: int) -> tuple[int, int]:
+        """The board, swept into the stores if a side is empty, and South's store less North's."""
+        other = self.other
+        if not (holes & self.mask and holes & other.mask):
+            for side in (self, other):
+                holes += (sum(side.pits(holes)) << side.store) - (holes & side.mask)
+        return holes, self.player * ((holes >> self.store & HOLE) - (holes >> other.store & HOLE))
+
+    def _marked_pits(self, tops: int) -> tuple[int, ...]:
+        return tuple(pit for pit, mask in self.pit_masks.items() if tops & mask)
+
+    def _sowing(self, picked_up: int) -> Sowing:
+        """`picked_up` is a packed board that holds one pit's seeds and nothing else."""
+        if not picked_up:
+            raise KeyError("an empty pit cannot be sown")
+        place = (picked_up.bit_length() - 1) // BITS * BITS
+        change, gain, seeds = -picked_up, 0, picked_up >> place
+        while seeds:
+            place = (place + BITS) % ((2 * self.size + 2) * BITS)
+            if place != self.other.store:
+                change += 1 << place
+                gain += self.player * (place == self.store)
+                seeds -= 1
+        return change, gain, place, place in self.places.values()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return side_of, (self.size, self.player)
+
+
+def side_of(size: int, player: Player) -> Side:
+    """The one `Side` for this player and number of pits, so that sides compare by identity."""
+    return _sides(size)[player]
+
+
+@cache
+def _sides(size: int) -> dict[Player, Side]:
+    south, north = Side(size, MAX), Side(size, MIN)
+    south.other, north.other = north, south
+    return {MAX: south, MIN: north}
+
 
 MOST_PITS, MOST_SEEDS = 32, 500
 MOST_IN_ALL = 2 * MOST_PITS * MOST_SEEDS  # under 2**15, so each hole's top bit is spare
@@ -154,10 +245,10 @@ class Mancala(Game[MancalaBoard, int]):
         return MancalaBoard((packed, side, lead))
 
     def draw(self, state: MancalaBoard, last: int | None = None) -> str:
-        return pictures.draw_board(state, _sown(state, last), self.actions(state))
+        return draw_board(state, _sown(state, last), self.actions(state))
 
     def _thumbnail(self, state: MancalaBoard, last: int | None = None) -> str:
-        return pictures.draw_thumbnail(state, _sown(state, last))
+        return draw_thumbnail(state, _sown(state, last))
 
     def _grid(self, state: MancalaBoard) -> list[list[str]]:
         north = [state.store(MIN), *state.pits(MIN)[::-1], " "]
@@ -204,3 +295,78 @@ def _read_holes(text: str, size: int, example: str) -> list[int]:
         f"The position has {found} numbers. It needs South's {size} pits and store, "
         f"then North's, in that order: '{example}'."
     )
+
+
+Pit = tuple[Player, int]
+
+CELL, MARGIN, HEIGHT = 56, 10, 208
+WOOD, RIM, HOLLOW, BURNT, TURN = "#e3bd86", "#b98a50", "#7a4f28", "#43290f", "#0b55b0"
+SEEDS = ("#fff3d6", "#8fd3e8", "#ff9d87", "#b6e08a")
+GOLDEN_ANGLE = 2.39996  # turning by it packs seeds evenly, as in a sunflower
+
+
+def draw_board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> str:
+    parts, counts, numbers, spots = [], [], [], []
+    seeds: list[svg.Point] = []
+    middle, moves = HEIGHT / 2, list(legal)
+    for player, name in ((MAX, "South"), (MIN, "North")):
+        y = middle + 45 * player
+        for pit, count in enumerate(state.pits(player), 1):
+            x = MARGIN + CELL * _column(state, player, pit)
+            parts.append(svg.dots([(x, y)], 52, svg.LAST if last == (player, pit) else RIM))
+            parts.append(svg.dots([(x, y)], 43 if last == (player, pit) else 48, HOLLOW))
+            seeds += _heap(x, y, count, 19, 1)
+            counts.append(svg.label(x, middle + 10 * player, count))
+            numbers.append(svg.label(x, middle + 88 * player, pit))
+            if player == state.mover and pit in moves:
+                spots.append(svg.spot(pit, x - 27, y - 27, 54, 54, 27))
+        x = MARGIN + CELL * _column(state, player, state.size + 1)
+        top = middle - 51 - 20 * player
+        parts.append(
+            svg.rect(x - 25, top - 1, 50, 104, RIM, 25)
+            + svg.rect(x - 23, top + 1, 46, 100, HOLLOW, 23)
+        )
+        seeds += _heap(x, top + 51, state.store(player), 48, 2.2)
+        store = svg.label(x, middle + 52 * player, state.store(player))
+        parts.append(svg.labels([store], 24, BURNT, bold=True))
+        moving, y = bool(moves) and player == state.mover, middle + 88 * player
+        if moving:
+            parts.append(svg.rect(x - 25, y - 10, 50, 20, TURN, 10))
+        parts.append(
+            svg.labels([svg.label(x, y, name)], 12, "#fff" if moving else BURNT, bold=True)
+        )
+    parts.append(svg.dots([(x, y + 0.8) for x, y in seeds], 9, BURNT))
+    parts += [svg.dots(seeds[n :: len(SEEDS)], 8, colour) for n, colour in enumerate(SEEDS)]
+    parts += [svg.labels(counts, 15, BURNT, bold=True), svg.labels(numbers, 11, "#6f4a22")]
+    return svg.picture(CELL * (state.size + 2) + 2 * MARGIN, HEIGHT, WOOD, parts + spots)
+
+
+def draw_thumbnail(state: MancalaBoard, last: Pit | None) -> str:
+    parts, counts, stores = [], [], []
+    for player in (MAX, MIN):
+        y = 18 + 8 * player
+        for pit, count in enumerate(state.pits(player), 1):
+            x = 3 + 14 * _column(state, player, pit)
+            if last == (player, pit):
+                parts.append(svg.rect(x - 7, y - 8, 14, 16, svg.LAST, 4))
+            counts.append(svg.label(x, y, count))
+        x = 3 + 14 * _column(state, player, state.size + 1) + player
+        parts.append(svg.rect(x - 8, 2, 16, 32, HOLLOW, 5))
+        stores.append(svg.label(x, 18, state.store(player)))
+    size = 12 if max(state.pits(MAX) + state.pits(MIN)) < 10 else 10.5
+    parts += [svg.labels(counts, size, BURNT), svg.labels(stores, 12, "#fff", bold=True)]
+    return svg.picture(14 * (state.size + 2) + 6, 36, "#f5e3c3", parts)
+
+
+def _column(state: MancalaBoard, player: Player, hole: int) -> float:
+    """How many holes from the left edge a hole's centre is. The store follows the last pit."""
+    return 0.5 + (hole if player == MAX else state.size + 1 - hole)
+
+
+def _heap(x: float, y: float, count: int, most: int, stretch: float) -> Iterator[svg.Point]:
+    """Where the seeds lie in a hollow that has room to show `most`. The number tells the rest."""
+    shown = min(count, most)
+    spacing = min(5.6 / sqrt(stretch), 18 / sqrt(shown or 1))
+    for n in range(shown):
+        radius, angle = spacing * sqrt(n + 0.5) * (shown > 1), n * GOLDEN_ANGLE + x
+        yield round(x + radius * cos(angle), 1), round(y + stretch * radius * sin(angle), 1)

@@ -1,14 +1,89 @@
-"""Othello. Black moves first and is MAX; a1 is the top left square."""
+"""Othello. Black moves first and is MAX; a1 is the top left square.
+
+A bitboard is a set of squares held in an integer: a1 is bit 0, b1 is bit 1, a2 is bit 8. Smaller
+boards use the top left corner of the same 8×8 grid. Shifting by 1, 8, 7 or 9 moves every square
+of the set one step along a row, a column or a diagonal, all at once.
+"""
+
+from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from gametree.games import othello_picture as pictures
-from gametree.games.bitboards import BIT, BOARD, anyone_can_move, flips, legal_moves, squares
+from gametree.games import svg
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.notation import PASS
 from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
+
+SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]
+BIT = {square: 1 << place for place, square in enumerate(SQUARES)}
+BOARD = {size: sum((1 << size) - 1 << 8 * row for row in range(size)) for size in (4, 6, 8)}
+INNER = 0x7E7E7E7E7E7E7E7E  # columns b to g: a run kept to these cannot wrap round an edge
+
+
+def squares(bitboard: int) -> list[str]:
+    """The names of the squares in a set, row by row."""
+    names = []
+    while bitboard:
+        lowest = bitboard & -bitboard
+        names.append(SQUARES[lowest.bit_length() - 1])
+        bitboard ^= lowest
+    return names
+
+
+def legal_moves(own: int, other: int, size: int) -> int:
+    """The squares on which the owner of the discs `own` could play."""
+    reached, inner = 0, other & INNER
+    for step, between in ((1, inner), (8, other), (7, inner), (9, inner)):
+        run = own
+        while run := run << step & between:
+            reached |= run << step
+        run = own
+        while run := run >> step & between:
+            reached |= run >> step
+    return reached & (BOARD[size] ^ own ^ other)
+
+
+def anyone_can_move(black: int, white: int, size: int) -> bool:
+    empty = BOARD[size] ^ black ^ white
+    # Nearly always, some column has a disc of each colour and then a gap. That is a move.
+    pairs = black << 8 & white | white << 8 & black
+    if (pairs << 8 | pairs >> 16) & empty:
+        return True
+    return bool(legal_moves(black, white, size) or legal_moves(white, black, size))
+
+
+def flips(own: int, other: int, square: int) -> int:
+    """The discs that turn over when the owner of `own` plays on an empty square (a single bit)."""
+    flipped = 0
+    for neighbour, beyond in RAYS[square]:
+        if neighbour & other:
+            run = neighbour
+            for bit in beyond:
+                if not bit & other:
+                    if bit & own:
+                        flipped |= run
+                    break
+                run |= bit
+    return flipped
+
+
+def _rays(place: int) -> list[tuple[int, list[int]]]:
+    """The lines out from a square that are long enough to flip: the first bit, and the rest."""
+    row, column = divmod(place, 8)
+    rays = []
+    for down, right in ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)):
+        line = [(row + n * down, column + n * right) for n in range(1, 8)]
+        bits = [1 << 8 * r + c for r, c in line if 0 <= r < 8 and 0 <= c < 8]
+        if len(bits) > 1:
+            rays.append((bits[0], bits[1:]))
+    return rays
+
+
+RAYS = {1 << place: _rays(place) for place in range(64)}
+
 
 NAMES = {MAX: "Black", MIN: "White"}
 MARKS = EMPTY | dict.fromkeys("XB*●", "X") | dict.fromkeys("OW○", "O")
@@ -160,10 +235,10 @@ class Othello(Game[OthelloBoard, str]):
         return OthelloBoard(black, white, mover, self.size)
 
     def draw(self, state: OthelloBoard, last: str | None = None) -> str:
-        return pictures.draw_board(state, last, self.actions(state))
+        return draw_board(state, last, self.actions(state))
 
     def _thumbnail(self, state: OthelloBoard, last: str | None = None) -> str:
-        return pictures.draw_thumbnail(state, last)
+        return draw_thumbnail(state, last)
 
     def _grid(self, state: OthelloBoard) -> list[str]:
         return [row.translate(str.maketrans("XO-", "●○ ")) for row in state.rows()]
@@ -177,3 +252,86 @@ def _corners(size: int) -> list[tuple[int, int]]:
     """Each corner, with the square diagonally next to it."""
     ends = ((0, 1), (size - 1, size - 2))
     return [(1 << 8 * row + column, 1 << 8 * r + c) for row, r in ends for column, c in ends]
+
+
+def canonical(board: OthelloBoard) -> OthelloBoard:
+    """The one that stands for all eight images of a position: the least."""
+    discs = squares(board.black), squares(board.white)
+    black, white = min(
+        tuple(sum(map(image.__getitem__, side)) for side in discs) for image in _images(board.size)
+    )
+    return board._replace(black=black, white=white)
+
+
+@cache
+def _images(size: int) -> list[dict[str, int]]:
+    """For each symmetry, the bit to which it takes each square."""
+    last = size - 1
+    places = {name: divmod(SQUARES.index(name), 8) for name in squares(BOARD[size])}
+    images = []
+    for _ in range(4):
+        places = {name: (column, last - row) for name, (row, column) in places.items()}
+        images.append({name: BIT[SQUARES[8 * r + c]] for name, (r, c) in places.items()})
+        images.append({name: BIT[SQUARES[8 * c + r]] for name, (r, c) in places.items()})
+    return images
+
+
+CELL, MARGIN = 38, 24
+FRAME, BAIZE, LINE, LETTERS = "#21453a", "#36996a", "#247650", "#d5e8de"
+BLACK, WHITE, LAST = "#14181c", "#fafaf5", "#ff5a3c"
+
+
+def draw_board(state: OthelloBoard, last: str | None, legal: Iterable[str]) -> str:
+    side, moves = CELL * state.size, [move for move in legal if move in BIT]
+    black, white = (_centres(squares(discs), CELL, MARGIN) for discs in state.sides(MAX))
+    rules = range(MARGIN + CELL, MARGIN + side, CELL)
+    middles = [MARGIN + CELL * (n + 0.5) for n in range(state.size)]
+    names = [svg.label(at, 12, "abcdefgh"[n]) for n, at in enumerate(middles)]
+    names += [svg.label(12, at, n) for n, at in enumerate(middles, 1)]
+    targets = _centres(moves, CELL, MARGIN)
+    parts = [
+        svg.rect(MARGIN, MARGIN, side, side, BAIZE, 3),
+        svg.lines("".join(f"M{at} {MARGIN}v{side}M{MARGIN} {at}h{side}" for at in rules), 1, LINE),
+        svg.labels(names, 12, LETTERS),
+        svg.dots([(x + 0.5, y + 1.5) for x, y in black + white], 32, "#1f6344"),
+        svg.dots(black, 31, BLACK),
+        svg.dots(white, 31, WHITE),
+        svg.dots(targets, 8, "#1d5a3e" if state.mover == MAX else "#b9e2cb"),
+        svg.dots(_centres([last] if last in BIT else [], CELL, MARGIN), 10, LAST),
+        *_score(state, MARGIN + side / 2, MARGIN + side + 18, passed=last == "pass"),
+    ]
+    for move, (x, y) in zip(moves, targets, strict=True):
+        parts.append(svg.spot(move, x - CELL / 2, y - CELL / 2, CELL, CELL, 4))
+    return svg.picture(side + 2 * MARGIN, side + MARGIN + 36, FRAME, parts)
+
+
+def draw_thumbnail(state: OthelloBoard, last: str | None) -> str:
+    side = 10 * state.size
+    grid = "".join(f"M{at} 2v{side}M2 {at}h{side}" for at in range(12, side, 10))
+    parts = [svg.lines(grid, 0.5, LINE)]
+    parts += [
+        svg.rect(x - 6, y - 6, 12, 12, LAST, 2)
+        for x, y in _centres([last] if last in BIT else [], 10, 2)
+    ]
+    for discs, colour in ((state.black, BLACK), (state.white, WHITE)):
+        parts.append(svg.dots(_centres(squares(discs), 10, 2), 8.6, colour))
+    return svg.picture(side + 4, side + 4, BAIZE, parts)
+
+
+def _centres(names: Iterable[str], cell: int, margin: int) -> list[svg.Point]:
+    places = (divmod(SQUARES.index(name), 8) for name in names)
+    return [(margin + cell * (column + 0.5), margin + cell * (row + 0.5)) for row, column in places]
+
+
+def _score(state: OthelloBoard, middle: float, y: float, passed: bool) -> list[str]:
+    """Each player's discs. The mover's has a ring round it."""
+    parts, live = [], state.moves(MAX) or state.moves(MIN)
+    for player, colour, x in ((MAX, BLACK, middle - 66), (MIN, WHITE, middle + 66)):
+        if live and player == state.mover:
+            parts.append(svg.ring((x, y), 11, 2, svg.LAST))
+        parts += [svg.dots([(x, y)], 16, "#8fb3a3"), svg.dots([(x, y)], 14, colour)]
+        count = svg.label(x + 25 * player, y, state.discs(player))
+        parts.append(svg.labels([count], 14, WHITE, bold=True))
+    if passed:
+        parts.append(svg.labels([svg.label(middle, y, "passed")], 12, "#ffb3a3"))
+    return parts

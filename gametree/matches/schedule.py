@@ -7,8 +7,7 @@ from typing import Any
 
 from gametree.agents.random import Random
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.games.othello import OthelloBoard
-from gametree.games.symmetry import canonical
+from gametree.games.othello import OthelloBoard, canonical
 from gametree.matches.match import Match
 
 Opening = tuple[Any, ...]

@@ -10,11 +10,9 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from gametree.files import read_text
-from gametree.games.altered import override
-from gametree.games.game import AnyGame
+from gametree.games.game import AnyGame, override
 from gametree.games.notation import list_moves
-from gametree.games.othello import Othello, OthelloBoard
-from gametree.games.symmetry import canonical
+from gametree.games.othello import Othello, OthelloBoard, canonical
 from gametree.options import whole_number
 from gametree.othello import book_file as shelf
 from gametree.othello.entry import Entry

@@ -5,10 +5,8 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from gametree.files import MAX_BYTES, read_text, write_atomically
-from gametree.games.bitboards import BOARD
 from gametree.games.game import MAX, MIN
-from gametree.games.othello import Othello, OthelloBoard
-from gametree.games.symmetry import canonical
+from gametree.games.othello import BOARD, Othello, OthelloBoard, canonical
 from gametree.options import whole_number
 from gametree.othello.entry import Entry
 

@@ -6,8 +6,7 @@ from math import isfinite
 from numbers import Real
 from typing import Any
 
-from gametree.games.bitboards import squares
-from gametree.games.othello import Othello, OthelloBoard
+from gametree.games.othello import Othello, OthelloBoard, squares
 from gametree.othello import terms
 
 HALF = 100  # a total of this many points is squeezed to ½

@@ -5,8 +5,7 @@ from html import escape
 from math import copysign
 
 from gametree.games import svg
-from gametree.games.bitboards import BOARD, SQUARES, squares
-from gametree.games.othello_picture import BLACK, WHITE
+from gametree.games.othello import BLACK, BOARD, SQUARES, WHITE, squares
 from gametree.othello.evaluation import Breakdown
 from gametree.text import clip
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from gametree.games.altered import override
+from gametree.games.game import override
 from gametree.games.notation import replay
 from gametree.games.othello import Othello, OthelloBoard
 

@@ -7,8 +7,7 @@ earn them for White. Counting the bits scores the position, and listing them dra
 from collections.abc import Callable
 from functools import cache
 
-from gametree.games.bitboards import legal_moves
-from gametree.games.othello import OthelloBoard
+from gametree.games.othello import OthelloBoard, legal_moves
 
 Tally = list[tuple[int, int, int]]
 Term = Callable[[OthelloBoard], Tally]

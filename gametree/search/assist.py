@@ -3,8 +3,7 @@
 from math import inf
 from typing import Any
 
-from gametree.games.altered import override
-from gametree.games.game import MAX, AnyGame
+from gametree.games.game import MAX, AnyGame, override
 from gametree.search.base import Evaluate, python_number
 from gametree.search.convention import Convention
 from gametree.search.hook import PROBE, Decorator, Recursion, recorder

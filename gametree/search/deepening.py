@@ -9,8 +9,7 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from gametree.games.altered import override
-from gametree.games.game import AnyGame
+from gametree.games.game import AnyGame, override
 from gametree.options import check_limits
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Evaluate, estimate_or_zero, plies, root_state

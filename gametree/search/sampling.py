@@ -6,8 +6,7 @@ from math import isfinite
 from random import Random
 from typing import Any, NamedTuple
 
-from gametree.games.altered import override
-from gametree.games.game import AnyGame
+from gametree.games.game import AnyGame, override
 from gametree.options import whole_number
 from gametree.search.base import Evaluate, estimate
 from gametree.search.deepening import passes

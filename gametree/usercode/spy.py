@@ -8,8 +8,7 @@ from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple, cast
 
-from gametree.games.altered import OverriddenGame
-from gametree.games.game import AnyGame
+from gametree.games.game import AnyGame, OverriddenGame
 from gametree.timeouts import TimeLimit
 from gametree.usercode.twin import distinct_copy
 

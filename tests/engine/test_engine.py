@@ -15,7 +15,7 @@ import numba
 
 from gametree.engine import bitboards, patterns, table
 from gametree.engine.solver import Solver
-from gametree.games.bitboards import BIT, SQUARES
+from gametree.games.othello import BIT, SQUARES
 
 SIZES = (4, 6, 8)
 
