@@ -35,7 +35,7 @@ from gametree.search.table import Table
 from gametree.solver import solve
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
-from gametree.trees.reorder import reorder
+from gametree.trees.edit import reorder
 from gametree.trees.tree import Tree
 from gametree.view.edit import edit
 

@@ -9,8 +9,7 @@ from typing import Any, Literal
 
 from gametree.games.game import MAX, MIN, Player
 from gametree.search.convention import Convention
-from gametree.trees.build import TreeNode
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, TreeNode
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,11 +13,10 @@ from gametree.search.convention import NAMES
 from gametree.text import echo
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
-from gametree.trees.build import has_chance
 from gametree.trees.cs188 import TreeTest, is_test
 from gametree.trees.draft import MAX_TEXT
-from gametree.trees.tokens import typed_number
-from gametree.trees.tree import Tree
+from gametree.trees.from_text import typed_number
+from gametree.trees.tree import Tree, has_chance
 from gametree.view.figure.text import trace_text
 
 

@@ -14,7 +14,7 @@ from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.steps import Kind
 from gametree.trace.visit import Visit
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from gametree.games.game import CHANCE, AnyGame, Player
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 
 
 class Node:

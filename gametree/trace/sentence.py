@@ -9,7 +9,7 @@ from gametree.text import show_number
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.visit import Visit
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 
 
 @dataclass(frozen=True)

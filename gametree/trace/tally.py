@@ -9,7 +9,7 @@ import numpy as np
 from gametree.trace.rows import Column
 from gametree.trace.steps import Kind
 from gametree.trace.trace import Trace
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 
 
 @dataclass(frozen=True)

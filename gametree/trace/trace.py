@@ -22,7 +22,7 @@ from gametree.trace.node import Node
 from gametree.trace.rows import Column, Rows
 from gametree.trace.steps import Steps
 from gametree.trace.visit import Visit
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 
 if TYPE_CHECKING:
     from graphviz import Digraph

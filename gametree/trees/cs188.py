@@ -18,7 +18,7 @@ from gametree.trees.draft import (
     quote,
     set_layers,
 )
-from gametree.trees.tokens import BLANK, position, typed_number
+from gametree.trees.from_text import BLANK, position, typed_number
 
 SEARCHES = {
     "MinimaxAgent": "minimax",

@@ -1,11 +1,14 @@
-"""The changes that the editor can make. Each gives a new tree, and the node to select in it."""
+"""Making a new tree from an old one: the editor's changes, and the best or worst order of moves."""
+
+from __future__ import annotations
 
 from contextlib import suppress
+from functools import cache
+from math import inf
 
-from gametree.games.game import MAX, Player
-from gametree.trees.build import TreeNode
+from gametree.games.game import CHANCE, MAX, Player
 from gametree.trees.draft import Draft, next_mover, quote
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, TreeNode
 
 Key = tuple[int, ...]  # a node's place among its siblings, at each ply from the root
 Changed = tuple[Tree, Key]
@@ -115,3 +118,124 @@ def _rescale(parent: Draft) -> None:
     if total := sum(child.probability or 0 for child in parent.children):
         for child in parent.children:
             child.probability = min((child.probability or 0) / total, 1)
+
+
+# The very worst order takes a search of its own, which is given up after this many steps.
+MAX_STEPS = 300_000
+
+
+class TooLong(Exception):
+    pass
+
+
+def reorder(tree: Tree, order: str) -> Tree:
+    """A copy of `tree` in which alpha-beta reads the fewest leaves ("best") or most ("worst").
+
+    Given names and move labels go with their nodes, and automatic ones are dealt afresh. In a
+    tree of more than about a thousand leaves, "worst" may just put each player's worst move first.
+
+    >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
+    >>> reorder(tree, "best")
+    Tree([[3, 8, 12], [2, 4, 6], [2, 5, 14]])
+    >>> reorder(tree, "worst")
+    Tree([[6, 4, 2], [14, 5, 2], [12, 8, 3]])
+    """
+    if not isinstance(tree, Tree):
+        raise TypeError("reorder takes a Tree. For nested lists or text, use gt.Tree(...).")
+    kind = str(order).strip().lower()
+    if kind not in ("best", "worst"):
+        raise ValueError(f"The order is {quote(order)}, and must be 'best' or 'worst'.")
+    root = Valued(tree.initial, tree._draft())
+    if kind == "best":
+        _best(root, root.value)
+    else:
+        with suppress(TooLong):
+            _worst(root)
+    return Tree(root.draft)
+
+
+class Valued:
+    """A node with its minimax value, and with the mover's worst move first."""
+
+    def __init__(self, node: TreeNode, draft: Draft) -> None:
+        if node.player == CHANCE:
+            raise ValueError(f"{node.name} is a chance node, which alpha-beta cannot search.")
+        self.draft, self.sign = draft, node.player
+        below = map(Valued, node.children.values(), draft.children)
+        self.children: list[Valued] = sorted(below, key=self.gain)
+        self.value: float = self.children[-1].value if self.children else node.value or 0
+        self.arrange(self.children)
+
+    def gain(self, child: Valued) -> float:
+        """What a child is worth to the mover."""
+        return self.sign * child.value
+
+    def arrange(self, children: list[Valued]) -> None:
+        self.draft.children = [child.draft for child in children]
+
+
+def _best(node: Valued, value: float) -> dict[int, float]:
+    """By player, the fewest leaves that prove that the player can get the root's `value`.
+
+    A player's proof needs one of their own moves, and all of the opponent's. Any search has to
+    read a proof for each player, and with the shortest first alpha-beta reads nothing else.
+    """
+    mover, other = node.sign, -node.sign
+    if not node.children:
+        return {side: 1 if side * node.value >= side * value else inf for side in (mover, other)}
+    proofs = {child: _best(child, value) for child in node.children}
+    node.arrange(sorted(node.children, key=lambda c: (proofs[c][mover], -node.gain(c))))
+    return {
+        mover: min(proof[mover] for proof in proofs.values()),
+        other: sum(proof[other] for proof in proofs.values()),
+    }
+
+
+Window = tuple[float, float]
+Plan = tuple[int, list[tuple[Valued, Window]]]  # leaves read, and the children as they are visited
+
+
+def _worst(root: Valued) -> None:
+    """Worst move first can still leave deep cutoffs, so try each way for a bound to rise."""
+    steps = 0
+
+    @cache
+    def longest(node: Valued, window: Window) -> Plan:
+        low, high = window if node.sign == MAX else (-window[1], -window[0])
+        if not any(child.children for child in node.children):  # it has only leaves, or is one
+            before_cut = sum(node.gain(child) < high for child in node.children)
+            return min(before_cut + 1, len(node.children)) or 1, []
+
+        def visit(children: list[Valued], bound: float) -> Plan:
+            nonlocal steps
+            if (steps := steps + 1 + len(children)) > MAX_STEPS:
+                raise TooLong
+            inner = (bound, high) if node.sign == MAX else (-high, -bound)
+            return sum(longest(c, inner)[0] for c in children), [(c, inner) for c in children]
+
+        # For each bound that the mover may hold, the longest way through the children above it.
+        onward: dict[float, Plan] = {}
+        bounds = {low} | {gain for gain in map(node.gain, node.children) if low < gain < high}
+        for bound in sorted(bounds, reverse=True):
+            better = [child for child in node.children if node.gain(child) > bound]
+            plans = []
+            for child in better:
+                gain, parts = node.gain(child), [visit([child], bound)]
+                if gain < high:  # or else it is a cut
+                    passed = [c for c in better if c is not child and node.gain(c) <= gain]
+                    parts += [visit(passed, gain), onward[gain]]
+                plans.append(_joined(parts))
+            onward[bound] = max(plans, key=lambda plan: plan[0], default=(0, []))
+        return _joined([visit([c for c in node.children if node.gain(c) <= low], low), onward[low]])
+
+    def follow(node: Valued, window: Window) -> None:
+        visited = dict(longest(node, window)[1])
+        node.arrange([*visited, *(child for child in node.children if child not in visited)])
+        for child, inner in visited.items():
+            follow(child, inner)
+
+    follow(root, (-inf, inf))
+
+
+def _joined(plans: list[Plan]) -> Plan:
+    return sum(leaves for leaves, _ in plans), [visit for _, visits in plans for visit in visits]

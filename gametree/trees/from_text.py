@@ -1,12 +1,124 @@
-"""From tokens to lists and dicts that remember where in the text each item stood."""
+"""Reading a tree from pasted text: tokens, then brackets or an outline. Nothing is evaluated."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from itertools import islice, pairwise
+from math import inf, isinf, nan
 from typing import Any
 
-from gametree.trees.draft import MAX_DEPTH, MAX_NODES, TOO_BIG, TOO_DEEP, Flaw, quote
-from gametree.trees.tokens import number, position, string, tokens
+from gametree.trees.draft import (
+    MAX_DEPTH,
+    MAX_NODES,
+    TOO_BIG,
+    TOO_DEEP,
+    Draft,
+    Flaw,
+    as_label,
+    as_value,
+    check_node,
+    player_called,
+    quote,
+)
+
+# ruff: noqa: RUF001  (look-alike quotes are what this file is about)
+
+
+BLANK = r"\s\u200b-\u200f\u202a-\u202e\u2060\ufeff\x1a"  # spaces, and marks that cannot be seen
+DASHES = "\u2212\u2010\u2011\u2012\u2013\u2014\u2015\ufe63\uff0d\xad"
+SIGN = rf"[-+{DASHES}]?"
+ENDS = rf"""{BLANK}\[\](){{}},;:=\#"“”"""  # what a number or a word stops at
+DECIMAL = rf"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:e{SIGN}[0-9]++)?"
+ENDLESS = r"(?:(?:math|np|numpy)\.)?(?:infinity|inf|nan)|∞|\\infty"
+# A semicolon starts a Lisp comment if it is doubled, opens the text or has prose after it.
+LISP_COMMENT = rf"\A;|(?<![0-9;]);(?=;|[ \t]*+(?!{ENDLESS})[^\W\d])"
+BAD_CELL = (
+    r"(?-i:\#(?:N/A|DIV/0!|(?:REF|VALUE|NUM|NULL)!|NAME\?))"  # a spreadsheet's, and no comment
+)
+EMPTY_ROW = r"(?m:^[,;]{2,}+$)"
+COMMENT = rf"(?:(?!{BAD_CELL})\#|//|```|{LISP_COMMENT})[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|{EMPTY_ROW}"
+SKIP = rf"(?:[{BLANK}]++|{COMMENT})*+"
+TOKEN = re.compile(
+    rf"""{SKIP}(?:
+      (?P<open>[\[({{]) | (?P<close>[\])}}]) | (?P<mark>[,;:=])
+    | (?P<number>{SIGN}(?:
+          {DECIMAL}(?:/[0-9]++)? | {ENDLESS}
+        | float\(["'“”‘’]{SIGN}(?:{ENDLESS})["'“”‘’]\)
+        | np\.(?:u?int|float)[0-9]++\({SIGN}(?:{DECIMAL}|{ENDLESS})\)
+      ))(?![^{ENDS}/])(?!/[^/*])
+    | (?P<string>
+          "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'
+        | [“”„«](?:[^“”»"\\\n]|\\.)*+[“”»"] | [‘’‚](?:[^‘’'\\\n]|\\.)*+[‘’']
+      )
+    | (?P<quote>["'“”„«‘’‚]) | (?P<word>{BAD_CELL}|[^{ENDS}]++) | (?P<end>\Z)
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# What may stand before the tree: `tree =`, `int[][] t =`, and the quote of a Lisp list.
+PREAMBLE = re.compile(
+    rf"{SKIP}(?:[^\W\d][\w.:|,\[\] \t\xa0]{{0,200}}+(?:=|<-){SKIP})?(?:['‘’`](?=\s*+\())?",
+    re.IGNORECASE,
+)
+MINUS = str.maketrans(DASHES, "-" * len(DASHES))
+ESCAPE = re.compile(r"""\\(u[0-9a-fA-F]{4}|[nt\\/"'“”])""")
+
+
+def tokens(text: str) -> Iterator[re.Match[str]]:
+    """The tokens after any preamble. `lastgroup` is a token's kind, and the last is an "end"."""
+    preamble = PREAMBLE.match(text)
+    return TOKEN.finditer(text, preamble.end() if preamble else 0)
+
+
+def number(token: str) -> float:
+    """The value of a number token."""
+    if len(token) > 400:
+        raise Flaw("has too many digits.")
+    if token.isdecimal():
+        if len(token) == 3 and token[0] == "0":
+            raise Flaw("may be the end of a number such as 1,000. Write that as 1000.")
+        return int(token)
+    token = token.translate(MINUS).lower()
+    if token[0] in "+-":
+        return number(token[1:]) * (-1 if token[0] == "-" else 1)
+    if "(" in token:
+        return number(token.partition("(")[2].strip("\"'“”‘’)"))
+    if "nan" in token:
+        return nan
+    if not token[-1].isdecimal() and token[-1] != ".":
+        return inf
+    above, _, below = token.partition("/")
+    if below and not float(below):
+        raise Flaw("divides by zero.")
+    if isinf(float(above)):
+        raise Flaw("is too large. For a sure win, use inf.")
+    return float(above) / float(below or 1)
+
+
+def typed_number(text: str) -> float | None:
+    """The number that a string holds and nothing else, if it does."""
+    token = TOKEN.fullmatch(text.strip())
+    return number(token["number"]) if token and token["number"] else None
+
+
+def string(token: str) -> str:
+    """The contents of a string token. An unknown escape, such as LaTeX's, stays as it is."""
+
+    def plain(escape: re.Match[str]) -> str:
+        code = escape[1]
+        return chr(int(code[1:], 16)) if code[1:] else {"n": "\n", "t": "\t"}.get(code, code)
+
+    if "\\" not in token:
+        return token[1:-1]
+    halves = ESCAPE.sub(plain, token[1:-1])  # JSON writes an emoji as two UTF-16 escapes
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def position(text: str, offset: int) -> str:
+    """`line 2, column 5`."""
+    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    return f"line {line}, column {column}"
+
 
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 NOTHING = {"None", "null", "nil", "NIL"}
@@ -183,3 +295,85 @@ class Parser:
                 raise self.error(f"The key {quote(key)}", start, "is there twice.")
             pairs[key], pairs.starts[key] = items[i + 1], items.starts[i + 1]
         return pairs
+
+
+# The private-use characters are the bullets of symbol fonts, as Word and PowerPoint paste them.
+MARGIN = re.compile(r"(?:[\s•◦▪▫‣●○■□·\uf000-\uf0ff│├└─]|[|`+]--|[-–*|](?=\s))*+")
+NODE = re.compile(
+    r"""(?:(?P<name>(?!inf(?:inity)?$)[^\W\d]\w*+'*+)\s*+
+           (?:\((?P<player>max|min|chance)\)\s*+)?[:=]?\s*+)?
+        (?P<value>[^\s\[\](){},;:=]++)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def is_outline(text: str) -> bool:
+    """Whether a lone word stands first, with a node indented below it."""
+    top = [(margin, NODE.fullmatch(rest)) for _, margin, rest in islice(_lines(text), 2)]
+    match top:
+        case [(outer, root), (inner, child)] if root and child:
+            return not root["value"] and "=" not in root[0] and len(inner) > len(outer)
+    return False
+
+
+def read_outline(text: str) -> Draft:
+    """The tree in which each line is a child of the nearest one above that is indented less."""
+    if sum(1 for _ in islice(_lines(text), MAX_NODES + 1)) > MAX_NODES:
+        raise ValueError(f"The tree {TOO_BIG}")
+    nodes: list[tuple[int, Draft]] = []
+    above: list[tuple[int, Draft]] = []  # the latest node and its ancestors, with their indents
+    dashed: dict[bool, int] = {}  # the first line below the root with a dash, and without
+    line = 0
+    try:
+        for line, margin, rest in _lines(text):
+            node, indent = _node(rest), len(margin)
+            if above:
+                _climb(above, indent)
+                above[-1][1].children.append(node)
+                dashed.setdefault(bool(re.search(r"(?<!-)[-–]\s*$", margin)), line)
+            above.append((indent, node))
+            nodes.append((line, node))
+        if len(dashed) == 2:
+            line = dashed[True]
+            raise Flaw("follows a dash, which may be a minus sign. Use it on every line, or none.")
+        for line, node in nodes:  # noqa: B007  (a flaw's message needs the line)
+            if not node.children and node.value is None:
+                raise Flaw("has no value, and nothing is indented below it.")
+            check_node(node)
+    except Flaw as flaw:
+        raise ValueError(f"The node at line {line} {flaw}") from None
+    return nodes[0][1]
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """The number, the margin and the rest of each line that holds more than a comment."""
+    for number, whole in enumerate(StringIO(text), 1):
+        line = whole.partition("#")[0].rstrip()
+        margin = found[0] if (found := MARGIN.match(line)) else ""
+        if (rest := line[len(margin) :]) and not rest.startswith("```"):
+            yield number, margin.expandtabs(), rest
+
+
+def _node(text: str) -> Draft:
+    parts = NODE.fullmatch(text)
+    value = typed_number(parts["value"]) if parts and parts["value"] else None
+    if parts is None or (parts["value"] and value is None):
+        raise Flaw(f"is {quote(text)}. Give a line one node, such as B, B (MIN), 3 or D = 3.")
+    node = Draft(None if value is None else as_value(value))
+    node.player = player_called(parts["player"] or parts["name"])
+    if parts["name"] and (parts["player"] or node.player is None):
+        node.name = str(as_label(parts["name"]))
+    return node
+
+
+def _climb(above: list[tuple[int, Draft]], indent: int) -> None:
+    """Leave in `above` the ancestors of a line with this indent."""
+    sibling = indent
+    while above and above[-1][0] >= indent:
+        sibling = above.pop()[0]
+    if not above:
+        raise Flaw("is not indented below the root. A tree has one root.")
+    if sibling != indent:
+        raise Flaw("lines up with no node above it. Indent it as far as its siblings.")
+    if len(above) > MAX_DEPTH:
+        raise Flaw(TOO_DEEP)

@@ -22,15 +22,14 @@ from gametree.trees.from_data import (
     Reader,
     at,
     check_size,
+    from_leaves,
     is_list,
     is_record,
+    is_table,
     quoted_value,
+    read_table,
 )
-from gametree.trees.from_text import locate, parse
-from gametree.trees.outline import is_outline, read_outline
-from gametree.trees.table import is_table, read_table
-from gametree.trees.tokens import position
-from gametree.trees.uniform import from_leaves
+from gametree.trees.from_text import is_outline, locate, parse, position, read_outline
 from gametree.trees.write import FORMAT, VERSION
 
 FILE_NAME = re.compile(r"[^\[({\n]{1,300}\.(?:txt|json|test|tree|csv|py)", re.IGNORECASE)

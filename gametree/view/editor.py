@@ -16,8 +16,7 @@ from gametree.trace.history import History
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trees import edit as changes
-from gametree.trees.build import has_chance
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, has_chance
 from gametree.view.glyph import Json, node_id, node_key
 from gametree.view.html import bundle
 from gametree.view.scene import Scene

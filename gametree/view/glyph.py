@@ -5,7 +5,7 @@ from typing import Any
 
 from gametree.text import clip, show_chance, show_number
 from gametree.trace.node import Node
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 
 Json = dict[str, Any]
 

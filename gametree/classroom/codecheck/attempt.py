@@ -10,8 +10,7 @@ from typing import Any
 from gametree.classroom.codecheck.trials import REACH, Trial
 from gametree.classroom.faulty import Fault, Run, simulate
 from gametree.search.convention import PRESETS
-from gametree.trees.build import TreeNode
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, TreeNode
 from gametree.usercode.observation import Observation, observe
 from gametree.usercode.signature import Function
 

@@ -10,8 +10,7 @@ from gametree.classroom.codecheck.rubric import Rubric
 from gametree.classroom.codecheck.trials import REACH
 from gametree.classroom.faulty import Fault
 from gametree.classroom.mistakes import MISTAKES
-from gametree.trees.build import TreeNode
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, TreeNode
 from gametree.usercode.answer import is_number
 from gametree.usercode.signature import Function
 

@@ -16,7 +16,7 @@ from gametree.classroom.codecheck.rubric import Flaw, Rubric
 from gametree.games.game import Player
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 from gametree.usercode.recording import Watch
 from gametree.usercode.signature import Function
 

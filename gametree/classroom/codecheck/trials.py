@@ -11,9 +11,8 @@ from random import Random
 
 from gametree.classroom.faulty import Fault, Run
 from gametree.games.game import MAX, Player
-from gametree.trees.build import TreeNode
 from gametree.trees.draft import Draft
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, TreeNode
 
 COUNT = 120
 REACH = 9  # no value is further from 0, so any large number will do for infinity

@@ -10,10 +10,9 @@ from typing import Any
 
 from gametree.text import plain, show_number
 from gametree.trace.bounds import Bounds
-from gametree.trees.build import TreeNode
 from gametree.trees.draft import Flaw, quote
-from gametree.trees.tokens import typed_number
-from gametree.trees.tree import Tree
+from gametree.trees.from_text import typed_number
+from gametree.trees.tree import Tree, TreeNode
 
 VERSION = 1
 FIELDS = ("value", "move", "pruned", "values", "windows")

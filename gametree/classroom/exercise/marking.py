@@ -14,7 +14,7 @@ from gametree.search.convention import Convention
 from gametree.trace.bounds import Bounds
 from gametree.trace.trace import Trace
 from gametree.trace.visit import Visit
-from gametree.trees.build import TreeNode
+from gametree.trees.tree import TreeNode
 
 WEIGHTS = {"value": 1, "move": 1, "pruned": 2, "values": 2, "windows": 2}
 

@@ -16,8 +16,7 @@ from gametree.classroom.faulty import Fault, simulate
 from gametree.games.game import MAX, MIN
 from gametree.options import whole_number
 from gametree.search.convention import Convention
-from gametree.trees.build import TreeNode
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, TreeNode
 
 MOST_LEAVES = 256
 LARGEST = 10**6

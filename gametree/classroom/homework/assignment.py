@@ -15,8 +15,7 @@ from gametree.classroom.exercise.answer import as_data
 from gametree.classroom.exercise.exercise import Exercise
 from gametree.classroom.homework.roster import Roster, same_id, without_zeros
 from gametree.files import read_text, write_atomically
-from gametree.trees.build import TreeNode
-from gametree.trees.tree import Tree
+from gametree.trees.tree import Tree, TreeNode
 
 RECORD, VERSION = "assignment.json", 1
 DRAWS = 200  # for a tree that nobody else has
