@@ -7,7 +7,7 @@ import sys
 from itertools import islice
 
 import gametree as gt
-from gametree.search.sampling import random_positions
+from gametree.search.probcut_fit import random_positions
 
 GAME, DEPTH, POSITIONS = gt.Othello(), 6, 100
 SEED = 3  # the shipped fit was learned with seed 0, and the default threshold chosen with 1 and 2

@@ -20,6 +20,7 @@ from gametree.games.tictactoe import TicTacToe
 from gametree.matches.play import play
 from gametree.matches.tournament import tournament
 from gametree.search.alphabeta import alphabeta
+from gametree.search.base import Result
 from gametree.search.convention import Convention
 from gametree.search.deepening import iterative_deepening
 from gametree.search.expectiminimax import expectiminimax
@@ -30,7 +31,6 @@ from gametree.search.negamax import negamax
 from gametree.search.negascout import negascout
 from gametree.search.probcut import probcut
 from gametree.search.probcut_fit import ProbCutFit
-from gametree.search.result import Result
 from gametree.search.table import Table
 from gametree.solver import solve
 from gametree.trace.record import record

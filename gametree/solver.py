@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, Any
 from gametree import engine
 from gametree.games.game import CHANCE, AnyGame
 from gametree.options import whole_number
-from gametree.search.base import root_state
-from gametree.search.fallback import allowing_chance
-from gametree.search.hook import recorder
+from gametree.search.base import Result, recorder, root_state
+from gametree.search.expectiminimax import allowing_chance
 from gametree.search.negac_star import negac_star
-from gametree.search.result import Result
 from gametree.search.table import Table
 from gametree.timeouts import supervised
 

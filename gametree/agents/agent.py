@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.base import no_move_error
-from gametree.search.result import Result
+from gametree.search.base import Result, no_move_error
 
 Agent = Callable[[AnyGame, Any], Any]
 """A function of `(game, state)` that returns a move."""

@@ -9,10 +9,9 @@ from gametree.games.game import AnyGame, override
 from gametree.options import check_limits
 from gametree.othello.book import Advice, Book
 from gametree.search.alphabeta import alphabeta
-from gametree.search.base import Evaluate, plies, root_state
+from gametree.search.base import Evaluate, Result, plies, root_state
 from gametree.search.deepening import Pass, passes
-from gametree.search.fallback import allowing_chance
-from gametree.search.result import Result
+from gametree.search.expectiminimax import allowing_chance
 from gametree.timeouts import supervised
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gametree.search.hook import PROBE
+from gametree.search.base import PROBE
 from gametree.trace.lazy import LazyList
 from gametree.trace.rows import Column
 from gametree.trace.trace import Trace

@@ -8,11 +8,10 @@ from gametree.agents.agent import choices
 from gametree.games.game import MAX, AnyGame
 from gametree.othello.player import Report
 from gametree.search.alphabeta import alphabeta
-from gametree.search.base import Evaluate
+from gametree.search.base import Evaluate, Result
 from gametree.search.deepening import Pass, passes
 from gametree.search.deepening import Search as SearchFunction
-from gametree.search.fallback import allowing_chance
-from gametree.search.result import Result
+from gametree.search.expectiminimax import allowing_chance
 from gametree.text import show_count, show_number
 
 SECONDS = 1.5

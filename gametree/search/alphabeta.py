@@ -4,13 +4,10 @@ from math import inf
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.assist import with_order_and_table
-from gametree.search.base import Evaluate, estimate, no_move_error, start
+from gametree.search.base import Evaluate, Result, estimate, no_move_error, recorded, start
 from gametree.search.convention import Convention, as_convention
-from gametree.search.hook import recorded
 from gametree.search.ordering import Order
-from gametree.search.result import Result
-from gametree.search.table import Table
+from gametree.search.table import Table, with_order_and_table
 
 
 def alphabeta(

@@ -1,6 +1,6 @@
 """Iterative deepening: search one ply deep, then two, then three, for as long as there is time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
@@ -12,14 +12,18 @@ from typing import Any
 from gametree.games.game import AnyGame, override
 from gametree.options import check_limits
 from gametree.search.alphabeta import alphabeta
-from gametree.search.base import Evaluate, estimate_or_zero, plies, root_state
-from gametree.search.hook import recorder
+from gametree.search.base import (
+    Evaluate,
+    Result,
+    Search,
+    estimate_or_zero,
+    plies,
+    recorder,
+    root_state,
+)
 from gametree.search.ordering import Moves, Ordering, as_ordering, first
-from gametree.search.result import Result
 from gametree.search.table import unhashable_error
 from gametree.timeouts import supervised
-
-Search = Callable[..., Result]
 
 
 def iterative_deepening(

@@ -1,14 +1,23 @@
 """Expectiminimax: minimax with dice. A chance node is worth the average of its outcomes."""
 
+from collections.abc import Callable
+from functools import partial
 from math import fsum, isclose
-from typing import Any
+from typing import Any, TypeVar
 
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
-from gametree.search.assist import with_exact_table
-from gametree.search.base import Evaluate, estimate, no_move_error, start
-from gametree.search.hook import recorded
-from gametree.search.result import Result
-from gametree.search.table import Table
+from gametree.search.base import (
+    Evaluate,
+    MetChance,
+    Result,
+    estimate,
+    no_move_error,
+    recorded,
+    recorder,
+    start,
+)
+from gametree.search.deepening import Search
+from gametree.search.table import Table, with_exact_table
 
 
 def expectiminimax(
@@ -60,3 +69,21 @@ def average(outcomes: list[tuple[float, float]], state: Any) -> float:
         return fsum(value * p for value, p in outcomes if p)
     except ValueError:
         raise ValueError(f"{state!r} can lead to both +∞ and −∞, which have no average.") from None
+
+
+Answer = TypeVar("Answer")
+
+
+def allowing_chance(job: Callable[[Search], Answer], search: Search) -> Answer:
+    """Do a job with a search that prunes. If that meets chance, start again with expectiminimax.
+
+    Only play can show that CHANCE moves. In a game of dice it does so within a few nodes.
+    """
+    listener = recorder()
+    mark = listener and listener.here()
+    try:
+        return job(search)
+    except MetChance:
+        if listener:
+            listener.rewind(mark)
+    return job(partial(expectiminimax, table=True))

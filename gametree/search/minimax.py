@@ -3,9 +3,7 @@
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.base import Evaluate, estimate, no_move_error, start
-from gametree.search.hook import recorded
-from gametree.search.result import Result
+from gametree.search.base import Evaluate, Result, estimate, no_move_error, recorded, start
 
 
 def minimax(

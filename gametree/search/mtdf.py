@@ -4,10 +4,9 @@ from numbers import Real
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate, python_number
+from gametree.search.base import Evaluate, Result, python_number
 from gametree.search.nullwindow import Bracket, above
 from gametree.search.ordering import Order
-from gametree.search.result import Result
 from gametree.search.table import Table
 from gametree.timeouts import supervised
 

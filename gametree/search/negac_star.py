@@ -4,10 +4,9 @@ from math import inf
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate
+from gametree.search.base import Evaluate, Result
 from gametree.search.nullwindow import Bracket, above
 from gametree.search.ordering import Order
-from gametree.search.result import Result
 from gametree.search.table import Table
 from gametree.timeouts import supervised
 

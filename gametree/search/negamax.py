@@ -3,15 +3,21 @@
 from math import inf
 from typing import Any
 
-from gametree.games.game import CHANCE, AnyGame
-from gametree.search.assist import with_order_and_table
-from gametree.search.base import Evaluate, no_move_error, start
+from gametree.games.game import CHANCE, MIN, AnyGame
+from gametree.search.base import (
+    Decorator,
+    Evaluate,
+    Recursion,
+    Result,
+    estimate,
+    no_move_error,
+    python_number,
+    recorded,
+    start,
+)
 from gametree.search.convention import Convention, as_convention
-from gametree.search.hook import Recursion, recorded
 from gametree.search.ordering import Order
-from gametree.search.result import Result
-from gametree.search.sides import flipped, leaf_value, movers_side, side
-from gametree.search.table import Table
+from gametree.search.table import Table, with_order_and_table
 
 
 def negamax(
@@ -66,3 +72,37 @@ def child_value(
     if side(game, child) == mover:
         return search(child, move, depth - 1, alpha, beta).value
     return -search(child, move, depth - 1, -beta, -alpha).value
+
+
+def flipped(game: AnyGame, search: Recursion) -> Recursion:
+    """The same search from the other side: where MIN moves, the window and value change sign."""
+
+    def flip(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+        if game.to_move(state) != MIN:
+            return search(state, move, depth, alpha, beta)
+        value, best = search(state, move, depth, -beta, -alpha)
+        return Result(-value, best)
+
+    return flip
+
+
+def movers_side(game: AnyGame, outer: Decorator, inner: Decorator) -> Decorator:
+    """Apply decorators that think from MAX's side to a function that thinks from the mover's."""
+
+    def decorate(search: Recursion) -> Recursion:
+        plain = flipped(game, search)
+        decorated = outer(inner(plain))
+        return search if decorated is plain else flipped(game, decorated)
+
+    return decorate
+
+
+def side(game: AnyGame, state: Any) -> int:
+    """1 where values are seen as MAX sees them, and -1 where MIN moves."""
+    return -1 if game.to_move(state) == MIN else 1
+
+
+def leaf_value(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
+    """What a finished game, or one at the depth limit, is worth to its mover."""
+    value = game.utility(state) if game.is_terminal(state) else estimate(game, state, evaluate)
+    return side(game, state) * python_number(value)

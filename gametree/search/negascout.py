@@ -4,16 +4,12 @@ from math import inf
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.assist import with_order_and_table
-from gametree.search.base import Evaluate, no_move_error, start
+from gametree.search.base import Evaluate, Result, no_move_error, recorded, start
 from gametree.search.convention import Convention
-from gametree.search.hook import recorded
-from gametree.search.negamax import child_value
+from gametree.search.negamax import child_value, flipped, leaf_value, movers_side
 from gametree.search.nullwindow import above
 from gametree.search.ordering import Order
-from gametree.search.result import Result
-from gametree.search.sides import flipped, leaf_value, movers_side
-from gametree.search.table import Table
+from gametree.search.table import Table, with_order_and_table
 
 
 def negascout(

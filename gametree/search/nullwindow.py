@@ -6,10 +6,8 @@ from typing import Any
 
 from gametree.games.game import MAX, AnyGame
 from gametree.search.alphabeta import alphabeta
-from gametree.search.base import Evaluate, root_state
-from gametree.search.hook import recorder
+from gametree.search.base import Evaluate, Result, recorder, root_state
 from gametree.search.ordering import Order, as_ordering
-from gametree.search.result import Result
 from gametree.search.table import Table, as_table
 
 MOST_EXACT = 2**53  # past this, floats are further apart than whole numbers

@@ -9,7 +9,7 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Literal
 
-from gametree.search.hook import PROBE
+from gametree.search.base import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.steps import Kind

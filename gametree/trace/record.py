@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.search.base import root_state
+from gametree.search.base import Recursion, Result, listener, root_state
 from gametree.search.catalogue import is_our_search
 from gametree.search.convention import Convention
-from gametree.search.hook import Recursion, listener
-from gametree.search.result import Result
 from gametree.search.table import Entry
 from gametree.text import plain
 from gametree.trace.narration import narrator_for

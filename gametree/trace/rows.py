@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gametree.search.hook import PROBE
+from gametree.search.base import PROBE
 from gametree.search.table import Entry
 
 Column = NDArray[Any]

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gametree.games.game import CHANCE, MAX, MIN
+from gametree.search.base import PROBE
 from gametree.search.convention import Convention
-from gametree.search.hook import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.lazy import LazyList
 from gametree.trace.rows import Column, Rows

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate
-from gametree.search.result import Result
+from gametree.search.base import Evaluate, Result
 from gametree.text import show_count, show_number
 from gametree.trace.bounds import prove_bounds
 from gametree.trace.cutoff import Cutoff

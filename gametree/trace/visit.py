@@ -8,7 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from gametree.games.game import CHANCE, MAX, Player
-from gametree.search.hook import PROBE
+from gametree.search.base import PROBE
 from gametree.text import plain, show_number
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from gametree.games.game import AnyGame
-from gametree.search.base import plies, root_state
-from gametree.search.hook import listener
+from gametree.search.base import listener, plies, root_state
 from gametree.trace.failure import Failure
 from gametree.usercode.run import Run
 from gametree.usercode.signature import Function

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from gametree.games.game import MAX
-from gametree.search.result import Result
+from gametree.search.base import Result
 from gametree.trace.bounds import as_seen
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.history import History, Look

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from gametree.games.game import Player
-from gametree.search.result import Result
+from gametree.search.base import Result
 from gametree.text import clip, show_number
 from gametree.trace.bounds import Bounds
 from gametree.usercode.answer import is_number

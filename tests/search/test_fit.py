@@ -9,7 +9,7 @@ from statistics import linear_regression
 import pytest
 
 import gametree as gt
-from gametree.search.sampling import random_positions
+from gametree.search.probcut_fit import random_positions
 
 KEPT = Path(__file__).with_name("fit-v1.json")
 

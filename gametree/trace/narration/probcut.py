@@ -3,7 +3,7 @@
 from math import inf
 
 from gametree.games.game import MAX, Player
-from gametree.search.hook import PROBE
+from gametree.search.base import PROBE
 from gametree.text import show_count
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, chosen_move
