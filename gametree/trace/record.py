@@ -16,7 +16,7 @@ from gametree.text import plain
 from gametree.trace.narration import narrator_for
 from gametree.trace.rows import ROW, Mark, Notes, Rows
 from gametree.trace.trace import Trace
-from gametree.usercode.recording import Watch
+from gametree.usercode.trace import Watch
 
 MAX_VISITS = 2_000_000
 

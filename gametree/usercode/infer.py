@@ -1,16 +1,173 @@
-"""From the moments of a run to what they mean in the tree: leaves, cuts, bounds and windows."""
+"""Working out what a student's search did in the tree: its leaves, cuts, bounds and windows."""
 
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from math import inf
+from typing import Any
 
-from gametree.games.game import MIN, Player
-from gametree.trace.bounds import as_seen
-from gametree.usercode.account import NodeLog
-from gametree.usercode.answer import is_number
-from gametree.usercode.moment import LineEvent
-from gametree.usercode.places import Places
-from gametree.usercode.run import Run
-from gametree.usercode.spy import READS, SeenNode
-from gametree.usercode.variables import as_float
+from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
+from gametree.trace.bounds import Bounds, as_seen
+from gametree.usercode.run import Run, is_number
+from gametree.usercode.source import Source, as_float
+from gametree.usercode.spy import READS, Question, SeenNode
+from gametree.usercode.tracer import Call, LineEvent
+
+
+class Places:
+    """A line runs at its function's node, unless it brings news of another one.
+
+    `moments` each have their `spot`, and a line that brings news of several nodes is split.
+    """
+
+    def __init__(self, moments: list[LineEvent], root: SeenNode) -> None:
+        self.of: dict[Call, SeenNode] = {}
+        self._searchers: set[Source | None] = set()
+        for moment in moments:
+            if moment.call not in self.of:
+                self._settle(moment.call, root)
+            for question in moment.questions:
+                self._note_descent(moment.call, question.spot)
+        # A search with a stack of its own is wherever its last question was.
+        self.recursive = any(spot.path for spot in self.of.values()) or all(
+            len(question.spot.path) < 2 for moment in moments for question in moment.questions
+        )
+        self._seen: set[SeenNode] = {root}
+        self._read: set[SeenNode] = set()
+        self.moments = list(self._placed(moments, root))
+
+    def searches(self, call: Call) -> bool:
+        """Whether the function ever goes down the tree, which a mere helper does not."""
+        return call.caller is None or call.source in self._searchers
+
+    def _settle(self, call: Call, root: SeenNode) -> None:
+        above = self.of[call.caller] if call.caller else root
+        self.of[call] = call.spot if call.spot and call.spot not in above.upwards() else above
+        self._note_descent(call.caller, self.of[call])
+
+    def _note_descent(self, call: Call | None, spot: SeenNode) -> None:
+        start = call and self.of[call]
+        while call and self.of[call] is start and start is not spot:
+            self._searchers.add(call.source)
+            call = call.caller
+
+    def _placed(self, moments: list[LineEvent], here: SeenNode) -> Iterator[LineEvent]:
+        for moment in moments:
+            own = self.of[moment.call]
+            if self.recursive or moment is moments[-1]:
+                here = own
+            elif moment.questions:
+                here = moment.questions[-1].spot
+            self._seen.add(own)
+            news = [question for question in moment.questions if self._is_news(question)]
+            parts = [
+                tuple(question for question in moment.questions if question.spot is spot)
+                for spot in dict.fromkeys(question.spot for question in news)
+                if spot is not here
+            ]
+            # The last piece of news shares its step with the end of the line.
+            ends_elsewhere = self.recursive and parts and moment.event == "line"
+            moment.spot = parts.pop()[0].spot if ends_elsewhere else here
+            for part in parts:
+                yield LineEvent(
+                    "ask", moment.call, moment.line, moment.variables,
+                    questions=part, spot=part[0].spot,
+                )  # fmt: skip
+            if parts:
+                told = {part[0].spot for part in parts}
+                moment.questions = tuple(q for q in moment.questions if q.spot not in told)
+            yield moment
+
+    def _is_news(self, question: Question) -> bool:
+        """Whether it is the first question about its node, or the first reading of its value."""
+        known = self._read if question.method in READS else self._seen
+        news = question.spot not in known
+        known.add(question.spot)
+        self._seen.add(question.spot)
+        return news
+
+
+UNKNOWN = (-inf, inf)
+
+
+@dataclass(eq=False, slots=True)
+class NodeLog:
+    """A student's search has one visit for each node, however often it comes back."""
+
+    spot: SeenNode
+    row: int
+    parent: NodeLog | None
+    player: Player
+    moves: list[Any]
+    children: list[NodeLog] = field(default_factory=list)  # those visited, in that order
+    returned: float | None = None  # by the last call, with the function's own sign
+    worth: float | None = None  # of a leaf, for MAX
+    first: int = -1  # steps
+    last: int = -1
+    closed: bool = False  # whether the last step is its own, and not just one below it
+    is_cut: bool = False
+    bounds: list[tuple[int, Bounds]] = field(default_factory=list)  # each from a step onwards
+    windows: list[tuple[int, Bounds]] = field(default_factory=list)  # likewise, from MAX's side
+
+    def upwards(self) -> Iterator[NodeLog]:
+        """Itself, and then its ancestors."""
+        account: NodeLog | None = self
+        while account:
+            yield account
+            account = account.parent
+
+    def bounds_at(self, step: float = inf) -> Bounds:
+        return _latest(self.bounds, step) or UNKNOWN
+
+    def window_at(self, step: float) -> Bounds | None:
+        return _latest(self.windows, step)
+
+    def backed_up(self, game: AnyGame) -> Bounds:
+        """What the children's bounds so far prove. A move not yet tried could be worth anything."""
+        known = [child.bounds_at() for child in self.children]
+        known += [UNKNOWN] * (len(known) < len(self.moves) or not known)
+        if self.player != CHANCE:
+            lows, highs = zip(*known, strict=True)
+            return (max(lows), max(highs)) if self.player == MAX else (min(lows), min(highs))
+        if any(low < high for low, high in known):
+            return UNKNOWN
+        mean = sum(
+            chance * child.bounds_at()[0]
+            for move, chance in game.chances(self.spot.state)
+            for child in self.children
+            if child.spot.path[-1] == move
+        )
+        return mean, mean
+
+    def proof(self) -> tuple[NodeLog, NodeLog] | None:
+        """Why the moves that were skipped here could not matter, if the leaves read showed it.
+
+        That takes two nodes on the way here, the lower one first: at one, MAX is sure of as much
+        as MIN can hold the other to. Whatever α and β the function held plays no part.
+        """
+        way = []
+        for account in self.upwards():
+            if account.player == CHANCE:
+                break
+            way.append(account)
+
+        def sure(account: NodeLog) -> float:
+            low, high = account.bounds_at(self.last)
+            return low if account.player == MAX else -high
+
+        for place, lower in enumerate(way):
+            rivals = [account for account in way[:place:-1] if account.player != lower.player]
+            upper = max(rivals, key=sure, default=None)
+            if upper and min(sure(lower), sure(upper)) > -inf and sure(lower) >= -sure(upper):
+                return lower, upper
+        return None
+
+
+def _latest(changes: list[tuple[int, Bounds]], step: float) -> Bounds | None:
+    place = bisect_right(changes, step, key=lambda change: change[0])
+    return changes[place - 1][1] if place else None
 
 
 class InferredSearch:

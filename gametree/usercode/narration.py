@@ -15,11 +15,10 @@ from gametree.trace.node import Node
 from gametree.trace.sentence import Sentence, say, worth
 from gametree.trace.steps import Kind, Step
 from gametree.trace.visit import Visit
-from gametree.usercode.account import UNKNOWN, NodeLog
-from gametree.usercode.moment import LineEvent
-from gametree.usercode.source import Listing
+from gametree.usercode.infer import UNKNOWN, NodeLog
+from gametree.usercode.source import Listing, show
 from gametree.usercode.spy import Question, SeenNode
-from gametree.usercode.variables import show
+from gametree.usercode.tracer import LineEvent
 
 if TYPE_CHECKING:
     from gametree.usercode.infer import InferredSearch

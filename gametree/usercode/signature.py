@@ -1,13 +1,18 @@
-"""Working out how to call a student's function, from the names of its parameters."""
+"""Reading a student's function without running it: how to call it, and which code is theirs."""
 
+import os
 import re
+import sysconfig
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
+from importlib.resources import files
 from inspect import Parameter, signature
 from math import inf
+from types import CodeType
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
+from gametree.search.catalogue import innermost
 
 Function = Callable[..., Any]
 
@@ -137,3 +142,25 @@ class Parameters:
         if limit and (limit.default is limit.empty or (depth and limit.default not in (None, inf))):
             return {limit.name: NO_LIMIT}
         return {}
+
+
+LIBRARIES = (f"{files('gametree')}{os.sep}", sysconfig.get_path("stdlib"), "<frozen")
+
+
+def home_of(function: Function) -> str | None:
+    """The file or cell in which a function was written."""
+    code = getattr(innermost(function), "__code__", None)
+    return code and code.co_filename
+
+
+def is_theirs(code: CodeType, home: str | None) -> bool:
+    """Special methods are left out: most are generated, and none is part of the search."""
+    special = code.co_name.startswith("__") and code.co_name.endswith("__")
+    if special and code.co_name != "__call__":
+        return False
+    return code.co_filename == home or not _is_library(code.co_filename)
+
+
+@lru_cache(maxsize=1024)
+def _is_library(file: str) -> bool:
+    return file.startswith(LIBRARIES) or "site-packages" in file or "dist-packages" in file

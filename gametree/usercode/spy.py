@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from types import FrameType
@@ -10,7 +12,28 @@ from typing import Any, NamedTuple, cast
 
 from gametree.games.game import AnyGame, OverriddenGame
 from gametree.timeouts import TimeLimit
-from gametree.usercode.twin import distinct_copy
+
+# Python shares small numbers, short strings and the empty tuple, but never those of a subclass.
+SUBCLASSES = {
+    kind: type(kind.__name__, (kind,), {"__slots__": ()})
+    for kind in (int, float, str, bytes, tuple, frozenset)
+}
+
+
+def distinct_copy(state: Any) -> Any:
+    """A new object that equals `state`; or `state` itself if there can be none, as for `None`."""
+    kind = type(state)
+    if kind is tuple and state:
+        return (*state,)
+    if kind in SUBCLASSES:
+        return SUBCLASSES[kind](state)
+    with suppress(Exception):
+        if isinstance(state, tuple) and not hasattr(state, "__dict__"):
+            return tuple.__new__(kind, state)  # whatever arguments its own constructor takes
+        if (other := copy(state)) == state:
+            return other
+    return state
+
 
 QUESTIONS = ("to_move", "actions", "result", "is_terminal", "utility", "evaluate", "chances")
 READS = ("utility", "evaluate")

@@ -2,28 +2,98 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from math import nan
+from math import inf, nan
+from traceback import walk_tb
 from typing import Any, Literal
 
 import numpy as np
 
-from gametree.games.game import MAX
-from gametree.search.base import Result
-from gametree.trace.bounds import as_seen
+from gametree.games.game import MAX, AnyGame
+from gametree.search.base import Result, plies
+from gametree.search.catalogue import SEARCH_MODULES
+from gametree.trace.bounds import Bounds, as_seen
 from gametree.trace.cutoff import Cutoff
 from gametree.trace.history import History, Look
 from gametree.trace.lazy import LazyList
 from gametree.trace.rows import FIELDS, Column, Rows
-from gametree.trace.steps import Steps
+from gametree.trace.steps import Kind, Step, Steps
 from gametree.trace.trace import Trace
 from gametree.trace.visit import Visit
-from gametree.usercode.account import UNKNOWN, NodeLog
-from gametree.usercode.infer import InferredSearch
+from gametree.usercode.infer import UNKNOWN, InferredSearch, NodeLog
 from gametree.usercode.narration import CodeNarrator
+from gametree.usercode.run import Run
+from gametree.usercode.signature import Function
 from gametree.usercode.source import Listing
-from gametree.usercode.steps import LineSteps
+from gametree.usercode.tracer import Tracer
+
+
+@dataclass(frozen=True, repr=False)
+class LineStep(Step):
+    _account: NodeLog
+
+    @property
+    def _window(self) -> Bounds:
+        """The node's own window, or else that of the call which is looking at it."""
+        windows = (account.window_at(self._index) for account in self._account.upwards())
+        return next(filter(None, windows), UNKNOWN)
+
+    @property
+    def _bounds(self) -> Bounds:
+        return self._account.bounds_at(self._index)
+
+    @property
+    def _line(self) -> tuple[Visit, Visit] | None:
+        """The line that the function chose, at the end, if its leaves prove that it is best."""
+        trace = self.node._trace
+        end = trace._line_end if self._index == len(trace.steps) - 1 else None
+        low, high = self.node.bounds
+        return (self.node, end) if end and low == high and end.bounds == (low, high) else None
+
+
+class LineSteps(Steps):
+    def __init__(self, trace: WatchedTrace) -> None:
+        self._trace = trace
+        self._timeline = timeline = trace._timeline
+        accounts = timeline.accounts.values()
+        self._first = np.array([account.first for account in accounts])
+        self._last = np.array([account.last for account in accounts])
+        self._rows = np.array([timeline.at(moment).row for moment in timeline.moments])
+        self._kinds = np.full(len(self._rows), Kind.LINE, np.uint8)
+        self._kinds[list(timeline.reads.values())] = Kind.LEAF
+        self._kinds[self._last[trace._cut_rows]] = Kind.CUT
+        if trace.error:
+            self._kinds[-1] = Kind.ERROR
+        LazyList.__init__(self, range(len(self._rows)), self._step)
+
+    def _step(self, index: int) -> Step:
+        timeline, visit = self._timeline, self._trace._visit
+        moment = timeline.moments[index]
+        account, child = timeline.at(moment), None
+        if moment.other and moment.event != "call":
+            back = timeline.accounts[timeline.places.of[moment.other]]
+            child = visit(back.row) if back.parent is account else None
+        return LineStep(index, Kind(self._kinds[index]), visit(account.row), child, account)
+
+    def _over(self, step: Step) -> int:
+        return self._next_no_deeper[step._index]
+
+    @cached_property
+    def _next_no_deeper(self) -> list[int]:
+        plies = self._plies().tolist()
+        following = [len(self) - 1] * len(self)
+        waiting: list[int] = []
+        for step, ply in enumerate(plies):
+            while waiting and plies[waiting[-1]] >= ply:
+                following[waiting.pop()] = step
+            waiting.append(step)
+        return following
+
+    def _plies(self) -> Column:
+        plies: Column = self._trace._rows.ply[self._rows]
+        return plies
 
 
 class WatchedTrace(Trace):
@@ -145,3 +215,58 @@ class WatchedHistory(History):
                 window = None if self.is_leaf else account.window_at(step)
                 status: Literal["open", "done"] = "done" if done else "open"
                 yield Look(step, status, account.bounds_at(step), window and as_seen(window, side))
+
+
+SECONDS = 30
+
+
+class Watch:
+    """Runs the function once. Which kind it is shows only when it runs."""
+
+    def __init__(
+        self,
+        function: Function,
+        game: AnyGame,
+        state: Any,
+        options: Mapping[str, Any],
+        max_visits: float,
+    ) -> None:
+        options = dict(options)
+        depth = plies(options.pop("depth")) if "depth" in options else None
+        self.run = Run(function, game, state, depth, options, max_calls=inf, seconds=SECONDS)
+        self.tracer = Tracer(self.run, max_visits)
+        self.handed_over = False
+
+    def hands_over(self) -> bool:
+        """A search of ours is starting: leave the run to the hook, unless one is under way."""
+        spy = self.run.spy
+        if not (self.handed_over or spy.root.children or spy.answering):
+            self.handed_over, self.run.time_limit.enforced = True, False
+            spy.retire()
+            self.tracer.stop()
+        return self.handed_over
+
+    def go(self) -> Any:
+        """What the function returned. If it only called our search, errors are raised as usual."""
+        self.tracer.go()
+        failure = self.run.failure
+        if failure and (self.handed_over or self._was_refused(failure.exception)):
+            raise failure.exception
+        return self.run.returned
+
+    def _was_refused(self, error: BaseException) -> bool:
+        """Whether a search of ours objected to its options before it began."""
+        return not self.run.spy.calls and any(
+            frame.f_globals.get("__name__") in SEARCH_MODULES and frame.f_code.co_name[0] != "_"
+            for frame, _ in walk_tb(error.__traceback__)
+        )
+
+    def trace(self) -> WatchedTrace:
+        run = self.run
+        if not run.spy.calls and not run.failure:
+            raise ValueError(
+                f"There is nothing to record: {run.parameters.name} asked the game nothing. It "
+                "must use the game that it is passed, and not one from a global variable."
+            )
+        listing = Listing(self.tracer.sources.values())
+        return WatchedTrace(InferredSearch(run, self.tracer.moments), listing)

@@ -4,18 +4,52 @@ from __future__ import annotations
 
 import sys
 from contextlib import suppress
+from dataclasses import dataclass, field
 from dis import opname
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, Literal
 
-from gametree.usercode.answer import read_answer
-from gametree.usercode.authorship import is_theirs
-from gametree.usercode.moment import Call, EventKind, LineEvent
-from gametree.usercode.run import Run
-from gametree.usercode.source import Source
+from gametree.trace.bounds import Bounds
+from gametree.usercode.run import Answer, Run, read_answer
+from gametree.usercode.signature import is_theirs
+from gametree.usercode.source import Source, is_constant, show, variables_of, window_of
 from gametree.usercode.spy import Question, SeenNode, arguments_of
-from gametree.usercode.variables import is_constant, show, variables_of, window_of
+
+EventKind = Literal[
+    "enter",  # a function starts
+    "line",  # a line has run
+    "call",  # a line is about to call another function
+    "return",  # a line has run, and its function returns
+    "ask",  # part of a line: it asks the game about another node than its function's
+    "leave",  # not a line: the search is done with a node, though no call returns from it
+    "fail",
+]
+
+
+@dataclass(eq=False, slots=True)
+class Call:
+    name: str
+    source: Source | None
+    caller: Call | None
+    spot: SeenNode | None  # the node among its arguments
+    returned: str | None = None  # as text
+    answer: Answer = field(default_factory=Answer)
+
+
+@dataclass(eq=False, slots=True)
+class LineEvent:
+    event: EventKind
+    call: Call
+    line: int
+    variables: dict[str, str]  # as they are afterwards
+    changed: tuple[str, ...] = ()
+    window: Bounds | None = None  # as the function holds it
+    questions: tuple[Question, ...] = ()
+    other: Call | None = None  # the call that is about to be made, or that has just returned
+    held: bool | None = None  # whether the line's test was true
+    spot: SeenNode | None = None  # where it happens, which is settled after the run
+
 
 MOST_LINES = 500_000
 IDLE_LINES = 30_000  # with no new node, on top of as many as it took to get that far

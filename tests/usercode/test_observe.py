@@ -9,7 +9,7 @@ import pytest
 from student_code import CASES, SHAPES, WITH_MOVE, Agent, flag, reference
 
 import gametree as gt
-from gametree.usercode.observation import observe
+from gametree.usercode.run import observe
 from gametree.usercode.signature import CannotCall, takes_depth
 
 TREE = CASES["textbook"][0]

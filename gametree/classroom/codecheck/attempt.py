@@ -11,7 +11,7 @@ from gametree.classroom.codecheck.trials import REACH, Trial
 from gametree.classroom.faulty import Fault, Run, simulate
 from gametree.search.convention import PRESETS
 from gametree.trees.tree import Tree, TreeNode
-from gametree.usercode.observation import Observation, observe
+from gametree.usercode.run import Observation, observe
 from gametree.usercode.signature import Function
 
 SECONDS = 2  # for one call; a right one takes about a millisecond

@@ -11,7 +11,7 @@ from gametree.classroom.codecheck.trials import REACH
 from gametree.classroom.faulty import Fault
 from gametree.classroom.mistakes import MISTAKES
 from gametree.trees.tree import Tree, TreeNode
-from gametree.usercode.answer import is_number
+from gametree.usercode.run import is_number
 from gametree.usercode.signature import Function
 
 NUMBERED = (3 * REACH, 3 * REACH + 1, 3 * REACH + 2)  # moves that no value, or infinity, equals

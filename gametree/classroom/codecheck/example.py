@@ -17,8 +17,8 @@ from gametree.games.game import Player
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trees.tree import TreeNode
-from gametree.usercode.recording import Watch
 from gametree.usercode.signature import Function
+from gametree.usercode.trace import Watch
 
 GLIMPSE = 0.1  # seconds
 
