@@ -62,7 +62,7 @@ class Example:
 
     def picture(self) -> str:
         """The right search as SVG, or nothing where there is no Graphviz."""
-        from gametree.view.figure.render import NoGraphviz
+        from gametree.view.figure.canvas import NoGraphviz
 
         try:
             return str(self.right.to_graphviz().pipe(format="svg", encoding="utf-8", quiet=True))

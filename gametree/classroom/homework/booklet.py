@@ -8,10 +8,18 @@ from typing import Any
 
 from pypdf import PageObject, PdfReader, PdfWriter
 
-from gametree.view.figure.canvas import BOLD, FONT, Canvas, text_width, wrap
+from gametree.view.figure.canvas import (
+    BOLD,
+    FONT,
+    Canvas,
+    Figure,
+    NoGraphviz,
+    draw_bundled,
+    text_width,
+    wrap,
+)
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.layout import FAINT, GREY, INK
-from gametree.view.figure.render import Figure, NoGraphviz, draw_bundled
 from gametree.view.figure.spec import FigureSpec
 
 PAPERS = {"a4": 842 + 595j, "letter": 792 + 612j}  # on their sides, in points

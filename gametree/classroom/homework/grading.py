@@ -19,8 +19,8 @@ from gametree.classroom.homework.submission import Answer, claimed_student, is_b
 from gametree.text import show_bounds, show_window
 from gametree.trees.draft import quote
 from gametree.view.figure.build import trace_spec
+from gametree.view.figure.canvas import NoGraphviz
 from gametree.view.figure.diagram import Diagram
-from gametree.view.figure.render import NoGraphviz
 from gametree.view.figure.spec import FigureNode
 
 KINDS = ("broken", "unknown", "duplicate", "blank", "missing")  # in the order of the report

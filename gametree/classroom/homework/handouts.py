@@ -11,7 +11,7 @@ from gametree.classroom.homework.sheet import sheet_page
 from gametree.files import csv_text
 from gametree.text import show_number
 from gametree.view.figure.build import trace_spec
-from gametree.view.figure.render import NoGraphviz
+from gametree.view.figure.canvas import NoGraphviz
 
 PRINT, SOLUTIONS = "handouts/print.pdf", "keys/solutions.pdf"
 PRINTED_LEAVES = 64  # more are too small to read on a page

@@ -15,8 +15,8 @@ from gametree.trace.history import History, Look
 from gametree.trace.node import Node
 from gametree.trace.steps import Step
 from gametree.trees.tree import Tree, TreeNode
+from gametree.view.figure.canvas import Figure, NoGraphviz
 from gametree.view.figure.diagram import Diagram
-from gametree.view.figure.render import Figure, NoGraphviz
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 
 if TYPE_CHECKING:

@@ -10,6 +10,7 @@ from gametree.view.figure.canvas import (
     ITALIC,
     MONO,
     Canvas,
+    Figure,
     Point,
     grid_label,
     literal,
@@ -31,7 +32,6 @@ from gametree.view.figure.layout import (
     Place,
     bars,
 )
-from gametree.view.figure.render import Figure
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 
 SHAPES = {MAX: "triangle", MIN: "invtriangle", CHANCE: "circle"}

@@ -14,7 +14,7 @@ import gametree as gt
 from gametree.classroom.homework import handouts
 from gametree.classroom.homework.booklet import legible
 from gametree.cli import main
-from gametree.view.figure.render import NoGraphviz
+from gametree.view.figure.canvas import NoGraphviz
 
 HERE = Path(__file__).parent
 PLAIN = "id,name\n001,Ann\n002,Bob\n003,Cy\n"
