@@ -5,8 +5,8 @@ from pathlib import Path
 
 from gametree.classroom.homework.assignment import DEFAULTS, RECORD, Assignment
 from gametree.classroom.homework.booklet import PAPERS
+from gametree.classroom.homework.gradebook import shown
 from gametree.classroom.homework.handouts import PRINT, SOLUTIONS, write_files, write_pdfs
-from gametree.classroom.homework.marks import shown
 from gametree.classroom.homework.outbox import Outbox
 from gametree.classroom.homework.roster import read_roster
 from gametree.search.convention import NAMES, as_convention, name_of

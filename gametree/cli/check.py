@@ -9,13 +9,11 @@ from pathlib import Path
 
 from loky import cpu_count
 
-from gametree.classroom.codecheck.batch import Task, check_all, gather
-from gametree.classroom.codecheck.owners import by_roster
+from gametree.classroom.codecheck.batch import Task, by_roster, check_all, gather
 from gametree.classroom.codecheck.rubric import Rubric
 from gametree.classroom.codecheck.worker import LIMITS_MEMORY
-from gametree.classroom.homework.gradebook import write_gradebook
+from gametree.classroom.homework.gradebook import Problem, shown, write_gradebook
 from gametree.classroom.homework.inbox import Upload, uploads
-from gametree.classroom.homework.marks import Problem, shown
 from gametree.classroom.homework.outbox import Outbox
 from gametree.classroom.homework.roster import read_roster
 from gametree.search.convention import NAMES

@@ -9,15 +9,11 @@ from pathlib import Path
 from time import monotonic
 from types import EllipsisType, NoneType
 
-from gametree.classroom.codecheck.attempt import Attempt, watch
-from gametree.classroom.codecheck.clues import CLAMPED, clue
-from gametree.classroom.codecheck.diagnose import name_mistake
-from gametree.classroom.codecheck.example import Example
-from gametree.classroom.codecheck.report import Diagnosis
-from gametree.classroom.codecheck.rubric import TIE_RULES, Flaw, Rubric
+from gametree.classroom.codecheck.diagnose import CLAMPED, clue, name_mistake
+from gametree.classroom.codecheck.report import Diagnosis, Example
+from gametree.classroom.codecheck.rubric import TIE_RULES, Attempt, Flaw, Rubric, watch
 from gametree.classroom.codecheck.trials import Trial, shrink, trials, weight
-from gametree.classroom.faulty import Fault
-from gametree.classroom.mistakes import MISTAKES
+from gametree.classroom.mistakes import MISTAKES, Fault
 from gametree.search.convention import Convention
 from gametree.trees.tree import Tree
 from gametree.usercode.signature import CannotCall, Function, name_of, takes_depth

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import count
 from random import Random
 
-from gametree.classroom.faulty import Fault, Run
+from gametree.classroom.mistakes import Fault, Run
 from gametree.games.game import MAX, Player
 from gametree.trees.draft import Draft
 from gametree.trees.tree import Tree, TreeNode

@@ -3,17 +3,129 @@
 It reads `job.json` in that folder, and writes `mark.json` beside it.
 """
 
+import __future__
+
+import ast
 import faulthandler
 import json
+import linecache
 import os
+import re
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from textwrap import shorten
+from types import ModuleType
 from typing import Any
 
 from gametree.classroom.codecheck.checker import check_search
-from gametree.classroom.codecheck.program import Unusable, load
 from gametree.files import write_atomically
+
+MODULE = "submission"  # not "__main__", so that a script's main part stays out of the way
+AROUND_PYTHON = re.compile(r"\A(\s*)%%(time|capture|prun|writefile|file)\b.*")
+MOST_NOTES = 3
+
+
+class Unusable(ValueError):
+    """There is nothing to check. `status` is a word for the grades file."""
+
+    def __init__(self, status: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def load(name: str, text: str, wanted: str) -> tuple[Callable[..., Any], list[str]]:
+    """The function called `wanted`, and notes on the statements that failed and were passed over.
+
+    `Class.method` is that method of an instance made with no arguments.
+    """
+    module = sys.modules[MODULE] = ModuleType(MODULE)
+    scope = vars(module)
+    scope.update(__file__=name, display=_ignore, get_ipython=NoShell)
+    is_notebook, notes, flags = name.lower().endswith(".ipynb"), [], 0
+    for place, source in _cells(text) if is_notebook else [(name, text)]:
+        try:
+            statements = _parse(source, place)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            notes.append(_trouble(place, getattr(error, "lineno", None), error))
+            if not is_notebook:
+                raise Unusable("broken", f"Python cannot read the file. {notes[0]}") from None
+            continue
+        linecache.cache[place] = len(source), None, source.splitlines(True), place
+        for statement in statements:
+            try:
+                code = compile(ast.Module([statement], []), place, "exec", flags)
+                flags |= code.co_flags & __future__.annotations.compiler_flag
+                exec(code, scope)
+            except BaseException as error:  # exit() too: the function may well be there
+                notes.append(_trouble(place, statement.lineno, error))
+    notes = [f"Passed over: {note}" for note in notes[:MOST_NOTES]]
+    return _find(module, wanted, notes), notes
+
+
+def defines(text: str, wanted: str) -> bool:
+    """Whether a script or a notebook seems to define a name, judged without running it."""
+    name = re.escape(wanted.partition(".")[0])
+    return bool(re.search(rf'(?:def|class)\s+{name}\b|(?:^|"|\\n){name}\s*=', text, re.MULTILINE))
+
+
+class NoShell:
+    """Stands in for IPython, so that magics and shell commands do nothing."""
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return _ignore
+
+
+def _ignore(*_: object, **__: object) -> None:
+    pass
+
+
+def _cells(text: str) -> Iterator[tuple[str, str]]:
+    try:
+        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        message = "The file is not a notebook, or is damaged. Save it again from Jupyter."
+        raise Unusable("broken", message) from None
+    for number, (kind, source) in enumerate(cells, 1):
+        if kind == "code":
+            yield f"cell {number}", AROUND_PYTHON.sub(r"\1", source)
+
+
+def _parse(source: str, place: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(source, place).body
+    except SyntaxError:
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        ipython: Any = TransformerManager
+        blank = "\n" * (len(source) - len(source.lstrip("\n")))  # keeps the lines' numbers
+        python: str = ipython().transform_cell(source)
+        return ast.parse(blank + python, place).body
+
+
+def _trouble(place: str, line: int | None, error: BaseException) -> str:
+    said = error.msg if isinstance(error, SyntaxError) else str(error)
+    what = shorten(f"{type(error).__name__}: {said}", 200).rstrip(": .")
+    return f"{place}{f', line {line}' if line else ''}: {what}."
+
+
+def _find(module: ModuleType, wanted: str, notes: list[str]) -> Callable[..., Any]:
+    found: Any = module
+    try:
+        for part in wanted.split("."):
+            found = getattr(found() if isinstance(found, type) else found, part, None)
+    except Exception as error:
+        trouble = _trouble(f"{wanted} needs an instance made with no arguments", None, error)
+        raise Unusable("broken", trouble) from None
+    if not callable(found):
+        own = [k for k, v in vars(module).items() if getattr(v, "__module__", None) == MODULE]
+        others = f" It defines {shorten(', '.join(own), 200)}." if own else ""
+        message = "\n\n".join([f"The file has no function called {wanted}.{others}", *notes])
+        raise Unusable("broken" if notes else "missing", message)
+    function: Callable[..., Any] = found
+    return function
+
 
 JOB, MARK = "job.json", "mark.json"
 LIMITS_MEMORY = sys.platform == "linux"  # macOS takes the limit and ignores it; Windows has none

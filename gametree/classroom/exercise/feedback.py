@@ -6,8 +6,7 @@ from math import inf
 
 from gametree.classroom.exercise.answer import leaves
 from gametree.classroom.exercise.marking import Marking, Slip, last_window, number_in
-from gametree.classroom.faulty import Run, simulate
-from gametree.classroom.mistakes import BY_HAND
+from gametree.classroom.mistakes import BY_HAND, Run, simulate
 from gametree.games.game import MAX
 from gametree.text import show_bounds, show_count, show_number, show_window
 from gametree.trace.cutoff import Cutoff

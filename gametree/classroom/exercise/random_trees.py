@@ -12,7 +12,7 @@ from numbers import Integral
 from random import Random
 from typing import Any
 
-from gametree.classroom.faulty import Fault, simulate
+from gametree.classroom.mistakes import Fault, simulate
 from gametree.games.game import MAX, MIN
 from gametree.options import whole_number
 from gametree.search.convention import Convention

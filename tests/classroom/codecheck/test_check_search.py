@@ -26,7 +26,8 @@ from classroom.programs import (
 )
 
 import gametree as gt
-from gametree.classroom.codecheck import attempt, checker
+from gametree.classroom.codecheck import checker
+from gametree.classroom.codecheck import rubric as attempt
 from gametree.classroom.codecheck.trials import Shape, Trial, shrink, trials, weight
 from gametree.classroom.mistakes import MISTAKES
 

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 import gametree as gt
 from gametree.classroom.exercise.answer import leaves
 from gametree.classroom.exercise.feedback import hint, step_of
-from gametree.classroom.faulty import Fault, simulate
-from gametree.classroom.mistakes import BY_HAND
+from gametree.classroom.mistakes import BY_HAND, Fault, simulate
 
 conventions = st.sampled_from(CONVENTIONS)
 

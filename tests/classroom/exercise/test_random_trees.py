@@ -3,8 +3,7 @@
 import pytest
 
 import gametree as gt
-from gametree.classroom.faulty import simulate
-from gametree.classroom.mistakes import BY_HAND
+from gametree.classroom.mistakes import BY_HAND, simulate
 
 
 def unread(tree, **options):
