@@ -1,16 +1,15 @@
 """Players. An agent is any function `agent(game, state)` that returns a legal move."""
 
-from gametree.agents.basic import Search
+from gametree.agents.basic import Random, Search
 from gametree.agents.learner import Learner
 from gametree.agents.learning import learn
 from gametree.agents.mancala import (
+    Rules,
     store_difference,
     stores_and_offers,
     stores_and_seeds,
     win_or_lose,
 )
-from gametree.agents.random import Random
-from gametree.agents.rules import Rules
 from gametree.othello.book import Book
 from gametree.othello.evaluation import (
     Blend,

@@ -1,18 +1,64 @@
-"""A player that looks ahead."""
+"""What an agent is, and the two that play any game: one at random, and one by searching."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from gametree.agents.agent import choices
-from gametree.games.game import AnyGame, override
+from gametree.games.game import MAX, MIN, AnyGame, override
 from gametree.options import check_limits
 from gametree.othello.book import Advice, Book
 from gametree.search.alphabeta import alphabeta
-from gametree.search.base import Evaluate, Result, plies, root_state
+from gametree.search.base import Evaluate, Result, no_move_error, plies, root_state
 from gametree.search.deepening import Pass, passes
 from gametree.search.expectiminimax import allowing_chance
 from gametree.timeouts import supervised
+
+Agent = Callable[[AnyGame, Any], Any]
+"""A function of `(game, state)` that returns a move."""
+
+
+def choices(game: AnyGame, state: Any) -> Sequence[Any]:
+    """The moves that an agent chooses from. It is an error if there is nothing to choose."""
+    if game.is_terminal(state):
+        raise ValueError(f"The game is over at {state!r}, so there is no move to choose.")
+    moves = list(game.actions(state))
+    if not moves or game.to_move(state) not in (MAX, MIN):
+        raise no_move_error(game, state)
+    return moves
+
+
+def legal(game: AnyGame, state: Any, move: Any) -> Any:
+    """The game's own form of an agent's move. It is an error if the move cannot be played."""
+    if isinstance(move, Result):
+        raise ValueError(
+            f"An agent returns a move, not {move!r}. Return its .move, "
+            "or make an agent of the search with gt.agents.Search(search=...)."
+        )
+    for option in () if game.is_terminal(state) else game.actions(state):
+        if option == move:
+            return option
+    raise game._illegal(state, move)
+
+
+class Random:
+    """Plays any legal move. Two with the same `seed` make the same series of choices.
+
+    >>> from gametree import TicTacToe
+    >>> game = TicTacToe()
+    >>> Random(seed=1)(game, game.initial) == Random(seed=1)(game, game.initial)
+    True
+    """
+
+    def __init__(self, *, seed: int | str | None = None) -> None:
+        self.seed = seed
+        self._dice = random.Random(seed)
+
+    def __call__(self, game: AnyGame, state: Any = None) -> Any:
+        return self._dice.choice(choices(game, root_state(game, state)))
+
+    def __repr__(self) -> str:
+        return "Random()" if self.seed is None else f"Random(seed={self.seed!r})"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -2,20 +2,209 @@
 
 from __future__ import annotations
 
-from math import fsum, inf
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import fsum, inf, isfinite
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
-from gametree.agents import saved
-from gametree.agents.agent import choices
-from gametree.agents.features import features_for
-from gametree.agents.mancala import Reward, check_reward, name_of, paid, store_difference
-from gametree.games.game import AnyGame
+from gametree.agents.basic import choices
+from gametree.agents.mancala import (
+    REWARDS,
+    Reward,
+    best_capture,
+    check_reward,
+    mancala_board,
+    name_of,
+    paid,
+    rows,
+    store_difference,
+)
+from gametree.files import read_text, write_atomically
+from gametree.games.game import MAX, AnyGame
 from gametree.games.mancala import MancalaBoard
 from gametree.search.base import root_state
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+COUNTS = 16  # 0 to 14 seeds, and "15 or more"
+LEAD = 20  # larger leads are all alike
+MOST_POSITIONS = 100_000
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How best to learn one kind of weights."""
+
+    explore: float  # the share of moves that go where it knows least
+    carry: float  # TD's λ: how much of a surprise is passed back to the move before
+    first_step: float  # the share of an error that is corrected, in the first game
+    last_step: float  # and in the last
+
+
+class Features(Protocol):
+    size: int
+    pace: Pace
+
+    def of(self, state: Any) -> list[int]:
+        """The facts that hold in a state: different numbers, all below `size`."""
+
+
+def features_for(game: AnyGame) -> Features:
+    if isinstance(game.initial, MancalaBoard):
+        return PitCounts(game.initial.size)
+    return Positions(game)
+
+
+class PitCounts:
+    """Mancala's facts: the count in each pit, the mover's best capture, and the mover's lead.
+
+    "Pit 3 holds 4" and "pit 3 holds 5" have a weight each. One weight times the count could not
+    say that 4 earns an extra turn while 3 and 5 do not. South's turns and North's have weights
+    of their own, since a reward need not treat the two alike.
+    """
+
+    pace = Pace(explore=0.1, carry=0.7, first_step=0.2, last_step=0.0)
+
+    def __init__(self, pits: int) -> None:
+        self.pits = pits
+        self.size = 2 * ((2 * pits + 1) * COUNTS + 2 * LEAD + 1)
+
+    def of(self, state: Any) -> list[int]:
+        board = mancala_board(state, "This learner", "Train another with gt.agents.learn(game).")
+        if board.size != self.pits:
+            raise ValueError(
+                f"This learner knows Mancala with {self.pits} pits a side, not {board.size}. "
+                "Train another with gt.agents.learn(game)."
+            )
+        mover, (mine, theirs) = board.mover, rows(board)
+        facts, start = [], 0 if mover == MAX else self.size // 2
+        for count in (*mine, *theirs, best_capture(mine, theirs)):
+            facts.append(start + (count if count < COUNTS else COUNTS - 1))
+            start += COUNTS
+        return [*facts, start + LEAD + max(-LEAD, min(LEAD, mover * board.lead))]
+
+
+class Positions:
+    """A table for any small game. Each position is a fact, numbered breadth first.
+
+    Nothing learned about one position carries over to another, so the learner has to wander
+    widely. In return no weight disturbs another, and each error can be corrected in full.
+    """
+
+    pace = Pace(explore=0.9, carry=0.0, first_step=1.0, last_step=1.0)
+
+    def __init__(self, game: AnyGame) -> None:
+        found = [game.initial]
+        self.numbers = {game.initial: 0}
+        for state in found:
+            for move in () if game.is_terminal(state) else game.actions(state):
+                if (child := game.result(state, move)) not in self.numbers:
+                    self.numbers[child] = len(found)
+                    found.append(child)
+            if len(found) > MOST_POSITIONS:
+                raise ValueError(
+                    f"{type(game).__name__} has more than {MOST_POSITIONS:,} positions, and "
+                    "outside Mancala a learner keeps a value for each. Use a smaller game, such as "
+                    "gt.TicTacToe() or gt.Othello(4), or play this one with gt.agents.Search."
+                )
+        self.size = len(found)
+
+    def of(self, state: Any) -> list[int]:
+        if state not in self.numbers:
+            raise ValueError(
+                f"{state!r:.80} is not a position of the game that this learner was trained on. "
+                "Train another with gt.agents.learn(game)."
+            )
+        return [self.numbers[state]]
+
+
+FORMAT, VERSION = "gametree-learner", 1
+MAX_BYTES = 10_000_000
+OWN = "own "  # marks a user's reward, which may have the same name as one of ours
+
+
+class Saved(NamedTuple):
+    game: str
+    reward: str | None
+    games: int
+    curve: list[tuple[int, float]]
+    weights: list[float]
+
+
+def write(path: str | PathLike[str], learner: Saved) -> None:
+    fields = {"format": FORMAT, "version": VERSION, **learner._asdict()}
+    lines = (f'  "{name}": {json.dumps(value, allow_nan=False)}' for name, value in fields.items())
+    write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def read(path: str | PathLike[str]) -> Saved:
+    advice = "Give a file that a learner's save() wrote."
+    text = read_text(path, limit=MAX_BYTES)
+    try:
+        data = json.loads(text, parse_int=float)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path} is not JSON, or is damaged: {error}. {advice}") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ValueError(f"{path} is not a saved learner. {advice}")
+    if _is_count(version := data.get("version", 0)) and version > VERSION:
+        raise ValueError(
+            f"{path} is in version {version:g} of the format, and this gametree reads version "
+            f"{VERSION}. Upgrade gametree."
+        )
+    checks: dict[str, Callable[[Any], bool]] = {
+        "version": lambda version: version == VERSION,
+        "game": lambda game: isinstance(game, str),
+        "reward": lambda reward: reward is None or isinstance(reward, str),
+        "games": _is_count,
+        "curve": lambda curve: isinstance(curve, list) and all(map(_is_point, curve)),
+        "weights": lambda weights: isinstance(weights, list) and all(map(_is_number, weights)),
+    }
+    for name, sound in checks.items():
+        if name not in data or not sound(data[name]):
+            raise ValueError(f'{path}: "{name}" is missing or damaged. {advice}')
+    curve = [(int(games), score) for games, score in data["curve"]]
+    return Saved(data["game"], data["reward"], int(data["games"]), curve, data["weights"])
+
+
+def title(game: AnyGame) -> str:
+    """What a game is called, the same in every run: its repr, unless that holds an address."""
+    return type(game).__name__ if " at 0x" in repr(game) else repr(game)
+
+
+def reward_name(reward: Reward) -> str:
+    return name_of(reward) if reward in REWARDS.values() else OWN + name_of(reward)
+
+
+def reward_for(path: str | PathLike[str], name: str | None, given: Reward | None) -> Reward | None:
+    """The reward that a file names. The weights mean nothing beside any other."""
+    if given is None and (name is None or name in REWARDS):
+        return None if name is None else REWARDS[name]
+    if given is not None and reward_name(given) == name:
+        return given
+    if name is None or name in REWARDS:
+        raise ValueError(
+            f"{path} was trained with {name or 'no reward= at all'}. Leave reward= out to load it."
+        )
+    raise ValueError(
+        f"{path} was trained with a function called {name.removeprefix(OWN):.60}, which a file "
+        "cannot hold. Give that same function as reward=."
+    )
+
+
+def _is_number(given: Any) -> bool:
+    return isinstance(given, float) and isfinite(given)
+
+
+def _is_count(given: Any) -> bool:
+    return _is_number(given) and given >= 0 and given.is_integer()
+
+
+def _is_point(given: Any) -> bool:
+    pair = isinstance(given, list) and len(given) == 2
+    return pair and _is_count(given[0]) and _is_number(given[1]) and 0 <= given[1] <= 1
 
 
 class Learner:
@@ -62,15 +251,15 @@ class Learner:
 
         if not self.curve:
             raise ValueError("This learner has played no games, so it has no learning curve.")
-        return learning_curve(self.curve, f"{saved.title(self.game)}, paid in {self._wage}")
+        return learning_curve(self.curve, f"{title(self.game)}, paid in {self._wage}")
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write what it has learned as JSON. The game and the reward are only named."""
-        saved.write(
+        write(
             path,
-            saved.Saved(
-                game=saved.title(self.game),
-                reward=self.reward and saved.reward_name(self.reward),
+            Saved(
+                game=title(self.game),
+                reward=self.reward and reward_name(self.reward),
                 games=self.games,
                 curve=self.curve,
                 weights=self._weights.tolist(),
@@ -83,13 +272,13 @@ class Learner:
     ) -> Self:
         """Read a learner that was saved for `game`. A reward of your own must be given again."""
         root_state(game, None)
-        found = saved.read(path)
-        if found.game != saved.title(game):
+        found = read(path)
+        if found.game != title(game):
             raise ValueError(
-                f"{path} holds a learner for {found.game:.80}, not {saved.title(game)}. "
+                f"{path} holds a learner for {found.game:.80}, not {title(game)}. "
                 "Give the game that it was trained on."
             )
-        learner = cls(game, reward=saved.reward_for(path, found.reward, reward))
+        learner = cls(game, reward=reward_for(path, found.reward, reward))
         if len(found.weights) != len(learner._weights):
             raise ValueError(
                 f"{path} has {len(found.weights):,} weights, and this game needs "
@@ -100,7 +289,7 @@ class Learner:
         return learner
 
     def __repr__(self) -> str:
-        return f"<Learner of {saved.title(self.game)}: {self._wage}, {self.games:,} games>"
+        return f"<Learner of {title(self.game)}: {self._wage}, {self.games:,} games>"
 
     @property
     def _wage(self) -> str:

@@ -10,7 +10,7 @@ import sys
 from copy import copy
 from typing import Any, NamedTuple
 
-from gametree.agents.agent import choices
+from gametree.agents.basic import choices
 from gametree.agents.learner import Learner
 from gametree.agents.mancala import Reward
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame

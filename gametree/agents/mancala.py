@@ -1,17 +1,56 @@
-"""What a player is after. A reward is a function of a state, finished or not, from MAX's side."""
+"""Mancala's tactics, the rewards that a player can aim for, and a player that follows rules.
 
-from collections.abc import Callable
+`mine` and `theirs` are the two rows of pits, each from its owner's pit 1.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from math import isfinite
 from typing import Any
 
-from gametree.agents.offers import best_capture, extra_turns, mancala_board, rows
+from gametree.agents.basic import choices
 from gametree.games.connectfour import ConnectFour, ConnectFourBoard
 from gametree.games.game import MAX, MIN, AnyGame
 from gametree.games.mancala import Mancala, MancalaBoard
 from gametree.games.nim import Nim, NimBoard
 from gametree.games.othello import Othello, OthelloBoard
 from gametree.games.tictactoe import Board, TicTacToe
+from gametree.search.base import root_state
+
+Row = Sequence[int]
+
+
+def rows(board: MancalaBoard) -> tuple[Row, Row]:
+    """The mover's pits, and the opponent's."""
+    mover = board.mover
+    return board.pits(mover), board.pits(-mover)  # type: ignore[arg-type]
+
+
+def extra_turns(mine: Row) -> int:
+    """How many pits would drop their last seed in the store."""
+    size = len(mine)
+    return sum((pit + seeds) % (2 * size + 1) == size for pit, seeds in enumerate(mine))
+
+
+def best_capture(mine: Row, theirs: Row) -> int:
+    """The most seeds that one sowing would take from the opponent's row."""
+    size, best = len(mine), 0
+    lap = 2 * size + 1  # every hole but the opponent's store
+    for pit, seeds in enumerate(mine):
+        laps, last = divmod(pit + seeds, lap)
+        # A whole lap ends in the pit that it emptied. More than a lap leaves no pit empty.
+        if last < size and (seeds == lap or (0 < seeds < lap and not mine[last])):
+            best = max(best, theirs[size - 1 - last] + laps)
+    return best
+
+
+def mancala_board(state: Any, user: str, instead: str) -> MancalaBoard:
+    """The state, if it is Mancala's."""
+    if not isinstance(state, MancalaBoard):
+        raise TypeError(f"{user} needs a Mancala board, not {state!r:.40}. {instead}")
+    return state
+
 
 Reward = Callable[[Any], float]
 INSTEAD = "Leave reward= out, or give a function of this game's states."
@@ -106,3 +145,48 @@ def _rules_for(kind: type, size: int) -> AnyGame:
         if issubclass(kind, board):
             return make()
     raise TypeError(f"win_or_lose cannot tell who has won from a {kind.__name__}. {INSTEAD}")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Rules:
+    """Plays Mancala by looking only at the board that each move leaves.
+
+    Each rule decides only among the moves that tie on the rules before it.
+
+    1. End the game if `reward` says that it is won. Do not end it if it is lost.
+    2. Earn an extra turn, from the pit nearest the store, which spoils no other.
+    3. Get the most `reward`, less the largest capture that the move leaves the opponent.
+    4. Store the most seeds.
+    5. Sow the pit nearest the store.
+
+    >>> from gametree import Mancala
+    >>> Rules()(Mancala(), Mancala().initial)  # it ends in the store
+    3
+    """
+
+    reward: Reward = store_difference
+
+    def __post_init__(self) -> None:
+        if self.reward is None:  # as for the other agents, no reward means the usual one
+            object.__setattr__(self, "reward", store_difference)
+        check_reward(self.reward)
+
+    def __call__(self, game: AnyGame, state: Any = None) -> Any:
+        state = mancala_board(
+            root_state(game, state), "Rules", "In other games, use gt.agents.Search(depth=1)."
+        )
+        me = state.mover
+
+        def merits(pit: int) -> tuple[float, ...]:
+            board = game.result(state, pit)
+            reward, over = me * paid(self.reward, board), game.is_terminal(board)
+            outcome = (reward > 0) - (reward < 0) if over else 0
+            again = board.mover == me and not over
+            exposed = 0 if again else best_capture(*rows(board))
+            return outcome, pit if again else 0, reward - exposed, board.store(me), pit
+
+        return max(choices(game, state), key=merits)
+
+    def __repr__(self) -> str:
+        usual = self.reward is store_difference
+        return "Rules()" if usual else f"Rules(reward={name_of(self.reward)})"

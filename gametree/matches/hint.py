@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from gametree.agents.agent import choices
+from gametree.agents.basic import choices
 from gametree.games.game import MAX, AnyGame
 from gametree.othello.player import Report
 from gametree.search.alphabeta import alphabeta

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from gametree.agents.agent import Agent
-from gametree.agents.basic import Search
-from gametree.agents.random import Random
+from gametree.agents.basic import Agent, Random, Search
 from gametree.games.game import AnyGame
 from gametree.othello.player import Engine, obstacle
 

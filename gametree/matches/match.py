@@ -4,8 +4,7 @@ import random
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gametree.agents.agent import Agent, choices, legal
-from gametree.agents.basic import Search
+from gametree.agents.basic import Agent, Search, choices, legal
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
 from gametree.games.notation import PASS
 from gametree.matches.hint import reach, signed

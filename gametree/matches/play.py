@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from gametree.agents.agent import Agent
+from gametree.agents.basic import Agent
 from gametree.games.game import AnyGame, Player
 from gametree.matches.levels import DEFAULT_LEVEL, PERSON
 from gametree.matches.seating import seat

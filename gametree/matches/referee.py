@@ -8,7 +8,7 @@ from time import perf_counter
 from traceback import extract_tb
 from typing import Any
 
-from gametree.agents.agent import choices, legal
+from gametree.agents.basic import choices, legal
 from gametree.games.game import CHANCE, MAX, Player
 from gametree.matches.copies import seeded
 from gametree.matches.match import Match

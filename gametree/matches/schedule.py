@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from gametree.agents.random import Random
+from gametree.agents.basic import Random
 from gametree.games.game import MAX, MIN, AnyGame
 from gametree.games.othello import OthelloBoard, canonical
 from gametree.matches.match import Match

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gametree.agents.agent import Agent
+from gametree.agents.basic import Agent
 from gametree.games.game import MAX, MIN, AnyGame, Player
 from gametree.games.notation import list_moves
 from gametree.matches.levels import LEVELS, PERSON, unavailable

@@ -12,7 +12,7 @@ from math import inf
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from gametree.agents.agent import Agent
+from gametree.agents.basic import Agent
 from gametree.games.game import AnyGame
 from gametree.options import whole_number
 from gametree.othello.book import books_of, tell_books

@@ -6,8 +6,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gametree import engine
-from gametree.agents.agent import choices
-from gametree.agents.basic import Search
+from gametree.agents.basic import Search, choices
 from gametree.games.game import AnyGame
 from gametree.search.base import root_state
 

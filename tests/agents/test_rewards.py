@@ -16,7 +16,7 @@ from gametree.agents import (
     stores_and_seeds,
     win_or_lose,
 )
-from gametree.agents.offers import best_capture, extra_turns, rows
+from gametree.agents.mancala import best_capture, extra_turns, rows
 
 GAME = gt.Mancala()
 REWARDS = [win_or_lose, store_difference, stores_and_seeds, stores_and_offers]
