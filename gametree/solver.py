@@ -17,7 +17,7 @@ from gametree.search.table import Table
 from gametree.timeouts import supervised
 
 if TYPE_CHECKING:
-    from gametree.matches.replay import Replay
+    from gametree.matches.board import Replay
 
 ENTRY_BYTES = 400  # roughly what a position takes in Python's table
 MANY_EMPTIES = 14  # from here on, Python is slow enough to say so
@@ -46,7 +46,7 @@ class Solution(Result):
 
     def replay(self) -> Replay:
         """The line on a board, to go through move by move."""
-        from gametree.matches.replay import Replay
+        from gametree.matches.board import Replay
 
         return Replay(self._game, self._state, self.line)
 

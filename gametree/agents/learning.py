@@ -15,7 +15,7 @@ from gametree.agents.learner import Learner
 from gametree.agents.mancala import Reward
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
 from gametree.matches.match import Match
-from gametree.matches.schedule import Opening, openings
+from gametree.matches.referee import Opening, openings
 from gametree.options import whole_number
 
 MOST_GAMES = 10_000_000

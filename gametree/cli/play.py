@@ -7,10 +7,8 @@ from collections.abc import Callable
 from gametree import ConnectFour, Mancala, Nim, Othello, Pig, TicTacToe
 from gametree.games.game import AnyGame
 from gametree.games.notation import list_moves, read_move
-from gametree.matches.hint import hint, signed
-from gametree.matches.levels import DEFAULT_LEVEL, LEVELS, PERSON
-from gametree.matches.match import Match
-from gametree.matches.seating import seat
+from gametree.matches.match import Match, hint, signed
+from gametree.matches.play import DEFAULT_LEVEL, LEVELS, PERSON, seat
 from gametree.text import echo
 
 GAMES: dict[str, Callable[[], AnyGame]] = {

@@ -1,25 +1,78 @@
-"""The widget that `play` returns: a board and, when asked why, the stepper below it.
+"""The widgets that show a match: a board to play on, and the replay of a finished game.
 
 The browser asks for each move by a program, one at a time. So each is seen before the next,
 and nothing runs where there is no browser.
 """
 
+from collections.abc import Iterable
 from traceback import extract_tb
 from typing import Any
 
 from anywidget import AnyWidget
 from ipywidgets import VBox
-from traitlets import Dict
+from traitlets import Dict, Int, List, validate
 
 import gametree
-from gametree.games.game import CHANCE, MAX, MIN
-from gametree.matches.hint import Hint, hint, signed
-from gametree.matches.match import Match
-from gametree.matches.position import played, position
-from gametree.matches.seating import Cast
+from gametree.games.game import CHANCE, MAX, MIN, AnyGame
+from gametree.matches.match import Hint, Match, Turn, hint, signed
+from gametree.matches.play import Cast
 from gametree.trace.trace import Trace
-from gametree.view.glyph import Json
+from gametree.view.glyph import Json, as_image
 from gametree.view.html import bundle
+
+
+def position(match: Match) -> Json:
+    game, state = match.game, match.state
+    svg = game.draw(state, match.turns[-1].move if match.turns else None)
+    return {
+        **(as_image(svg) if svg else {"picture": None, "aspect": 1}),
+        "foreign": not str(game.draw.__module__).startswith("gametree."),
+        "text": str(state),
+    }
+
+
+def played(match: Match, turn: Turn, link: str | None) -> Json:
+    return {"player": match.name(turn.player), "move": str(turn.move), "link": link}
+
+
+class Replay(AnyWidget):
+    """Shows `moves` played from `state`. `step` is how many of them have been made."""
+
+    _esm = bundle("replay-widget.js")
+    _css = bundle("board.css")
+
+    step = Int(0).tag(sync=True)
+    _frames = List[Json]().tag(sync=True)
+    _moves = List[Json]().tag(sync=True)
+
+    def __init__(self, game: AnyGame, state: Any, moves: Iterable[Any], **options: Any) -> None:
+        match = Match(game, state)
+        frames = [_frame(match)]
+        for number, move in enumerate(moves, 1):
+            try:
+                match.play(move)
+            except ValueError as error:
+                raise ValueError(f"Move {number}: {error}") from None
+            frames.append(_frame(match))
+        self._length = len(frames)
+        links = [played(match, turn, "Go to this move") for turn in match.turns]
+        super().__init__(_frames=frames, _moves=links, **options)
+
+    @validate("step")
+    def _check_step(self, proposal: Any) -> int:
+        step: int = proposal["value"]
+        if not -self._length <= step < self._length:
+            raise ValueError(f"There is no step {step}. They run from 0 to {self._length - 1}.")
+        return step % self._length
+
+    def __repr__(self) -> str:
+        return f"<Replay at move {self.step} of {self._length - 1}>"
+
+
+def _frame(match: Match) -> Json:
+    news = match.tell(match.turns[-1]) if match.turns else ""
+    return {"position": position(match), "news": news, "status": match.status}
+
 
 SIDES = (MAX, MIN)
 

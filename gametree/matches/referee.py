@@ -1,18 +1,164 @@
-"""Playing one game by the rules of the tournament."""
+"""A tournament's games: who plays whom from which opening, and playing one by the rules."""
 
-from collections.abc import Callable, Iterable
+import io
+import random
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from pickle import loads
+from threading import RLock
 from time import perf_counter
 from traceback import extract_tb
 from typing import Any
 
-from gametree.agents.basic import choices, legal
-from gametree.games.game import CHANCE, MAX, Player
-from gametree.matches.copies import seeded
+import cloudpickle
+
+from gametree.agents.basic import Random, choices, legal
+from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
+from gametree.games.othello import OthelloBoard, canonical
 from gametree.matches.match import Match
-from gametree.matches.schedule import Fixture
+
+Opening = tuple[Any, ...]
+LONGEST = 12  # plies in an opening whose length is left to us
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A game to be played. `first` has the side that moves first at the start of the game."""
+
+    number: int
+    round: int  # the games of one round share an opening
+    first: str
+    second: str
+    opening: Opening
+
+
+def schedule(names: Sequence[str], openings: Sequence[Opening]) -> list[list[Fixture]]:
+    """A round for each opening. In it, every two agents play twice, with their seats swapped."""
+    seatings = [seats for a, b in combinations(names, 2) for seats in ((a, b), (b, a))]
+    return [
+        [
+            Fixture(done * len(seatings) + place, done + 1, first, second, opening)
+            for place, (first, second) in enumerate(seatings, 1)
+        ]
+        for done, opening in enumerate(openings)
+    ]
+
+
+def openings(
+    game: AnyGame, start: Any, count: int, plies: int | None, seed: int | str
+) -> list[Opening]:
+    """Random openings. They lead to different positions, unless the game has too few.
+
+    With no `plies`, they are the shortest that seldom reach the same position twice.
+    """
+    found: list[Opening] = []
+    if plies is None:
+        for length in range(2, LONGEST + 1):
+            found = max(found, _distinct(game, start, count, length, 2 * count, seed), key=len)
+            if len(found) == count:
+                break
+        found = found or [()]
+    else:
+        found = _distinct(game, start, count, plies, 20 * count + 100 if plies else 1, seed)
+    if not found:
+        raise ValueError(f"The game is over within {plies} random plies. Use a shorter opening=.")
+    return [found[index % len(found)] for index in range(count)]
+
+
+def _distinct(
+    game: AnyGame, start: Any, count: int, plies: int, tries: int, seed: int | str
+) -> list[Opening]:
+    anyone = Random(seed=f"{seed} openings")
+    match = Match(game, start, seats={MAX: anyone, MIN: anyone}, seed=f"{seed} dice")
+    found: dict[Any, Opening] = {}
+    for _ in range(tries):
+        match.rewind()
+        while len(match.turns) < plies and not match.over:
+            match.advance()
+        if not match.over:
+            key = canonical(match.state) if type(match.state) is OthelloBoard else match.state
+            found.setdefault(key, tuple(turn.move for turn in match.turns))
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
+one_game_at_a_time = RLock()  # a process has only one `random` module for its threads to share
+
+
+class Packer:
+    """Turns games and agents into bytes, with any code that a notebook defines for them."""
+
+    def __init__(self) -> None:
+        self._classes: dict[type, dict[str, Any]] = {}
+
+    def pack(self, thing: object, name: str) -> bytes:
+        file = io.BytesIO()
+        try:
+            _Pickler(file, self._classes).dump(thing)
+        except Exception as error:
+            raise TypeError(
+                f"{name} cannot be copied, and each game needs a copy of its own: {error}. "
+                "It must not hold, or use as a global, an open file, a lock or a widget."
+            ) from error
+        return file.getvalue()
+
+    def __enter__(self) -> "Packer":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # Unpacking a notebook's class in the notebook's own process overwrites its members.
+        for cls, members in self._classes.items():
+            for name, member in members.items():
+                if vars(cls).get(name) is not member:
+                    with suppress(AttributeError, TypeError):
+                        setattr(cls, name, member)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Leaves out random generators. A copy gets new ones, or every game would be the same."""
+
+    def __init__(self, file: io.BytesIO, classes: dict[type, dict[str, Any]]) -> None:
+        super().__init__(file)
+        self.classes = classes
+
+    def reducer_override(self, thing: Any) -> Any:
+        kinds: list[type] = [random.Random]
+        if numpy := sys.modules.get("numpy.random"):
+            kinds += [numpy.Generator, numpy.RandomState]
+        if type(thing) in kinds:
+            return _new_generator, (type(thing),)
+        recipe = super().reducer_override(thing)
+        if isinstance(thing, type) and recipe is not NotImplemented:
+            self.classes.setdefault(thing, dict(vars(thing)))
+        return recipe
+
+
+def _new_generator(kind: Any) -> Any:
+    from numpy.random import Generator, default_rng
+
+    return (default_rng if kind is Generator else kind)(random.getrandbits(32))
+
+
+@contextmanager
+def seeded(seed: str) -> Iterator[None]:
+    """For one game, seed `random` and `numpy.random`, and so the generators in each copy."""
+    import numpy
+
+    with one_game_at_a_time:
+        ours, numpys = random.getstate(), numpy.random.get_state()
+        random.seed(seed)
+        numpy.random.seed(random.getrandbits(32))
+        try:
+            yield
+        finally:
+            random.setstate(ours)
+            numpy.random.set_state(numpys)
+
 
 LONGEST_GAME = 10_000  # plies
 LONGEST_REASON = 300

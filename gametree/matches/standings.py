@@ -6,8 +6,7 @@ from html import escape
 from math import isnan
 from typing import Any
 
-from gametree.matches.results import Results
-from gametree.matches.score import Score
+from gametree.matches.results import Results, Score
 from gametree.text import show_count, table
 
 HEADINGS = ["agent", "score", "95% interval", "won", "drawn", "lost", "as first", "as second"]

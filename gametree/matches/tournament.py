@@ -54,10 +54,8 @@ def tournament(
     """
     from tqdm.auto import tqdm
 
-    from gametree.matches.copies import Packer
-    from gametree.matches.referee import PickledAgents, Played
+    from gametree.matches.referee import Packer, PickledAgents, Played, openings, schedule
     from gametree.matches.results import Results
-    from gametree.matches.schedule import openings, schedule
     from gametree.matches.workers import WorkerPool
 
     start = root_state(game, state)

@@ -7,7 +7,7 @@ import pytest
 
 import gametree as gt
 from gametree.agents import Random, Search
-from gametree.matches.levels import LEVELS
+from gametree.matches.play import LEVELS
 
 GAME = gt.TicTacToe()
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import gametree as gt
-from gametree.matches.seating import seat
+from gametree.matches.play import seat
 
 pytest.importorskip("numba")
 

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 import gametree as gt
-from gametree.matches.hint import hint
-from gametree.matches.seating import seat
+from gametree.matches.match import hint
+from gametree.matches.play import seat
 
 GAME = gt.Pig(goal=25)
 

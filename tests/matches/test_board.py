@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gametree as gt
-from gametree.matches.replay import Replay
+from gametree.matches.board import Replay
 
 SETUP = "import gametree as gt\n"
 
@@ -129,9 +129,7 @@ def test_a_students_game_and_agent(lab):
 
 
 def test_a_replay(lab):
-    code = (
-        "from gametree.matches.replay import Replay\nit = Replay(gt.Nim((1, 2)), None, moves)\nit"
-    )
+    code = "from gametree.matches.board import Replay\nit = Replay(gt.Nim((1, 2)), None, moves)\nit"
     page = lab.open([SETUP + "moves = [(2, 1), (1, 1), (2, 1)]", code])
     replay = page.locator(".gt-replay")
     press(replay, "Forward")

@@ -4,9 +4,8 @@ import pytest
 
 import gametree as gt
 from gametree.agents import Random, Search
-from gametree.matches.hint import hint, signed
-from gametree.matches.match import Match
-from gametree.matches.seating import seat
+from gametree.matches.match import Match, hint, signed
+from gametree.matches.play import seat
 
 GAME = gt.TicTacToe()
 

@@ -13,7 +13,7 @@ import pytest
 
 import gametree as gt
 from gametree.agents import Random, Search
-from gametree.matches.score import interval
+from gametree.matches.results import interval
 
 GAME = gt.Mancala(pits=4, seeds=3)
 
