@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
+from html import escape
+from itertools import count
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from gametree.files import read_text
 from gametree.games.game import AnyGame, override
 from gametree.games.notation import list_moves
-from gametree.games.othello import Othello, OthelloBoard, canonical
+from gametree.games.othello import NAMES, Othello, OthelloBoard, canonical
 from gametree.options import whole_number
 from gametree.othello import book_file as shelf
-from gametree.othello.entry import Entry
+from gametree.othello.book_file import Entry
 from gametree.othello.records import positions_and_winner, records
 from gametree.search.base import root_state
 from gametree.text import show_count
 
 if TYPE_CHECKING:
     from gametree.agents.basic import Search
-    from gametree.othello.lines import Lines
 
 MOST_PRINTED = 10
 
@@ -121,7 +123,6 @@ class Book:
 
     def show(self, state: Any = None) -> Lines:
         """The book as a tree, from the start or from a position."""
-        from gametree.othello.lines import Lines
 
         return Lines(self, self._check(root_state(self.game, state)))
 
@@ -197,3 +198,81 @@ def tell_books(agents: Iterable[object], positions: Sequence[Any], utility: floa
     for book in books_of(agents):
         if positions[0] == book.game.initial:
             book._learn(positions[1:], utility)
+
+
+MOST_MOVES, MOST_UNFOLDED = 400, 6
+KEY = "Most played first. Each score is for the player who makes the move."
+COLOURS = ("rgb(47,125,235)", "rgb(150,150,150)", "rgb(235,125,30)")  # won, drawn, lost
+
+
+@dataclass
+class Branch:
+    move: str
+    entry: Entry
+    state: OthelloBoard  # after the move
+    unfolded: bool
+    children: list[Branch] = field(default_factory=list)
+
+
+class Lines:
+    """The most played lines from a position. Of moves that mirror each other, one is shown."""
+
+    def __init__(self, book: Book, state: OthelloBoard) -> None:
+        self._top: list[Branch] = []
+        waiting: list[tuple[int, int, OthelloBoard, list[Branch]]] = [(0, 0, state, self._top)]
+        order, shown, expanded = count(1), 0, 0
+        while waiting and shown < MOST_MOVES:
+            *_, state, branches = heappop(waiting)
+            keys, known = book._after(state), book.moves(state)
+            # By custom, a game is written so that it begins with f5.
+            moves = {keys[move]: move for move in sorted(known, key=lambda move: move == "f5")}
+            for move in sorted(moves.values(), key=lambda move: -known[move].games):
+                unfolded = not branches and expanded < MOST_UNFOLDED
+                branch = Branch(move, known[move], book.game.result(state, move), unfolded)
+                branches.append(branch)
+                heappush(waiting, (-branch.entry.games, next(order), branch.state, branch.children))
+            shown, expanded = shown + len(moves), expanded + 1
+        self._title = repr(book).strip("<>")
+        self._note = KEY if self._top else "It knows no move here."
+        if waiting:
+            self._note += " For rarer lines, use book.show(position)."
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{self._title}. {self._note}", *_as_text(self._top, "")])
+
+    def _repr_html_(self) -> str:
+        heading = f"<p><b>{escape(self._title)}.</b> {self._note}</p>"
+        return f'<div style="overflow-x:auto">{heading}{"".join(map(_as_html, self._top))}</div>'
+
+
+def _as_text(branches: list[Branch], indent: str) -> Iterator[str]:
+    for branch in branches:
+        joint, below = ("└ ", "  ") if branch is branches[-1] else ("├ ", "│ ")
+        yield f"{indent}{joint}{branch.move}  {_facts(branch)}"
+        yield from _as_text(branch.children, indent + below)
+
+
+def _as_html(branch: Branch) -> str:
+    entry = branch.entry
+    bar = "".join(
+        f'<span style="display:inline-block;height:8px;width:{60 * number / entry.games:.1f}px;'
+        f'background-color:{colour}"></span>'
+        for number, colour in zip(entry[:3], COLOURS, strict=True)
+    )
+    title = f"{entry.wins} won, {entry.draws} drawn, {entry.losses} lost"
+    label = f'<b><code>{branch.move}</code></b> <span title="{title}">{bar}</span> {_facts(branch)}'
+    if not branch.children:
+        return f'<div style="white-space:nowrap;padding-left:1.05em">{label}</div>'
+    inside = "margin-left:.3em;padding-left:1em;border-left:1px solid rgba(128,128,128,.4)"
+    return (
+        f"<details{' open' * branch.unfolded}>"
+        f'<summary style="white-space:nowrap;cursor:pointer">{label}</summary>'
+        f'<div style="{inside}">{"".join(map(_as_html, branch.children))}</div></details>'
+    )
+
+
+def _facts(branch: Branch) -> str:
+    entry = branch.entry
+    mover = next(name for player, name in NAMES.items() if player != branch.state.mover)
+    facts = f"{entry.score:.0%} for {mover} in {show_count(entry.games, 'game')}"
+    return facts + (", lost last time" if entry.lost_in else "")
