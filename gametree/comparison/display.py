@@ -9,7 +9,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from gametree.comparison.comparison import Comparison
+from gametree.comparison.compare import Comparison
 from gametree.games.svg import FAINT, INK
 from gametree.view.plot import COLOURS, MARKERS, STYLE, WIDTH, Plot
 
