@@ -23,7 +23,7 @@ import gametree as gt
 from gametree.engine import empties
 from gametree.engine.bitboards import ONE, final_score, legal_moves, play, position
 from gametree.engine.intrinsics import OPTIONS, zeros_below
-from gametree.engine.worker import WORKER
+from gametree.engine.threads import WORKER
 
 
 def peak_bytes():

@@ -6,7 +6,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gametree.engine.worker import WORKER
+WORKER = np.dtype(
+    [
+        ("nodes", np.int64),  # how many positions it has visited
+        ("stop", np.int64),  # set from outside, to make it give up
+        # A list of moves for each number of empty squares, so one for each node on the path.
+        # A move that is put off is listed twice.
+        ("moves", np.int32, (65, 128)),
+    ]
+)
+
 
 Answer = TypeVar("Answer")
 

@@ -30,7 +30,7 @@ from gametree.engine.patterns import (
     shipped_path,
     untrained,
 )
-from gametree.engine.worker import WORKER
+from gametree.engine.threads import WORKER
 from gametree.games.othello import Othello
 
 GAMES = {4: 100_000, 6: 400_000, 8: 200_000}
