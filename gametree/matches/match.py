@@ -12,8 +12,8 @@ from gametree.othello.book import Advice, tell_books
 from gametree.othello.player import Engine, Report
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Evaluate, Result, root_state
+from gametree.search.base import Search as SearchFunction
 from gametree.search.deepening import Pass, passes
-from gametree.search.deepening import Search as SearchFunction
 from gametree.search.expectiminimax import allowing_chance
 from gametree.text import show_count, show_number
 from gametree.trace.record import record

@@ -6,9 +6,9 @@ from inspect import unwrap
 from typing import Any
 
 from gametree.search.alphabeta import alphabeta
-from gametree.search.base import root_state
+from gametree.search.base import Search, root_state
 from gametree.search.convention import Convention
-from gametree.search.deepening import Search, iterative_deepening
+from gametree.search.deepening import iterative_deepening
 from gametree.search.expectiminimax import expectiminimax
 from gametree.search.minimax import minimax
 from gametree.search.mtdf import mtdf

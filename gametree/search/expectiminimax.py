@@ -10,13 +10,13 @@ from gametree.search.base import (
     Evaluate,
     MetChance,
     Result,
+    Search,
     estimate,
     no_move_error,
     recorded,
     recorder,
     start,
 )
-from gametree.search.deepening import Search
 from gametree.search.table import Table, with_exact_table
 
 

@@ -1,4 +1,4 @@
-"""Drawing with Graphviz: shapes, text and lines at given places. Units are points, and y runs down."""
+"""Drawing with Graphviz: shapes, text and lines at given places, in points."""
 
 import html
 import os
@@ -123,7 +123,7 @@ def _load_fonts(pygraphviz: Any) -> None:
         os.close(stderr)
 
 
-Point = complex  # x + yj, so that points can be added, scaled and turned
+Point = complex  # x + yj, with y running down, so that points can be added, scaled and turned
 
 LEADING = 1.2  # the height of a line of text, in font sizes
 CELL = 14  # the side of a board's cell
