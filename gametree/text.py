@@ -9,8 +9,6 @@ from fractions import Fraction
 from math import inf, nextafter
 from sys import float_info
 
-from gametree.trace.bounds import Bounds
-
 SPELLED = {
     "α": "alpha", "β": "beta", "∞": "inf", "≤": "<=", "≥": ">=", "≈": "~", "−": "-", "–": "-",
     "×": "x", "…": "..", "→": "->", "’": "'",
@@ -80,7 +78,7 @@ def show_number(number: float) -> str:
     return (str(number) if isinstance(number, int) else f"{number:.6g}").replace("-", "−")
 
 
-def show_bounds(bounds: Bounds) -> str:
+def show_bounds(bounds: tuple[float, float]) -> str:
     """`3`, `≤ 2`, `≥ 7` or `2…5`; nothing if nothing is known."""
     low, high = bounds
     if low == high:
@@ -90,12 +88,12 @@ def show_bounds(bounds: Bounds) -> str:
     return f"≥ {show_number(low)}" if high == inf else f"{show_number(low)}…{show_number(high)}"
 
 
-def is_null(window: Bounds) -> bool:
+def is_null(window: tuple[float, float]) -> bool:
     """Whether a window has no number inside it."""
     return window[0] < window[1] == nextafter(window[0], inf)
 
 
-def show_window(window: Bounds) -> tuple[str, str]:
+def show_window(window: tuple[float, float]) -> tuple[str, str]:
     """α and β. A null window reads `3` and `3+ε`, or `3−ε` and `3`."""
     alpha, beta = map(show_number, window)
     if not is_null(window):

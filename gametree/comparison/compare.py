@@ -12,7 +12,6 @@ from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from gametree.comparison.side_by_side import Difference
 from gametree.games.game import AnyGame
 from gametree.search.base import plies, root_state
 from gametree.search.deepening import iterative_deepening
@@ -209,7 +208,7 @@ def side_by_side(left: Trace, right: Trace, *, labels: tuple[str, str] | None = 
     >>> [node.name for node in pair.only_left]
     ['C2', 'C3']
     """
-    from gametree.comparison.side_by_side import Versus
+    from gametree.comparison.side_by_side import Difference, Versus
 
     if not (isinstance(left, Trace) and isinstance(right, Trace)):
         raise TypeError("side_by_side takes two traces. Make each with gt.record(search, game).")
