@@ -126,15 +126,37 @@ class Game(ABC, Generic[State, Move]):
 AnyGame = Game[Any, Any]
 
 
-CALLED_AT_EVERY_NODE = ("to_move", "actions", "result", "is_terminal", "utility")
+class ExplicitState:
+    """A state of a game whose whole tree is written out, as in a textbook figure.
+
+    Most games have an implicit tree, which exists only as far as a search makes moves. A state
+    that derives from this class has a name and knows its subtree, so a view can draw the
+    branches that a search never entered.
+    """
+
+    __slots__ = ()
+
+    name: str
+    value: float | None  # of a leaf, or the estimate that was written at an inner node
+    size: int  # the nodes in its subtree, itself included
+    leaves: int
+
+
+def override(game: AnyGame, **methods: Callable[..., Any]) -> AnyGame:
+    """A game with some methods replaced.
+
+    `override(game, utility=f)` plays like `game`, but `f(state)` scores a finished game.
+    """
+    return cast(AnyGame, OverriddenGame(game, methods))
 
 
 class OverriddenGame:
+    """What `override` returns. Every member that was not replaced is the game's own."""
+
     def __init__(self, game: AnyGame, methods: dict[str, Callable[..., Any]]) -> None:
-        # Copied rather than forwarded, since these are called at every node.
-        vars(self).update(
-            {name: getattr(game, name) for name in CALLED_AT_EVERY_NODE}, _game=game, **methods
-        )
+        # These five are called at every node, so they are copied, which is faster than forwarding.
+        copied = ("to_move", "actions", "result", "is_terminal", "utility")
+        vars(self).update({name: getattr(game, name) for name in copied}, _game=game, **methods)
 
     def __repr__(self) -> str:
         return repr(self._game)
@@ -143,8 +165,3 @@ class OverriddenGame:
         if name.startswith("__"):
             raise AttributeError(name)
         return getattr(self._game, name)
-
-
-def override(game: AnyGame, **methods: Callable[..., Any]) -> AnyGame:
-    """`override(game, utility=f)` plays like `game`, but `f(state)` scores a finished game."""
-    return cast(AnyGame, OverriddenGame(game, methods))

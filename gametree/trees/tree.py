@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from typing import Any, Self
 
 from gametree.files import read_text, write_atomically
-from gametree.games.game import CHANCE, MAX, MIN, Game, NoEstimate, Player
+from gametree.games.game import CHANCE, MAX, MIN, ExplicitState, Game, NoEstimate, Player
 from gametree.trees.draft import MAX_TEXT, Draft, next_mover
 from gametree.trees.from_data import at_random
 from gametree.trees.read import read, set_root
@@ -20,7 +20,7 @@ from gametree.trees.write import as_json, as_text
 
 
 @dataclass(frozen=True, slots=True)
-class TreeNode:
+class TreeNode(ExplicitState):
     """A state of a `Tree`: one node, with everything below it."""
 
     name: str
