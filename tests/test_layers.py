@@ -8,11 +8,10 @@ import pytest
 import gametree
 
 PACKAGE = Path(gametree.__file__).parent
-BASE = {"files", "options", "text", "numbers", "timeouts", "patrol", "leash"}
+BASE = {"files", "options", "text", "timeouts"}
 CORE = BASE | {"games", "trees", "search", "trace", "usercode"}
 PLAYERS = {"agents", "othello", "matches", "engine"}
-MAY_IMPORT = dict.fromkeys(BASE - {"numbers"}, BASE) | {
-    "numbers": {"trace"},
+MAY_IMPORT = dict.fromkeys(BASE, BASE) | {
     "games": BASE,
     "trees": BASE | {"games"},
     "search": BASE | {"games"},
@@ -60,7 +59,4 @@ def test_a_part_imports_only_those_below_it(part):
 
 
 def test_search_knows_no_game_but_the_interface():
-    assert {name[1] for name, _, _ in imports("search") if name[0] == "games"} == {
-        "game",
-        "altered",
-    }
+    assert {name[1] for name, _, _ in imports("search") if name[0] == "games"} == {"game"}

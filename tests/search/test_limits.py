@@ -5,7 +5,7 @@ import time
 import pytest
 
 import gametree as gt
-from gametree import timeouts as supervise
+from gametree import timeouts
 from gametree.search.deepening import passes
 
 
@@ -47,8 +47,8 @@ def test_an_endless_game_is_explained_when_recorded_too():
 
 
 def test_a_slow_search_speaks_once_and_an_interrupt_leaves_nothing_behind(monkeypatch, capsys):
-    monkeypatch.setattr(supervise, "PATIENCE", 0.01)
-    monkeypatch.setattr(supervise, "watchdog", supervise.Watchdog())
+    monkeypatch.setattr(timeouts, "PATIENCE", 0.01)
+    monkeypatch.setattr(timeouts, "watchdog", timeouts.Watchdog())
     heard = []
 
     def evaluate(state):

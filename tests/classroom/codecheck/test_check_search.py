@@ -26,8 +26,7 @@ from classroom.programs import (
 )
 
 import gametree as gt
-from gametree.classroom.codecheck import checker
-from gametree.classroom.codecheck import rubric as attempt
+from gametree.classroom.codecheck import checker, rubric
 from gametree.classroom.codecheck.trials import Shape, Trial, shrink, trials, weight
 from gametree.classroom.mistakes import MISTAKES
 
@@ -102,7 +101,7 @@ def test_every_mistake_has_two_programs():
 )
 def test_a_mistake_is_named_and_shown_on_a_small_tree(mistake, source, options, monkeypatch):
     if mistake == "too-long":
-        monkeypatch.setattr(attempt, "SECONDS", 0.2)
+        monkeypatch.setattr(rubric, "SECONDS", 0.2)
     report = check(source, **options)
     assert (report.passed, report.mistake) == (False, mistake)
     assert 0 <= report.score < 1
