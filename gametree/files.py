@@ -2,13 +2,16 @@
 
 import codecs
 import csv
+import json
 import os
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from io import StringIO
 from os import PathLike
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 MAX_BYTES = 100_000_000
@@ -64,6 +67,47 @@ def _encodings(data: bytes) -> list[str]:
 def _check_size(size: int, name: str, limit: int) -> None:
     if size > limit:
         raise ValueError(f"{name} has more than {limit:,} bytes, which is the limit.")
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of JSON file that gametree saves, and the checks that come before reading one."""
+
+    title: str  # what an error calls such a file, as in "a saved learner"
+    name: str | None  # the file's "format" field, if it has one
+    version: int
+    advice: str = ""  # what to do about a file that cannot be read
+
+    @property
+    def header(self) -> dict[str, Any]:
+        """The fields that a saved file starts with."""
+        return ({"format": self.name} if self.name else {}) | {"version": self.version}
+
+    def parse(self, text: str, source: object, **json_options: Any) -> dict[str, Any]:
+        """The fields of a file of this format and version. An error calls the file `source`."""
+        try:
+            data: dict[str, Any] = json.loads(text, **json_options)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(
+                f"{source} is not {self.title}, or is damaged: {error}. {self.advice}".rstrip()
+            ) from None
+        if problem := self.problem(data):
+            raise ValueError(f"{source} {problem}")
+        return data
+
+    def problem(self, data: object) -> str:
+        """What is wrong with the data's format or version, as the end of a sentence, or ""."""
+        if not isinstance(data, Mapping) or (self.name and data.get("format") != self.name):
+            return f"is not {self.title}. {self.advice}".rstrip()
+        version = data.get("version")
+        if version == self.version:
+            return ""
+        if isinstance(version, int | float) and self.version < version < 1_000_000:
+            return (
+                f"has version {version:g}, and this gametree reads version {self.version}. "
+                "Upgrade gametree."
+            )
+        return f'cannot be read: its "version" is missing or damaged. {self.advice}'.rstrip()
 
 
 def destination(path: str | PathLike[str]) -> Path:

@@ -21,7 +21,7 @@ from gametree.agents.mancala import (
     rows,
     store_difference,
 )
-from gametree.files import read_text, write_atomically
+from gametree.files import Format, read_text, write_atomically
 from gametree.games.game import MAX, AnyGame
 from gametree.games.mancala import MancalaBoard
 from gametree.search.base import root_state
@@ -121,7 +121,12 @@ class Positions:
         return [self.numbers[state]]
 
 
-FORMAT, VERSION = "gametree-learner", 1
+FORMAT = Format(
+    "a saved learner",
+    "gametree-learner",
+    version=1,
+    advice="Give a file that a learner's save() wrote.",
+)
 MAX_BYTES = 10_000_000
 OWN = "own "  # marks a user's reward, which may have the same name as one of ours
 
@@ -135,27 +140,14 @@ class Saved(NamedTuple):
 
 
 def write(path: str | PathLike[str], learner: Saved) -> None:
-    fields = {"format": FORMAT, "version": VERSION, **learner._asdict()}
+    fields = FORMAT.header | learner._asdict()
     lines = (f'  "{name}": {json.dumps(value, allow_nan=False)}' for name, value in fields.items())
     write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def read(path: str | PathLike[str]) -> Saved:
-    advice = "Give a file that a learner's save() wrote."
-    text = read_text(path, limit=MAX_BYTES)
-    try:
-        data = json.loads(text, parse_int=float)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path} is not JSON, or is damaged: {error}. {advice}") from None
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise ValueError(f"{path} is not a saved learner. {advice}")
-    if _is_count(version := data.get("version", 0)) and version > VERSION:
-        raise ValueError(
-            f"{path} is in version {version:g} of the format, and this gametree reads version "
-            f"{VERSION}. Upgrade gametree."
-        )
+    data = FORMAT.parse(read_text(path, limit=MAX_BYTES), path, parse_int=float)
     checks: dict[str, Callable[[Any], bool]] = {
-        "version": lambda version: version == VERSION,
         "game": lambda game: isinstance(game, str),
         "reward": lambda reward: reward is None or isinstance(reward, str),
         "games": _is_count,
@@ -164,7 +156,7 @@ def read(path: str | PathLike[str]) -> Saved:
     }
     for name, sound in checks.items():
         if name not in data or not sound(data[name]):
-            raise ValueError(f'{path}: "{name}" is missing or damaged. {advice}')
+            raise ValueError(f'{path}: "{name}" is missing or damaged. {FORMAT.advice}')
     curve = [(int(games), score) for games, score in data["curve"]]
     return Saved(data["game"], data["reward"], int(data["games"]), curve, data["weights"])
 

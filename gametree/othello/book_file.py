@@ -4,7 +4,7 @@ import json
 from os import PathLike
 from typing import Any, NamedTuple
 
-from gametree.files import MAX_BYTES, read_text, write_atomically
+from gametree.files import MAX_BYTES, Format, read_text, write_atomically
 from gametree.games.game import MAX, MIN
 from gametree.games.othello import BOARD, Othello, OthelloBoard, canonical
 from gametree.options import whole_number
@@ -35,7 +35,9 @@ class Entry(NamedTuple):
         return (self.wins + self.draws / 2 + 2) / (self.games + 4)
 
 
-FORMAT, VERSION = "gametree-book", 1
+FORMAT = Format(
+    "a saved book", "gametree-book", version=1, advice="For a file of games, use book.read(...)."
+)
 MOST = 10**12
 
 
@@ -47,7 +49,7 @@ class Shelved(NamedTuple):
 
 
 def is_book(text: str) -> bool:
-    return f'"{FORMAT}"' in text[:100]
+    return f'"{FORMAT.name}"' in text[:100]
 
 
 def write(path: str | PathLike[str], book: Shelved) -> None:
@@ -56,7 +58,7 @@ def write(path: str | PathLike[str], book: Shelved) -> None:
         f'"{board.black:x} {board.white:x} {"X" if board.mover == MAX else "O"}": {list(entry)}'
         for board, entry in book.entries.items()
     )
-    start = json.dumps({"format": FORMAT, "version": VERSION} | head).removesuffix("}")
+    start = json.dumps(FORMAT.header | head).removesuffix("}")
     text = f'{start}, "positions": {{\n{lines}\n}}}}\n'
     if len(text) > MAX_BYTES:
         raise ValueError(f"{path} would pass {MAX_BYTES:,} bytes, which is all that load reads.")
@@ -64,22 +66,8 @@ def write(path: str | PathLike[str], book: Shelved) -> None:
 
 
 def read(path: str | PathLike[str]) -> Shelved:
-    text = read_text(path)
+    data = FORMAT.parse(read_text(path), path)
     try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        if is_book(text):
-            raise ValueError(f"{path} is damaged: {error}.") from None
-        data = None
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise ValueError(f"{path} is not a saved book. For a file of games, use book.read(...).")
-    if isinstance(version := data.get("version"), int) and version > VERSION:
-        raise ValueError(
-            f"{path} is a book of version {version}, and this gametree reads "
-            f"version {VERSION}. Upgrade gametree."
-        )
-    try:
-        whole_number("version", version, 1, VERSION)
         size = Othello(whole_number("size", data.get("size"), 4, 8)).size
         plies = whole_number("plies", data.get("plies"), 1, 120)
         games = whole_number("games", data.get("games"), 0, MOST)

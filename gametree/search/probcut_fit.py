@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gametree.files import read_text, write_atomically
+from gametree.files import Format, read_text, write_atomically
 from gametree.games.game import AnyGame, override
 from gametree.options import whole_number
 from gametree.search.base import Evaluate, estimate
@@ -73,7 +73,7 @@ def random_positions(game: AnyGame, seed: int) -> Iterator[Any]:
 
 Pair = tuple[int, int]  # a shallow depth and a deep one
 
-FORMAT, VERSION = "gametree-probcut-fit", 1
+FORMAT = Format("a ProbCut fit", "gametree-probcut-fit", version=1)
 PAIRS = ((0, 2), (1, 3), (2, 4), (3, 5), (2, 6), (4, 6))
 FEWEST = 12  # positions in a phase; with fewer, there is no line and so no bet
 
@@ -146,7 +146,7 @@ class ProbCutFit:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the pairs and the sampled values as JSON. The lines follow from those."""
-        header = {"format": FORMAT, "version": VERSION, "game": self._game, "pairs": self.pairs}
+        header = FORMAT.header | {"game": self._game, "pairs": self.pairs}
         write_atomically(path, json.dumps(header | {"samples": self._samples}) + "\n")
 
     def plot(self, pair: Pair | None = None) -> Any:
@@ -197,12 +197,8 @@ def check_pairs(pairs: Iterable[Pair]) -> tuple[Pair, ...]:
 
 
 def _parse(text: str, source: str) -> ProbCutFit:
+    data = FORMAT.parse(text, source)
     try:
-        data = json.loads(text)
-        if data["format"] != FORMAT:
-            raise ValueError(f"its format is {data['format']!r:.40}")
-        if data["version"] != VERSION:
-            raise ValueError(f"it has version {data['version']}; update gametree")
         samples = [
             Sample(int(phase), list(map(float, values))) for phase, values in data["samples"]
         ]

@@ -30,7 +30,7 @@ from gametree.trees.from_data import (
     read_table,
 )
 from gametree.trees.from_text import is_outline, locate, parse, position, read_outline
-from gametree.trees.write import FORMAT, VERSION
+from gametree.trees.write import FORMAT
 
 FILE_NAME = re.compile(r"[^\[({\n]{1,300}\.(?:txt|json|test|tree|csv|py)", re.IGNORECASE)
 
@@ -127,11 +127,10 @@ def _text(text: str, branching: int | None) -> Draft:
 
 def _draft(data: Any) -> Draft:
     if isinstance(data, Mapping) and isinstance(data.get("format"), str):
-        if data["format"] != FORMAT or "tree" not in data:
-            raise Misread("The format", ("format",), "is not that of a saved tree.")
-        if data.get("version") != VERSION:
-            rest = f"has version {quote(data.get('version'))}, not {VERSION}. Upgrade gametree."
-            raise Misread("The saved tree", (), rest)
+        if problem := FORMAT.problem(data):
+            raise Misread("The data", (), problem)
+        if "tree" not in data:
+            raise Misread("The saved tree", (), 'has no "tree" field.')
         return Reader().read(data["tree"], ("tree",))
     if isinstance(data, Mapping) and not is_record(data) and is_table(data):
         return read_table(data)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from math import isinf
 from typing import Any
 
+from gametree.files import Format
 from gametree.games.game import CHANCE
 from gametree.trees.draft import Draft, player_called
 from gametree.trees.from_data import FIELDS, may_be_weighted
 
-FORMAT, VERSION = "gametree-tree", 1
+FORMAT = Format("a saved tree", "gametree-tree", version=1)
 WIDTH = 88
 
 
@@ -18,7 +19,7 @@ def as_text(draft: Draft, width: float = WIDTH) -> str:
 
 
 def as_json(draft: Draft) -> str:
-    saved = {"format": FORMAT, "version": VERSION, "tree": _full(draft)}
+    saved = FORMAT.header | {"tree": _full(draft)}
     return _layout(saved, WIDTH) + "\n"
 
 

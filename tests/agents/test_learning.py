@@ -224,7 +224,7 @@ def test_version_1_files_still_mean_the_same():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2 .* Upgrade"),
+        ({"version": 2}, "has version 2, and this gametree reads version 1. Upgrade"),
         ({"version": "one"}, '"version" is missing or damaged'),
         ({"format": "tree"}, "not a saved learner"),
         ({"game": "Nim(heaps=(3, 4, 5))"}, r"for Nim\(heaps=\(3, 4, 5\)\), not Nim"),

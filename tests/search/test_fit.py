@@ -49,7 +49,10 @@ def test_a_saved_fit_opens(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("[1, 2", "Cannot read"), ('{"format": "gametree-probcut-fit", "version": 2}', "version 2")],
+    [
+        ("[1, 2", "fit.json is not a ProbCut fit, or is damaged"),
+        ('{"format": "gametree-probcut-fit", "version": 2}', "version 2"),
+    ],
 )
 def test_a_bad_file_is_named(tmp_path, text, message):
     (tmp_path / "fit.json").write_text(text, encoding="utf-8")

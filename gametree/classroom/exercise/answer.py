@@ -8,13 +8,14 @@ from numbers import Real
 from re import split
 from typing import Any
 
+from gametree.files import Format
 from gametree.text import plain, show_number
 from gametree.trace.bounds import Bounds
 from gametree.trees.draft import Flaw, quote
 from gametree.trees.from_text import typed_number
 from gametree.trees.tree import Tree, TreeNode
 
-VERSION = 1
+FORMAT = Format("an answer", None, version=1)
 FIELDS = ("value", "move", "pruned", "values", "windows")
 LABELS = ("student", "name", "version", "tree")
 EXAMPLE = '{"value": 3, "move": "B", "pruned": ["C2", "C3"]}'
@@ -67,11 +68,9 @@ class Reader:
         if not isinstance(given, Mapping):
             raise ValueError(f"An answer is a dict such as {EXAMPLE}, and this is {quote(given)}.")
         parts = {_folded(key): part for key, part in given.items() if not _is_blank(part)}
-        if parts.get("version", VERSION) not in (VERSION, str(VERSION)):
-            raise ValueError(
-                f"The answer has version {quote(parts['version'])}, and this gametree reads "
-                f"version {VERSION}. Upgrade gametree."
-            )
+        has_version = parts.get("version") not in (None, str(FORMAT.version))
+        if has_version and (problem := FORMAT.problem(parts)):
+            raise ValueError(f"The answer {problem}")
         if strange := [key for key in parts if key not in FIELDS + LABELS]:
             raise ValueError(
                 f"An answer has no part called {quote(strange[0])}. Use {', '.join(FIELDS)}."

@@ -14,10 +14,13 @@ from typing import Any
 from gametree.classroom.exercise.answer import as_data
 from gametree.classroom.exercise.exercise import Exercise
 from gametree.classroom.homework.roster import Roster, same_id, without_zeros
-from gametree.files import read_text, write_atomically
+from gametree.files import Format, read_text, write_atomically
 from gametree.trees.tree import Tree, TreeNode
 
-RECORD, VERSION = "assignment.json", 1
+RECORD = "assignment.json"
+FORMAT = Format(
+    "the record of an assignment", None, version=1, advice="Mend it, or restore a copy."
+)
 DRAWS = 200  # for a tree that nobody else has
 DEFAULTS = {
     name: option.default
@@ -39,8 +42,7 @@ class Assignment:
     @classmethod
     def new(cls, folder: Path, options: Json, seed: str | None = None) -> Assignment:
         """The seed is a secret, so that an id alone does not give a student's tree."""
-        data = {
-            "version": VERSION,
+        data = FORMAT.header | {
             "title": "Homework",
             "seed": secrets.token_hex(16) if seed is None else seed,
             "options": DEFAULTS | options,
@@ -53,10 +55,7 @@ class Assignment:
         path = folder / RECORD
         if not path.exists():
             raise ValueError(f"There is no {path}. Give the folder that `gametree assign` wrote.")
-        try:
-            data = json.loads(read_text(path))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise ValueError(f"{path} is damaged: {error}. Mend it, or restore a copy.") from None
+        data = FORMAT.parse(read_text(path), path)
         if flaw := _flaw(data):
             raise ValueError(f"{path} {flaw}")
         return cls(folder, data)
@@ -170,11 +169,7 @@ def _check_is_same_class(absent: list[str], joiners: list[str], all_leave: bool)
         )
 
 
-def _flaw(data: Any) -> str:
-    if not isinstance(data, dict) or "version" not in data:
-        return "is not the record of an assignment: it has no version."
-    if data["version"] != VERSION:
-        return f"has version {data['version']!r}, and this gametree reads {VERSION}. Upgrade it."
+def _flaw(data: Json) -> str:
     parts: Json = {"withdrawn": {}} | data
     for part in ("options", "students", "withdrawn"):
         if not isinstance(parts.get(part), dict):

@@ -8,9 +8,10 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from gametree.files import read_text, write_atomically
+from gametree.files import Format, read_text, write_atomically
 
-LEDGER, VERSION = ".gametree.json", 1
+LEDGER = ".gametree.json"
+FORMAT = Format("a list of checksums", None, version=1)
 PLAIN = re.compile(r"[A-Za-z0-9][\w.@-]{0,63}", re.ASCII)
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.(new\d*)?", re.IGNORECASE)
 
@@ -35,7 +36,7 @@ class Outbox:
         return self
 
     def __exit__(self, *_: object) -> None:
-        ledger = {"version": VERSION, "files": self._ledger}
+        ledger = FORMAT.header | {"files": self._ledger}
         write_atomically(self.folder / LEDGER, json.dumps(ledger, indent=1, sort_keys=True))
 
     def write(self, name: str, content: str | bytes) -> Path:
@@ -94,7 +95,6 @@ def _digest(data: bytes) -> str:
 def _read_ledger(path: Path) -> dict[str, str]:
     """With no ledger that can be read, every file counts as edited."""
     try:
-        ledger = json.loads(read_text(path))
-        return dict(ledger["files"]) if ledger["version"] == VERSION else {}
+        return dict(FORMAT.parse(read_text(path), path)["files"])
     except (OSError, ValueError, KeyError, TypeError):
         return {}
