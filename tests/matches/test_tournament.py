@@ -104,7 +104,7 @@ def test_a_dask_cluster_gives_the_same_table_as_one_process():
         distributed.Client(cluster) as client,
     ):
         spread, timed = contest(executor=client), contest(executor=client, seconds=30)
-        agents = {"pid": lambda game, state: os.getppid(), "random": Random()}  # in a booth
+        agents = {"pid": lambda game, state: os.getppid(), "random": Random()}  # in a GameProcess
         where = gt.tournament(GAME, agents, games=2, executor=client).forfeits[0].forfeit
         assert any(str(pid) in where for pid in client.run(os.getpid).values())
     expected = contest(workers=1)

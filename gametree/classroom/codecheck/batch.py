@@ -3,8 +3,6 @@
 import json
 import os
 import re
-import subprocess
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +12,6 @@ from itertools import combinations, takewhile
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from threading import Event
-from time import monotonic
 from typing import Any
 
 from gametree.classroom.codecheck import worker
@@ -23,6 +20,7 @@ from gametree.classroom.homework.gradebook import Mark, Problem
 from gametree.classroom.homework.inbox import MAX_FILE, Upload
 from gametree.classroom.homework.roster import same_id
 from gametree.files import decode, read_text
+from gametree.processes import ChildProcess
 
 CODE = (".py", ".ipynb")
 # Threads would cost address space, and a window for a plot would wait to be closed.
@@ -146,22 +144,12 @@ def _prepare(folder: Path, submission: Submission, task: Task) -> None:
 
 def _run(folder: Path, seconds: float, leaving: Event) -> int | None:
     """The worker's exit status, or `None` if it had to be stopped."""
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", worker.__name__, str(folder)],
-        cwd=folder / "work",
-        env=os.environ | SETTINGS,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    deadline = monotonic() + seconds
+    arguments = ["-P", "-m", worker.__name__, str(folder)]
+    process = ChildProcess(arguments, folder=folder / "work", environment=os.environ | SETTINGS)
     try:
-        while process.poll() is None and monotonic() < deadline and not leaving.wait(0.02):
-            pass
-        return process.poll()
+        return process.wait(seconds, leaving)
     finally:
-        process.kill()
-        process.wait()
+        process.stop()
 
 
 def by_roster(marks: Iterable[Mark], names: Mapping[str, str]) -> tuple[list[Mark], list[Problem]]:
