@@ -11,9 +11,20 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any, NoReturn
 
+WARN_AFTER = 4.0  # seconds
+WARN_AGAIN_AFTER = 60.0  # seconds, so that a loop of slow searches does not fill the page
+DEEP = 50  # plies; a search with fewer is not what used up the stack
+MOST_FRAMES = 3000  # with a much higher recursion limit, endless recursion kills the process
+
+supervising = ContextVar("supervising", default=False)
+
 
 class Poller:
-    """Calls each of its `checks` every so many `seconds`, and ends when it has had none to call."""
+    """Calls each of its `checks` every so many `seconds`, from a background thread.
+
+    All searches share the thread, because starting one takes longer than a small search does. It
+    ends when it has had nothing to check for a while.
+    """
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -26,13 +37,13 @@ class Poller:
         with self.lock, suppress(RuntimeError):  # Python in a browser has no threads
             self.checks[key], self.idle = check, False
             if self.thread is None or not self.thread.is_alive():
-                self.thread = Thread(target=self._rounds, daemon=True)
+                self.thread = Thread(target=self._poll, daemon=True)
                 self.thread.start()
 
     def remove(self, key: object) -> None:
         self.checks.pop(key, None)
 
-    def _rounds(self) -> None:
+    def _poll(self) -> None:
         while True:
             sleep(self.seconds)
             for check in self.checks.copy().values():
@@ -44,40 +55,36 @@ class Poller:
                 self.idle = True
 
 
-PATIENCE = 4.0  # seconds
-PAUSE = 60.0  # between remarks, so that a loop of slow searches does not fill the page
-DEEP = 50  # plies; a search with fewer is not what used up the stack
+class SlowSearchWarner(Poller):
+    """Prints a warning about each search that it watches, once that has run for too long."""
 
-supervising = ContextVar("supervising", default=False)
-
-
-class Watchdog(Poller):
     def __init__(self) -> None:
         super().__init__(0.5)
         self.silent_until = 0.0
 
     def watch(self, key: object, depth: float | None) -> None:
-        if self.thread is None:  # a new run of searches
+        if self.thread is None:  # no search has run for a while
             self.silent_until = 0.0
-        deadline, context = monotonic() + PATIENCE, copy_context()
+        deadline, context = monotonic() + WARN_AFTER, copy_context()
 
         def check() -> None:
             if monotonic() > max(deadline, self.silent_until):
                 self.remove(key)
-                self.silent_until = monotonic() + PAUSE
-                context.run(_remark, depth)  # the context tells Jupyter under which cell to print
+                self.silent_until = monotonic() + WARN_AGAIN_AFTER
+                context.run(_warn, depth)  # the context tells Jupyter under which cell to print
 
         self.add(key, check)
 
 
-watchdog = Watchdog()
+warner = SlowSearchWarner()
 
 
 @contextmanager
 def supervised(depth: float | None, *, quiet: bool = False) -> Iterator[None]:
-    """Say so if the search is slow, and explain one that runs out of stack.
+    """Warn if the search in this block is slow, and explain it if it runs out of stack.
 
-    A search within a supervised one is left alone. `quiet` is for one that limits its own time.
+    This adds no work at the nodes. Only the outermost block has an effect. `quiet` leaves out the
+    warning, for a search that limits its own time.
     """
     if supervising.get():
         yield
@@ -85,18 +92,18 @@ def supervised(depth: float | None, *, quiet: bool = False) -> Iterator[None]:
     token, key = supervising.set(True), object()
     try:
         if not quiet:
-            watchdog.watch(key, depth)
+            warner.watch(key, depth)
         yield
     except RecursionError as error:
-        if (explanation := _explain(error)) is None:
+        if (explanation := _explain_recursion(error)) is None:
             raise
         raise ValueError(explanation) from None
     finally:
-        watchdog.remove(key)
+        warner.remove(key)
         supervising.reset(token)
 
 
-def _remark(depth: float | None) -> None:
+def _warn(depth: float | None) -> None:
     advice = f"Each ply multiplies the work, so try a depth below {depth}."
     if depth is None or depth == float("inf"):
         advice = (
@@ -104,11 +111,25 @@ def _remark(depth: float | None) -> None:
             "or pass depth= to a search that takes it, as in gt.alphabeta(game, depth=4)."
         )
     print(
-        f"Still searching after {PATIENCE:g} seconds. {advice} "
+        f"Still searching after {WARN_AFTER:g} seconds. {advice} "
         "To stop, interrupt the kernel or press Ctrl-C.",
         file=sys.stderr,
         flush=True,
     )
+
+
+def _explain_recursion(error: RecursionError) -> str | None:
+    """Why the search went so deep; `None` if it was some other code that did."""
+    if not (line := _states_on_stack(error)):
+        return None
+    advice = "Pass depth= to stop the search, or give the game a rule that ends it."
+    for ply, state in enumerate(line):
+        if state in line[:ply]:
+            return (
+                f"The game goes round in a circle: {state!r} comes up at ply {line.index(state)} "
+                f"and again at ply {ply}. {advice}"
+            )
+    return f"The game is still going after {len(line)} plies, too deep for Python. {advice}"
 
 
 def _states_on_stack(error: RecursionError) -> list[Any]:
@@ -124,31 +145,18 @@ def _states_on_stack(error: RecursionError) -> list[Any]:
     return min((line for line in calls.values() if len(line) >= DEEP), key=len, default=[])
 
 
-def _explain(error: RecursionError) -> str | None:
-    """Why the search went so deep; `None` if it was some other code that did."""
-    if not (line := _states_on_stack(error)):
-        return None
-    advice = "Pass depth= to stop the search, or give the game a rule that ends it."
-    for ply, state in enumerate(line):
-        if state in line[:ply]:
-            return (
-                f"The game goes round in a circle: {state!r} comes up at ply {line.index(state)} "
-                f"and again at ply {ply}. {advice}"
-            )
-    return f"The game is still going after {len(line)} plies, too deep for Python. {advice}"
-
-
-DEEPEST = 3000  # Python frames; under a much higher limit, endless recursion kills the process
-
 limit_poller = Poller(0.02)
 
 
 class Stopped(BaseException):
-    """Raised inside a runaway function. It is no `Exception`, so that it is not caught there."""
+    """Raised inside a function to stop it. `except Exception` in that function cannot catch it."""
 
 
 class TimeLimit:
-    """Runs one call. `reason` says why the call was stopped, if it was."""
+    """Runs one call, and stops it after `seconds`. This needs no signals and no tracing.
+
+    `reason` says why the call was stopped, if it was.
+    """
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -164,8 +172,8 @@ class TimeLimit:
     def run(self, call: Callable[[], Any]) -> tuple[Any, BaseException | None]:
         """What the call returned, and what it raised. Only Ctrl-C gets through."""
         self._thread, self._deadline = get_ident(), monotonic() + self.seconds
-        if (limit := sys.getrecursionlimit()) > DEEPEST:
-            sys.setrecursionlimit(DEEPEST)
+        if (limit := sys.getrecursionlimit()) > MOST_FRAMES:
+            sys.setrecursionlimit(MOST_FRAMES)
         try:
             try:
                 limit_poller.add(self, self.interrupt)
@@ -173,23 +181,23 @@ class TimeLimit:
                 return call(), None
             finally:
                 self.enforced = False
-                self._settle()
+                self._take_pending_interrupt()
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             return None, error
         finally:
             limit_poller.remove(self)
-            if limit > DEEPEST:
+            if limit > MOST_FRAMES:
                 sys.setrecursionlimit(limit)
 
-    def _settle(self) -> None:
-        """Let a tug that is under way arrive here, and not in the caller's code."""
+    def _take_pending_interrupt(self) -> None:
+        """If `Stopped` has just been sent, have it raised here and not in the caller's code."""
         with self._lock:
             monotonic()  # Python looks for such an exception after a call
 
     def interrupt(self) -> None:
-        """From another thread: raise `Stopped` in an overdue call, again if it was caught."""
+        """Raise `Stopped` in a call that is out of time. The poller repeats this until it ends."""
         with self._lock:
             if self.enforced and (self.reason or monotonic() > self._deadline):
                 from ctypes import c_ulong, py_object, pythonapi

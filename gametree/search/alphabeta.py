@@ -5,7 +5,7 @@ from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
 from gametree.search.base import Evaluate, Result, estimate, no_move_error, recorded, start
-from gametree.search.convention import Convention, as_convention
+from gametree.search.convention import Convention, as_convention, cut_tests
 from gametree.search.ordering import Order
 from gametree.search.table import Table, with_order_and_table
 
@@ -33,11 +33,12 @@ def alphabeta(
     Result(value=3, move=0)
     """
     rule = as_convention(convention)
-    reaches = rule._reaches  # ≥, or > if ties do not prune
-    game, assisted = with_order_and_table(game, evaluate, rule, order, table)
+    at_least, at_most = cut_tests(rule)  # ≥ and ≤, or > and < if ties do not prune
+    # `order=` and `table=` are for later lessons. Without them, the next line changes nothing.
+    game, use_options = with_order_and_table(game, evaluate, rule, order, table)
 
     @recorded("alphabeta", rule)
-    @assisted
+    @use_options
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
         if game.is_terminal(state):
             return Result(game.utility(state))
@@ -47,7 +48,9 @@ def alphabeta(
         best = (max_value if player == MAX else min_value)(state, depth, alpha, beta)
         if best is None or player not in (MAX, MIN):
             raise no_move_error(game, state)
-        return Result(min(max(best.value, alpha), beta), best.move) if rule.fail_hard else best
+        if rule.fail_hard:  # a value outside the window is replaced by the window's edge
+            return Result(min(max(best.value, alpha), beta), best.move)
+        return best
 
     def max_value(state: Any, depth: float, alpha: float, beta: float) -> Result | None:
         best = None
@@ -55,8 +58,10 @@ def alphabeta(
             value = search(game.result(state, move), move, depth - 1, alpha, beta).value
             if best is None or value > best.value:
                 best = Result(value, move)
-                if reaches(value, beta):
-                    break  # MIN has a better choice higher up, and will not come here
+                if at_least(value, beta):
+                    # MIN already has a move earlier on this path that is at least as good for
+                    # MIN, so it will never let the game get here. Skip the other moves.
+                    break
                 alpha = max(alpha, value)
         return best
 
@@ -66,8 +71,10 @@ def alphabeta(
             value = search(game.result(state, move), move, depth - 1, alpha, beta).value
             if best is None or value < best.value:
                 best = Result(value, move)
-                if reaches(alpha, value):
-                    break  # MAX has a better choice higher up, and will not come here
+                if at_most(value, alpha):
+                    # MAX already has a move earlier on this path that is at least as good for
+                    # MAX, so it will never let the game get here. Skip the other moves.
+                    break
                 beta = min(beta, value)
         return best
 

@@ -1,13 +1,14 @@
-"""What every search shares: its result, its first call, and the hook that lets it be recorded."""
+"""What every search shares: its result, the hook that lets it be recorded, and its first call."""
 
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
+from enum import Enum
 from math import inf
 from numbers import Integral
 from typing import Any, Protocol
 
-from gametree.games.game import MAX, MIN, AnyGame, Game, NoEstimate
+from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Game, NoEstimate
 from gametree.options import check_instance
 from gametree.search.convention import Convention
 from gametree.timeouts import supervised
@@ -29,62 +30,81 @@ class Result:
         return iter((self.value, self.move))
 
 
-Recursion = Callable[..., Result]
-"""A search's recursive function, of `(state, move, depth)` and, if it prunes, `alpha, beta`.
+Search = Callable[..., Result]
+"""A search as users call it, with a game, a state and options."""
 
-`move` is the move that led to `state`. Only the recorder needs it.
+Recursion = Callable[..., Result]
+"""The recursive function inside a search, of `(state, move, depth)` and perhaps `alpha, beta`.
+
+`move` is the move that led to `state`. The search does not need it, but the recorder does.
 """
 
-PROBE = object()
-"""In place of a move: a second, shallower search of the state that is already being searched."""
-
 Decorator = Callable[[Recursion], Recursion]
+Evaluate = Callable[[Any], float]
+
+
+# The hook. A search never mentions steps or pictures. It only decorates its recursive function
+# with `@recorded`, and `trace/record.py` does the rest.
+
+
+def recorded(algorithm: str, rule: Convention | None = None) -> Decorator:
+    """Let `record` see each call of a recursive function.
+
+    `algorithm` chooses the sentences that the stepper shows. `rule` is `None` for a search that
+    has no α and β. When nobody is recording, the function is left as it is and so costs nothing.
+    """
+    current = recorder()
+    return lambda search: search if current is None else current.wrap(search, algorithm, rule)
 
 
 class Listener(Protocol):
+    """What a search may ask of the recorder."""
+
     @property
     def busy(self) -> bool:
-        """Whether a visit is in progress."""
+        """Whether a call of the recursive function is in progress."""
 
-    def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion: ...
+    def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion:
+        """The same function, but with each call written down."""
 
     def note(self, fact: object) -> None:
-        """Keep what no row can tell: about the visit in progress, or else about the next one."""
+        """Keep a fact that the calls alone do not show, such as a table hit."""
 
     def here(self) -> object:
-        """A mark for the visit in progress or, between passes, for the next one."""
+        """A bookmark for the call in progress or, if there is none, for the next call."""
 
-    def rewind(self, mark: object) -> None:
-        """Drop a search that was given up, from a mark made before it."""
+    def rewind(self, bookmark: object) -> None:
+        """Forget every call from a bookmark onwards, because that search was given up."""
 
 
 listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def recorder() -> Listener | None:
-    """Who records a search that starts now: nobody, if it is inside a visit, as in `evaluate`."""
+    """Who records a search that starts now.
+
+    A search inside a recorded one, such as one that `evaluate` runs, is not recorded.
+    """
     current = listener.get()
     return None if current is None or current.busy else current
 
 
-def recorded(algorithm: str, rule: Convention | None = None) -> Decorator:
-    """Let `record` see each call of a recursive function. When nobody records, do nothing."""
-    current = recorder()
-    return lambda search: search if current is None else current.wrap(search, algorithm, rule)
+class Probe(Enum):
+    """ProbCut passes `PROBE` in place of a move when it searches a state again, less deeply."""
+
+    PROBE = "probe"
 
 
-Search = Callable[..., Result]
-Evaluate = Callable[[Any], float]
+PROBE = Probe.PROBE
 
 
-class MetChance(ValueError):
-    """A search for two players has come to a node where CHANCE moves."""
+# The first call.
 
 
 def start(
     search: Recursion, game: AnyGame, state: Any, depth: int | None, *window: float
 ) -> Result:
-    """Make the outermost call of a recursive search."""
+    """Check the options, and call the recursive function at the root."""
     if window and not (len(window) == 2 and window[0] < window[1]):
         raise ValueError(f"window={window!r} must be (alpha, beta), with alpha below beta.")
     with supervised(depth):
@@ -112,25 +132,32 @@ def plies(depth: int | None) -> float:
     return int(depth)
 
 
+# Values at the depth limit, and errors.
+
+
 def estimate(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
     """The value of an unfinished game at the depth limit."""
     value = evaluate(state) if evaluate else game.evaluate(state)
-    if value is None or value != value:
+    if value is None or value != value:  # only NaN differs from itself
         raise ValueError(f"evaluate gave {value}, which cannot be compared, for {state!r}.")
     return value
 
 
-def python_number(value: float) -> float:
-    """One of numpy's numbers as Python's own. Its small types round bounds, and wrap if negated."""
-    return value.item() if hasattr(value, "item") else value
-
-
 def estimate_or_zero(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
-    """The estimate if there is one, and otherwise 0: an even game."""
+    """The estimate if there is one. Otherwise the game counts as even."""
     try:
         return estimate(game, state, evaluate)
     except NoEstimate:
         return 0
+
+
+def python_number(value: float) -> float:
+    """Turn a numpy number into a Python one. numpy's small types would round or overflow."""
+    return value.item() if hasattr(value, "item") else value
+
+
+class MetChance(ValueError):
+    """A search for two players has come to a node where CHANCE moves."""
 
 
 def no_move_error(game: AnyGame, state: Any) -> ValueError:
@@ -138,7 +165,7 @@ def no_move_error(game: AnyGame, state: Any) -> ValueError:
     player = game.to_move(state)
     if player in (MAX, MIN):
         return ValueError(f"{state!r} has no moves, yet is_terminal says that the game goes on.")
-    if player == 0:
+    if player == CHANCE:
         return MetChance(
             f"CHANCE moves at {state!r}, and this search cannot handle chance. Use expectiminimax."
         )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from operator import ge, gt
+from operator import ge, gt, le, lt
 
 from gametree.options import check_flags
 
@@ -36,11 +36,6 @@ class Convention:
                 "so without pruning on ties the search would read different leaves."
             )
 
-    @property
-    def _reaches(self) -> Callable[[float, float], bool]:
-        """The test for a cut: `≥`, or `>` if ties do not prune."""
-        return ge if self.prune_ties else gt
-
     def __str__(self) -> str:
         ties = "ties prune" if self.prune_ties else "ties do not prune"
         failure = "fail-hard" if self.fail_hard else "fail-soft"
@@ -54,6 +49,14 @@ PRESETS = {
     "fail-hard": Convention(fail_hard=True),
 }
 NAMES = f"{', '.join(map(repr, PRESETS))}; add +update-first to move the bound before the test"
+
+
+Test = Callable[[float, float], bool]
+
+
+def cut_tests(rule: Convention) -> tuple[Test, Test]:
+    """MAX's test for a cut and MIN's: `≥` and `≤`, or `>` and `<` if ties do not prune."""
+    return (ge, le) if rule.prune_ties else (gt, lt)
 
 
 def as_convention(given: Convention | str) -> Convention:

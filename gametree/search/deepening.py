@@ -21,7 +21,7 @@ from gametree.search.base import (
     recorder,
     root_state,
 )
-from gametree.search.ordering import Moves, Ordering, as_ordering, first
+from gametree.search.ordering import Moves, Ordering, as_ordering, with_first
 from gametree.search.table import unhashable_error
 from gametree.timeouts import supervised
 
@@ -56,14 +56,16 @@ def iterative_deepening(
 
 @dataclass(frozen=True)
 class Pass:
+    """One finished search to one depth."""
+
     depth: int
     result: Result
     exact: bool  # it read no estimate, so a deeper pass would find the same
-    repeat: Search  # of `(game, state)`: this very pass again, for `record`
+    repeat: Search  # runs this same pass again, so that it can be recorded
 
 
 @dataclass(frozen=True)
-class Round:
+class DeepeningPass:
     """A note for the recorder: a pass to this depth begins."""
 
     depth: int
@@ -88,11 +90,12 @@ def passes(
         raise unhashable_error(state) from error
     budget = Budget(game, seconds, nodes)
     order = options.pop("order", None)
-    sorts = order is not None or "order" in signature(search).parameters
+    takes_order = order is not None or "order" in signature(search).parameters
 
-    def run(
-        plies: int, best: dict[Any, Any], rules: AnyGame
+    def one_pass(
+        plies: int, best: dict[Any, Any], searched: AnyGame
     ) -> tuple[Result, bool, dict[Any, Any]]:
+        """The result, whether it is exact, and the best move that was found at each state."""
         exact = True
 
         def estimate(leaf: Any) -> float:
@@ -100,67 +103,74 @@ def passes(
             exact = False
             return estimate_or_zero(game, leaf, evaluate)
 
-        vars(estimate)["stands_for"] = evaluate
-        hints = LastBest(best, as_ordering(order, game, evaluate))
-        if sorts:
-            result = search(rules, state, depth=plies, evaluate=estimate, order=hints, **options)
+        vars(estimate)["wraps_evaluate"] = evaluate  # ProbCut must know which evaluation this is
+        ordering = LastBestFirst(best, as_ordering(order, game, evaluate))
+        if takes_order:
+            result = search(
+                searched, state, depth=plies, evaluate=estimate, order=ordering, **options
+            )
         else:
-            rules = override(rules, actions=lambda node: hints.sort(node, game.actions(node), 0))
-            result = search(rules, state, depth=plies, evaluate=estimate, **options)
-        return result, exact, hints.found | {state: result.move}
+            searched = override(
+                searched, actions=lambda node: ordering.sort(node, game.actions(node), 0)
+            )
+            result = search(searched, state, depth=plies, evaluate=estimate, **options)
+        return result, exact, ordering.found | {state: result.move}
 
     def repeat(plies: int, best: dict[Any, Any], _game: AnyGame, _state: Any = None) -> Result:
-        return run(plies, best, game)[0]
+        return one_pass(plies, best, game)[0]
 
     best: dict[Any, Any] = {}
-    for reach in count(int(min(1, limit))):
-        mark = listener and listener.here()
+    for this_depth in count(int(min(1, limit))):
+        bookmark = listener and listener.here()
         if listener:
-            listener.note(Round(reach))
+            listener.note(DeepeningPass(this_depth))
         try:
             with supervised(depth, quiet=seconds is not None):
-                result, exact, found = run(reach, best, budget.game)
-        except Spent:
+                result, exact, found = one_pass(this_depth, best, budget.game)
+        except OutOfBudget:
             if listener:
-                listener.rewind(mark)
+                listener.rewind(bookmark)
             return
-        yield Pass(reach, result, exact, partial(repeat, reach, best))
-        if exact or reach >= limit:
+        yield Pass(this_depth, result, exact, partial(repeat, this_depth, best))
+        if exact or this_depth >= limit:
             return
-        best, budget.binding = found, True
+        best, budget.enforced = found, True
 
 
-class LastBest(Ordering):
-    """First the move that was best here in the last pass; then the rest, in another order."""
+class LastBestFirst(Ordering):
+    """Tries first the move that was best in the last pass. `then` sorts the other moves."""
 
     def __init__(self, previous: dict[Any, Any], then: Ordering) -> None:
         self.previous, self.then = previous, then
         self.found: dict[Any, Any] = {}
 
     def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
-        return first(self.previous.get(state), self.then.sort(state, moves, ply))
+        return with_first(self.previous.get(state), self.then.sort(state, moves, ply))
 
     def learn(self, state: Any, move: Any, ply: int, *, cut: bool) -> None:
         self.found[state] = move
         self.then.learn(state, move, ply, cut=cut)
 
 
-class Spent(Exception):
+class OutOfBudget(Exception):
     """The time or the nodes have run out."""
 
 
 class Budget:
-    """Its `game` counts each move made and, once the budget is `binding`, stops the search."""
+    """Limits on time and nodes. Its `game` counts each move made, and raises `OutOfBudget`.
+
+    The limits are not `enforced` until the first pass is over, so that there is always a move.
+    """
 
     def __init__(self, game: AnyGame, seconds: float | None, nodes: int | None) -> None:
         check_limits(seconds=seconds, nodes=nodes)
-        self.binding = False
+        self.enforced = False
         self.left, deadline = nodes or inf, perf_counter() + (seconds or inf)
 
         def result(state: Any, move: Any) -> Any:
             self.left -= 1
-            if self.binding and (self.left < 0 or perf_counter() > deadline):
-                raise Spent
+            if self.enforced and (self.left < 0 or perf_counter() > deadline):
+                raise OutOfBudget
             return game.result(state, move)
 
         self.game = override(game, result=result) if seconds or nodes else game

@@ -75,15 +75,16 @@ Answer = TypeVar("Answer")
 
 
 def allowing_chance(job: Callable[[Search], Answer], search: Search) -> Answer:
-    """Do a job with a search that prunes. If that meets chance, start again with expectiminimax.
+    """Call `job` with a search that prunes. If it meets chance, start again with expectiminimax.
 
-    Only play can show that CHANCE moves. In a game of dice it does so within a few nodes.
+    A game does not say beforehand whether it has chance. In a game with dice, the first search
+    finds out within a few nodes, so little work is lost.
     """
     listener = recorder()
-    mark = listener and listener.here()
+    bookmark = listener and listener.here()
     try:
         return job(search)
     except MetChance:
         if listener:
-            listener.rewind(mark)
+            listener.rewind(bookmark)
     return job(partial(expectiminimax, table=True))

@@ -5,7 +5,7 @@ from typing import Any
 
 from gametree.games.game import AnyGame
 from gametree.search.base import Evaluate, Result, python_number
-from gametree.search.nullwindow import Bracket, above
+from gametree.search.nullwindow import RootBounds, above
 from gametree.search.ordering import Order
 from gametree.search.table import Table
 from gametree.timeouts import supervised
@@ -34,7 +34,7 @@ def mtdf(
     guess = python_number(guess)
     if not isinstance(guess, Real) or guess != guess:
         raise ValueError(f"guess={guess!r} must be a number.")
-    known = Bracket("mtdf", game, state, depth, evaluate, order, table)
+    known = RootBounds("mtdf", game, state, depth, evaluate, order, table)
     with supervised(depth):
         while known.low < known.high:
             guess = known.test(above(guess) if guess == known.low else guess)

@@ -5,7 +5,7 @@ from typing import Any
 
 from gametree.games.game import AnyGame
 from gametree.search.base import Evaluate, Result
-from gametree.search.nullwindow import Bracket, above
+from gametree.search.nullwindow import RootBounds, above
 from gametree.search.ordering import Order
 from gametree.search.table import Table
 from gametree.timeouts import supervised
@@ -22,14 +22,14 @@ def negac_star(
 ) -> Result:
     """Minimax's value and move, by null-window searches that each halve the range left.
 
-    It needs no guess, and suits values that are many and close together, where `mtdf` creeps.
+    It needs no guess, and suits values that are many and close together, where `mtdf` is slow.
     See Weill, "The NegaC* search" (1992).
 
     >>> from gametree import Tree
     >>> negac_star(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
     Result(value=3, move=0)
     """
-    known = Bracket("negac_star", game, state, depth, evaluate, order, table)
+    known = RootBounds("negac_star", game, state, depth, evaluate, order, table)
     with supervised(depth):
         while known.low < known.high:
             bound = max(middle(known.low, known.high), above(known.low))

@@ -15,7 +15,7 @@ from gametree.search.base import (
     recorded,
     start,
 )
-from gametree.search.convention import Convention, as_convention
+from gametree.search.convention import Convention, as_convention, cut_tests
 from gametree.search.ordering import Order
 from gametree.search.table import Table, with_order_and_table
 
@@ -32,7 +32,9 @@ def negamax(
 ) -> Result:
     """The same search as `alphabeta`, with one loop in place of two.
 
-    Inside, values and windows are the mover's. The value returned is MAX's, as always.
+    Inside the search, a value is what a state is worth to the player who moves there. One player's
+    gain is the other's loss, so a value changes sign when the turn passes. The value that is
+    returned at the end is MAX's, as in every other search.
     See Knuth and Moore, "An analysis of alpha-beta pruning" (1975).
 
     >>> from gametree import Tree
@@ -40,32 +42,51 @@ def negamax(
     Result(value=3, move=0)
     """
     rule = as_convention(convention)
-    reaches = rule._reaches
-    game, assisted = with_order_and_table(game, evaluate, rule, order, table)
+    at_least, _ = cut_tests(rule)  # ≥, or > if ties do not prune
+    game, use_options = with_order_and_table(game, evaluate, rule, order, table)
 
-    @movers_side(game, recorded("negamax", rule), assisted)
+    @in_maxs_values(game, recorded("negamax", rule), use_options)
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
         if depth == 0 or game.is_terminal(state):
             return Result(leaf_value(game, state, evaluate))
-        best, floor = None, alpha
+        mover, best, first_alpha = game.to_move(state), None, alpha
+        if mover == CHANCE:
+            raise no_move_error(game, state)
         for move in game.actions(state):
-            value = child_value(search, game, state, move, depth, alpha, beta)
+            child = game.result(state, move)
+            if side(game, child) == mover:  # the same player moves again, as in Mancala
+                value = search(child, move, depth - 1, alpha, beta).value
+            else:  # the opponent sees every number with the opposite sign
+                value = -search(child, move, depth - 1, -beta, -alpha).value
             if best is None or value > best.value:
                 best = Result(value, move)
-                if reaches(value, beta):
+                if at_least(value, beta):
                     break
                 alpha = max(alpha, value)
         if best is None:
             raise no_move_error(game, state)
-        return Result(min(max(best.value, floor), beta), best.move) if rule.fail_hard else best
+        if rule.fail_hard:  # a value outside the window is replaced by the window's edge
+            return Result(min(max(best.value, first_alpha), beta), best.move)
+        return best
 
-    return start(flipped(game, search), game, state, depth, -inf, inf)
+    return start(negated_for_min(game, search), game, state, depth, -inf, inf)
+
+
+def side(game: AnyGame, state: Any) -> int:
+    """What to multiply MAX's value by to get the mover's: −1 where MIN moves, and otherwise 1."""
+    return -1 if game.to_move(state) == MIN else 1
+
+
+def leaf_value(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
+    """What a finished game, or one at the depth limit, is worth to its mover."""
+    value = game.utility(state) if game.is_terminal(state) else estimate(game, state, evaluate)
+    return side(game, state) * python_number(value)
 
 
 def child_value(
     search: Recursion, game: AnyGame, state: Any, move: Any, depth: float, alpha: float, beta: float
 ) -> float:
-    """What a move is worth to the player who makes it. Signs change only if the mover does."""
+    """The change of sign from the loop above, for the searches that are built on negamax."""
     child, mover = game.result(state, move), game.to_move(state)
     if mover == CHANCE:
         raise no_move_error(game, state)
@@ -74,35 +95,28 @@ def child_value(
     return -search(child, move, depth - 1, -beta, -alpha).value
 
 
-def flipped(game: AnyGame, search: Recursion) -> Recursion:
-    """The same search from the other side: where MIN moves, the window and value change sign."""
+# The rest is not part of the algorithm. The recorder, the table and the caller all expect MAX's
+# values, and these two functions convert for them.
 
-    def flip(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+
+def negated_for_min(game: AnyGame, search: Recursion) -> Recursion:
+    """Turn a function of the mover's values into one of MAX's values, or the other way round."""
+
+    def negated(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
         if game.to_move(state) != MIN:
             return search(state, move, depth, alpha, beta)
         value, best = search(state, move, depth, -beta, -alpha)
         return Result(-value, best)
 
-    return flip
+    return negated
 
 
-def movers_side(game: AnyGame, outer: Decorator, inner: Decorator) -> Decorator:
-    """Apply decorators that think from MAX's side to a function that thinks from the mover's."""
+def in_maxs_values(game: AnyGame, outer: Decorator, inner: Decorator) -> Decorator:
+    """Apply two decorators so that they see MAX's values, while the function keeps the mover's."""
 
     def decorate(search: Recursion) -> Recursion:
-        plain = flipped(game, search)
+        plain = negated_for_min(game, search)
         decorated = outer(inner(plain))
-        return search if decorated is plain else flipped(game, decorated)
+        return search if decorated is plain else negated_for_min(game, decorated)
 
     return decorate
-
-
-def side(game: AnyGame, state: Any) -> int:
-    """1 where values are seen as MAX sees them, and -1 where MIN moves."""
-    return -1 if game.to_move(state) == MIN else 1
-
-
-def leaf_value(game: AnyGame, state: Any, evaluate: Evaluate | None) -> float:
-    """What a finished game, or one at the depth limit, is worth to its mover."""
-    value = game.utility(state) if game.is_terminal(state) else estimate(game, state, evaluate)
-    return side(game, state) * python_number(value)

@@ -6,7 +6,7 @@ from typing import Any
 from gametree.games.game import AnyGame
 from gametree.search.base import Evaluate, Result, no_move_error, recorded, start
 from gametree.search.convention import Convention
-from gametree.search.negamax import child_value, flipped, leaf_value, movers_side
+from gametree.search.negamax import child_value, in_maxs_values, leaf_value, negated_for_min
 from gametree.search.nullwindow import above
 from gametree.search.ordering import Order
 from gametree.search.table import Table, with_order_and_table
@@ -31,20 +31,20 @@ def negascout(
     Result(value=3, move=0)
     """
     rule = Convention()
-    game, assisted = with_order_and_table(game, evaluate, rule, order, table)
+    game, use_options = with_order_and_table(game, evaluate, rule, order, table)
 
-    @movers_side(game, recorded("negascout", rule), assisted)
+    @in_maxs_values(game, recorded("negascout", rule), use_options)
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
         if depth == 0 or game.is_terminal(state):
             return Result(leaf_value(game, state, evaluate))
         best = None
         for move in game.actions(state):
-            ceiling = beta if best is None else above(alpha)
-            value = child_value(search, game, state, move, depth, alpha, ceiling)
-            if ceiling <= value < beta and not leads_to_leaf(state, move, depth):
-                value = child_value(
-                    search, game, state, move, depth, alpha, beta
-                )  # how much better?
+            # After the first move, the window is null: it only asks whether α is beaten.
+            child_beta = beta if best is None else above(alpha)
+            value = child_value(search, game, state, move, depth, alpha, child_beta)
+            if child_beta <= value < beta and not leads_to_leaf(state, move, depth):
+                # It is beaten, so search again with the full window to learn by how much.
+                value = child_value(search, game, state, move, depth, alpha, beta)
             if best is None or value > best.value:
                 best = Result(value, move)
                 if value >= beta:
@@ -58,4 +58,4 @@ def negascout(
         """A leaf's value is exact in any window, so it needs no second search."""
         return depth == 1 or game.is_terminal(game.result(state, move))
 
-    return start(flipped(game, search), game, state, depth, -inf, inf)
+    return start(negated_for_min(game, search), game, state, depth, -inf, inf)

@@ -19,19 +19,20 @@ def above(value: float) -> float:
 
 
 def below(value: float) -> float:
+    """The number just before `value`."""
     return -above(-value)
 
 
 @dataclass(frozen=True)
-class Question:
+class NullWindowPass:
     """A note for the recorder: a pass begins, with the value known to lie from `low` to `high`."""
 
-    driver: str
+    driver: str  # the name of the search that makes the passes
     low: float
     high: float
 
 
-class Bracket:
+class RootBounds:
     """Bounds on a position's value, which each null-window search draws closer together."""
 
     def __init__(
@@ -53,14 +54,14 @@ class Bracket:
     def test(self, bound: float) -> float:
         """Is the value at least `bound`? Fail-soft alpha-beta's answer is itself a new bound."""
         if listener := recorder():
-            listener.note(Question(self.driver, self.low, self.high))
+            listener.note(NullWindowPass(self.driver, self.low, self.high))
         value, move = alphabeta(self.game, self.state, window=(below(bound), bound), **self.options)
         is_first = (self.low, self.high) == (-inf, inf)
         if yes := value >= bound:
             self.low = value
         else:
             self.high = value
-        # Only an answer that favours the mover comes with a move that proves it.
+        # The move is reliable only if the answer is good for the mover, since that move proves it.
         if is_first or yes == (self.game.to_move(self.state) == MAX):
             self.move = move
         return self.low if yes else self.high

@@ -18,7 +18,7 @@ class Ordering:
         return moves
 
     def learn(self, state: Any, move: Any, ply: int, *, cut: bool) -> None:
-        """`move` was good enough to matter at `state`; with `cut`, good enough to end the loop."""
+        """Hear that `move` was the best at `state`. `cut` says whether it also caused a cut."""
 
 
 Order = str | Callable[[Any, Moves], Moves] | Ordering | None
@@ -46,7 +46,7 @@ class ByFunction(Ordering):
 
 
 class ByEvaluation(Ordering):
-    """First the move whose position looks best for the mover."""
+    """Tries first the move whose position looks best for the mover."""
 
     def __init__(self, game: AnyGame, evaluate: Evaluate | None) -> None:
         self.game, self.evaluate = game, evaluate
@@ -54,25 +54,25 @@ class ByEvaluation(Ordering):
     def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
         game, sign = self.game, self.game.to_move(state)
 
-        def promise(move: Any) -> float:
+        def value_for_mover(move: Any) -> float:
             child = game.result(state, move)
             over = game.is_terminal(child)
             return sign * python_number(
                 game.utility(child) if over else estimate_or_zero(game, child, self.evaluate)
             )
 
-        return sorted(moves, key=promise, reverse=True)
+        return sorted(moves, key=value_for_mover, reverse=True)
 
 
 class Killer(Ordering):
-    """First the two latest moves that caused a cut at this ply (Akl and Newborn, 1977)."""
+    """Tries first the two latest moves that caused a cut at this ply (Akl and Newborn, 1977)."""
 
     def __init__(self) -> None:
         self.killers: dict[int, list[Any]] = {}
 
     def sort(self, state: Any, moves: Moves, ply: int) -> Moves:
         for killer in reversed(self.killers.get(ply, [])):
-            moves = first(killer, moves)
+            moves = with_first(killer, moves)
         return moves
 
     def learn(self, state: Any, move: Any, ply: int, *, cut: bool) -> None:
@@ -82,7 +82,7 @@ class Killer(Ordering):
 
 
 class History(Ordering):
-    """First the moves that have most often served this player, anywhere (Schaeffer, 1989)."""
+    """Tries first the moves that have most often been best for this player (Schaeffer, 1989)."""
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
@@ -96,7 +96,7 @@ class History(Ordering):
         self.scores[self.game.to_move(state), repr(move)] += 1
 
 
-def first(favourite: Any, moves: Moves) -> Moves:
+def with_first(favourite: Any, moves: Moves) -> Moves:
     """The moves with one of them at the front, if it is among them."""
     if favourite not in moves:
         return moves

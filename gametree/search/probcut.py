@@ -8,7 +8,7 @@ from typing import Any
 from gametree.games.game import AnyGame
 from gametree.search.base import PROBE, Evaluate, Result, no_move_error, recorded, start
 from gametree.search.convention import Convention
-from gametree.search.negamax import child_value, flipped, leaf_value, movers_side
+from gametree.search.negamax import child_value, in_maxs_values, leaf_value, negated_for_min
 from gametree.search.nullwindow import above, below
 from gametree.search.ordering import Order
 from gametree.search.probcut_fit import Line, Pair, ProbCutFit, check_pairs
@@ -39,11 +39,11 @@ def probcut(
     True
     """
     rule, lines = Convention(), choose_lines(game, evaluate, fit, pairs, threshold)
-    game, assisted = with_order_and_table(
+    game, use_options = with_order_and_table(
         game, evaluate, rule, order, table, (lines, threshold) if lines else None
     )
 
-    @movers_side(game, recorded("probcut", rule), assisted)
+    @in_maxs_values(game, recorded("probcut", rule), use_options)
     def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
         if depth == 0 or game.is_terminal(state):
             return Result(leaf_value(game, state, evaluate))
@@ -69,7 +69,7 @@ def probcut(
     def probe(state: Any, shallow: int, alpha: float, beta: float) -> float:
         return search(state, PROBE, shallow, alpha, beta).value
 
-    return start(flipped(game, search), game, state, depth, -inf, inf)
+    return start(negated_for_min(game, search), game, state, depth, -inf, inf)
 
 
 def choose_lines(
@@ -79,12 +79,12 @@ def choose_lines(
     pairs: Iterable[Pair] | None,
     threshold: float,
 ) -> dict[tuple[int, Any], list[Line]]:
-    """The lines to bet on, by phase and depth."""
+    """The fitted lines that predict a deep value from a shallow one, by phase and depth."""
     if not isinstance(threshold, Real) or not float(threshold) >= 0:
         raise ValueError(f"threshold={threshold!r} must be a number of standard deviations from 0.")
     if threshold == inf:
         return {}
-    if fit is None and getattr(evaluate, "stands_for", evaluate) is not None:
+    if fit is None and getattr(evaluate, "wraps_evaluate", evaluate) is not None:
         raise ValueError(
             "Each evaluation needs its own fit. "
             "Pass fit=gt.ProbCutFit.learn(game, evaluate=evaluate)."

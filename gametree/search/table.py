@@ -16,23 +16,26 @@ from gametree.search.base import (
     python_number,
     recorder,
 )
-from gametree.search.convention import Convention
-from gametree.search.ordering import Moves, Order, as_ordering, first
+from gametree.search.convention import Convention, cut_tests
+from gametree.search.ordering import Moves, Order, as_ordering, with_first
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """The value lies from `low` to `high`. Storing one number, as if exact, is the classic bug."""
+    """What is known of one position: its value lies from `low` to `high`.
+
+    After a cut, a search returns only a bound. To store that as the value is a well-known bug.
+    """
 
     depth: float
     low: float = -inf
     high: float = inf
-    move: Any = None  # the move behind the mover's own bound
+    move: Any = None  # the best move that was found
     origin: object = None  # the visit that first searched the position, if it was recorded
 
 
 class Table:
-    """Remembers bounds on positions' values, so that none is searched twice to the same end.
+    """Remembers bounds on positions' values, so that a search need not repeat its work.
 
     Pass `table=True` to a search for a fresh one, or a `Table` to keep it or to set its options.
     It holds at most `size` positions, and drops the oldest. An entry answers only a search of
@@ -58,8 +61,8 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table of {len(self):,} positions, with {self.hits:,} hits>"
 
-    def _serve(self, scoring: object) -> None:
-        """Get ready for a search that scores leaves in this way."""
+    def _prepare(self, scoring: object) -> None:
+        """Empty the table, unless the next search scores its leaves as the last one did."""
         if scoring != self._scoring:
             self._entries.clear()
         self._scoring = scoring
@@ -103,57 +106,65 @@ def with_order_and_table(
     table: Table | bool | None,
     bets: object = None,
 ) -> tuple[AnyGame, Decorator]:
-    """A game whose moves come sorted, and a decorator for the search's recursive function.
+    """Add `order=` and `table=` to a search from outside, so that its own code stays plain.
 
-    `bets` stands for the risks that a selective search takes. What it stores proves nothing.
+    This returns a game whose moves come sorted, and a decorator for the recursive function. The
+    decorator asks the table before each call, and stores the result after it.
+
+    `bets` holds ProbCut's settings. Its values are likely but not proved, so it must not share
+    entries with an exact search.
     """
-    memory = as_table(table)
-    if order is None and memory is None:
+    stored = as_table(table)
+    if order is None and stored is None:
         return game, lambda search: search
-    ordering, reaches, listener = as_ordering(order, game, evaluate), rule._reaches, recorder()
-    if memory is not None:
-        memory._serve((game.utility, evaluate or getattr(game, "evaluate", None), bets))
-    favourites: list[Any] = []  # for each node in progress, the table's move
+    ordering, listener = as_ordering(order, game, evaluate), recorder()
+    at_least, at_most = cut_tests(rule)
+    if stored is not None:
+        stored._prepare((game.utility, evaluate or getattr(game, "evaluate", None), bets))
+    table_moves: list[Any] = []  # for each node in progress, the table's best move or None
 
     def actions(state: Any) -> Moves:
-        moves = ordering.sort(state, game.actions(state), len(favourites) - 1)
-        return moves if favourites[-1] is None else first(favourites[-1], moves)
+        moves = ordering.sort(state, game.actions(state), len(table_moves) - 1)
+        return moves if table_moves[-1] is None else with_first(table_moves[-1], moves)
 
     def decorate(search: Recursion) -> Recursion:
-        def assisted(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
-            known = None if memory is None else memory._get(state, depth)
-            if memory is not None and known and (hit := answer(known, alpha, beta)):
-                memory.hits += 1
+        def search_with_options(
+            state: Any, move: Any, depth: float, alpha: float, beta: float
+        ) -> Result:
+            known = None if stored is None else stored._get(state, depth)
+            if stored is not None and known and (hit := answer(known, alpha, beta)):
+                stored.hits += 1
                 if listener:
                     listener.note(Entry(depth, origin=known.origin) if bets else known)
                 return hit
 
+            # The entry is not enough. Still, if it has a move that was good, try that first.
             maximising = game.to_move(state) == MAX
             proved = known and (known.low > -inf if maximising else known.high < inf)
-            favourites.append(known.move if known and proved else None)
+            table_moves.append(known.move if known and proved else None)
             result = search(state, move, depth, alpha, beta)
-            favourites.pop()
+            table_moves.pop()
 
             # Outside the window an inner node's value is only a bound. A leaf's is always exact.
             leaf = result.move is None and (depth == 0 or game.is_terminal(state))
             if leaf:
                 result.value = python_number(result.value)
-            low = result.value if leaf or not reaches(alpha, result.value) else -inf
-            high = result.value if leaf or not reaches(result.value, beta) else inf
+            low = result.value if leaf or not at_most(result.value, alpha) else -inf
+            high = result.value if leaf or not at_least(result.value, beta) else inf
             if result.move not in (None, PROBE) and (low > -inf if maximising else high < inf):
-                ordering.learn(state, result.move, len(favourites), cut=low < high)
-            if memory is not None:
+                ordering.learn(state, result.move, len(table_moves), cut=low < high)
+            if stored is not None:
                 found = Entry(depth, low, high, result.move, listener and listener.here())
-                memory._put(state, merge_entries(known, found, maximising))
+                stored._put(state, merge_entries(known, found, maximising))
             return result
 
-        return assisted
+        return search_with_options
 
     def answer(entry: Entry, alpha: float, beta: float) -> Result | None:
-        """What an entry returns for a window, if it is enough."""
-        if entry.low == entry.high or reaches(entry.low, beta):
+        """The result that an entry gives: it must be exact, or a bound outside the window."""
+        if entry.low == entry.high or at_least(entry.low, beta):
             return Result(entry.low, entry.move)
-        return Result(entry.high, entry.move) if reaches(alpha, entry.high) else None
+        return Result(entry.high, entry.move) if at_most(entry.high, alpha) else None
 
     return override(game, actions=actions), decorate
 
@@ -162,23 +173,23 @@ def with_exact_table(
     game: AnyGame, evaluate: Evaluate | None, table: Table | bool | None
 ) -> Decorator:
     """`table=` for a search that has no window, and so stores only exact values."""
-    if (memory := as_table(table)) is None:
+    if (stored := as_table(table)) is None:
         return lambda search: search
-    memory._serve((game.utility, evaluate or getattr(game, "evaluate", None), "exact values"))
+    stored._prepare((game.utility, evaluate or getattr(game, "evaluate", None), "exact values"))
     listener = recorder()
 
     def decorate(search: Recursion) -> Recursion:
-        def remembered(state: Any, move: Any, depth: float) -> Result:
-            if known := memory._get(state, depth):
-                memory.hits += 1
+        def search_with_table(state: Any, move: Any, depth: float) -> Result:
+            if known := stored._get(state, depth):
+                stored.hits += 1
                 if listener:
                     listener.note(known)
                 return Result(known.low, known.move)
             value, best = result = search(state, move, depth)
-            memory._put(state, Entry(depth, value, value, best, listener and listener.here()))
+            stored._put(state, Entry(depth, value, value, best, listener and listener.here()))
             return result
 
-        return remembered
+        return search_with_table
 
     return decorate
 

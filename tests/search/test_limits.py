@@ -47,8 +47,8 @@ def test_an_endless_game_is_explained_when_recorded_too():
 
 
 def test_a_slow_search_speaks_once_and_an_interrupt_leaves_nothing_behind(monkeypatch, capsys):
-    monkeypatch.setattr(timeouts, "PATIENCE", 0.01)
-    monkeypatch.setattr(timeouts, "watchdog", timeouts.Watchdog())
+    monkeypatch.setattr(timeouts, "WARN_AFTER", 0.01)
+    monkeypatch.setattr(timeouts, "warner", timeouts.SlowSearchWarner())
     heard = []
 
     def evaluate(state):

@@ -10,7 +10,7 @@ from math import inf
 
 from gametree.classroom.exercise.answer import Answer, below, leaves
 from gametree.games.game import MAX
-from gametree.search.convention import Convention
+from gametree.search.convention import Convention, cut_tests
 from gametree.trace.bounds import Bounds
 from gametree.trace.trace import Trace
 from gametree.trace.visit import Visit
@@ -36,9 +36,12 @@ def spellings(visit: Visit, rule: Convention | None) -> set[Bounds]:
     """The right ways to write a node's value: as returned, as proved, or as the bound it is."""
     (low, high), value = visit.bounds, visit.value
     right = {(value, value), (low, high)}
-    if rule and rule._reaches(visit.alpha, value):
+    if rule is None:
+        return right
+    at_least, at_most = cut_tests(rule)
+    if at_most(value, visit.alpha):
         right |= {(-inf, value), (-inf, high)}
-    if rule and rule._reaches(value, visit.beta):
+    if at_least(value, visit.beta):
         right |= {(value, inf), (low, inf)}
     return right
 
@@ -155,7 +158,8 @@ class Marking:
             self.handed_up[child.name] = value
             best = value if best is None else (max if maximises else min)(best, value)
             if self.rule:
-                is_due = self.rule._reaches(*((best, beta) if maximises else (alpha, best)))
+                at_least, at_most = cut_tests(self.rule)
+                is_due = at_least(best, beta) if maximises else at_most(best, alpha)
                 if self.rule.update_first or not is_due:
                     alpha, beta = (
                         (max(alpha, best), beta) if maximises else (alpha, min(beta, best))

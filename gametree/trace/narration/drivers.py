@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from math import inf
 
-from gametree.search.deepening import Round
-from gametree.search.nullwindow import Question
+from gametree.search.deepening import DeepeningPass
+from gametree.search.nullwindow import NullWindowPass
 from gametree.text import show_count, show_window
 from gametree.trace.bounds import Bounds
 from gametree.trace.rows import Rows
@@ -111,7 +111,7 @@ class Mtdf(Driver):
 
     def known(self, step: Step) -> Bounds:
         root = step.node
-        before = root._trace._rows.noted(Question)[root._row]
+        before = root._trace._rows.noted(NullWindowPass)[root._row]
         if step._kind == Kind.BEGIN:
             return before.low, before.high
         return (root.value, before.high) if _yes(root) else (before.low, root.value)
@@ -124,9 +124,9 @@ class NegaCStar(Mtdf):
 
 
 def driver_for(rows: Rows) -> Driver | None:
-    if questions := rows.noted(Question):
+    if questions := rows.noted(NullWindowPass):
         return {"mtdf": Mtdf, "negac_star": NegaCStar}[next(iter(questions.values())).driver]()
-    return Deepening() if rows.noted(Round) else None
+    return Deepening() if rows.noted(DeepeningPass) else None
 
 
 def _number(root: Visit) -> int:
