@@ -153,8 +153,8 @@ def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:
             item.status, item.cut = "pruned", parent is not None and parent.status != "pruned"
         if item.player is not None:
             claim, window = answer.values.get(item.name), answer.windows.get(item.name)
-            item.bounds = show_bounds(claim) if claim else ""
-            item.window = show_window(window) if window else ()
+            item.result = show_bounds(claim) if claim else ""
+            item.labels = list(zip("αβ", show_window(window), strict=True)) if window else []
         item.best = parent is sheet.root and item.name == answer.move
         item.current = grade._slip is not None and item.name == grade._slip.node.name
         for child in item.children:

@@ -1,1 +1,1 @@
-"""Still pictures of a tree: `build` says what is in one, and the other files draw it."""
+"""Still pictures of a tree. `build.py` decides what one shows, and the other files draw it."""

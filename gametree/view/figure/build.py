@@ -27,7 +27,7 @@ TREE_NODES, GAME_NODES = 150, 60
 NODES_AT_A_GIVEN_DEPTH = 2_000
 FALLBACK_NODES = 40
 
-Items = dict[tuple[int, ...], FigureNode]  # by each node's key
+FigureNodes = dict[tuple[int, ...], FigureNode]  # by each node's key
 
 
 def trace_spec(
@@ -53,45 +53,46 @@ def trace_spec(
     if question and note:  # a count of visits would tell of the solution
         note = f"Shown to depth {len(nodes[-1].node.path)}: the leaves below that are left out."
 
-    items: Items = {}
+    drawn: FigureNodes = {}
     for history in nodes:
         key = history.node._key
-        items[key] = item = _item(history.node, history.is_leaf)
+        drawn[key] = figure_node = _figure_node(history.node, history.is_leaf)
         if key:
-            items[key[:-1]].children.append(item)
+            drawn[key[:-1]].children.append(figure_node)
         if not question:
-            item.ever_bounds = {item.value} if history.is_leaf else set()
-            item.ever_bounds |= {show_bounds(look.bounds) for look in history.looks}
-            item.ever_window = {edge for look in history.looks for edge in _window(look)}
-            _tell(item, history.at(moment._index))
+            figure_node.all_results = {figure_node.value} if history.is_leaf else set()
+            figure_node.all_results |= {show_bounds(look.bounds) for look in history.looks}
+            figure_node.all_labels = {pair for look in history.looks for pair in _labels(look)}
+            _tell(figure_node, history.at(moment._index))
         else:
-            _ask(item, history, None if step is None else history.at(moment._index))
+            _ask(figure_node, history, None if step is None else history.at(moment._index))
     for history in nodes:
-        item = items[history.node._key]
-        if not history.is_leaf and not item.children:
-            is_known = trace._is_tree or item.status == "done"  # else it would tell what is to come
-            item.more = _more(history.below if is_known else None)
+        figure_node = drawn[history.node._key]
+        if not history.is_leaf and not figure_node.children:
+            # Before a game's node is done, the count would give away what the search does next.
+            is_known = trace._is_tree or figure_node.status == "done"
+            figure_node.more = _more(history.below if is_known else None)
 
-    sheet = FigureSpec(items[()], [_task(trace) if question else "", note])
+    spec = FigureSpec(drawn[()], [_task(trace) if question else "", note])
     if (line := moment._line) and (step is not None or not question):
         top, end = (visit._node._key for visit in line)
-        for item in _between(items, top, end)[1:]:
-            item.best = True
+        for figure_node in _between(drawn, top, end)[1:]:
+            figure_node.best = True
     if step is None and not question and len(trace._passes) > 1:
-        sheet.caption.insert(0, f"This is the last of {len(trace._passes)} passes.")
+        spec.caption.insert(0, f"This is the last of {len(trace._passes)} passes.")
     if step is not None:
-        sheet.caption.insert(0, moment.sentence)
-        _point(sheet, items, moment)
+        spec.caption.insert(0, moment.sentence)
+        _point(spec, drawn, moment)
     if caption is not None:  # the note stays, or a part of the tree would pass for the whole
-        sheet.caption = [*str(caption).splitlines(), note]
-    sheet.caption = [text for text in sheet.caption if text]
-    return sheet
+        spec.caption = [*str(caption).splitlines(), note]
+    spec.caption = [text for text in spec.caption if text]
+    return spec
 
 
-def steps_on(sheet: FigureSpec, trace: Trace, last: int | None) -> list[int]:
-    """The steps up to `last` that happen no deeper than the sheet goes."""
+def steps_on(spec: FigureSpec, trace: Trace, last: int | None) -> list[int]:
+    """The steps up to `last` that happen no deeper than the figure goes."""
     depths = trace.steps._plies()[: trace.steps._resolve(last) + 1]
-    return [int(step) for step in np.flatnonzero(depths <= sheet.plies)]
+    return [int(step) for step in np.flatnonzero(depths <= spec.plies)]
 
 
 def heading(trace: Trace) -> str:
@@ -108,18 +109,18 @@ def trace_figure(trace: Trace, step: int | None = None, **options: Any) -> Figur
 def tree_figure(tree: Tree) -> Figure:
     """As many whole plies of a tree as fit."""
     top = Node(tree, tree.initial)
-    root = _item(top, not top._moves)
+    root = _figure_node(top, not top._moves)
     level, shown, ply = [(top, root)], 1, 0
     while (more := sum(len(node._moves) for node, _ in level)) and shown + more <= TREE_NODES:
         below: list[tuple[Node, FigureNode]] = []
-        for node, item in level:
+        for node, figure_node in level:
             children = node._children()
-            item.children = [_item(child, not child._moves) for child in children]
-            below += zip(children, item.children, strict=True)
+            figure_node.children = [_figure_node(child, not child._moves) for child in children]
+            below += zip(children, figure_node.children, strict=True)
         level, shown, ply = below, shown + more, ply + 1
-    for node, item in level:
+    for node, figure_node in level:
         if node._moves:
-            item.more = _more(node.state.size - 1)
+            figure_node.more = _more(node.state.size - 1)
     hidden = tree.initial.size - shown
     note = f"Shown to depth {ply}: {show_count(hidden, 'deeper node')} left out."
     return Diagram(FigureSpec(root, [note] if hidden else [])).draw()
@@ -137,41 +138,41 @@ def fallback(trace: Trace, step: int | None) -> dict[str, Any]:
         return {"text/plain": repr(trace)}
 
 
-def _item(node: Node, is_leaf: bool) -> FigureNode:
+def _figure_node(node: Node, is_leaf: bool) -> FigureNode:
     """All that can be said of a node before any search."""
-    item = FigureNode(None if is_leaf else node.player)
+    figure_node = FigureNode(None if is_leaf else node.player)
     if isinstance(node.state, TreeNode):
-        item.name = node.name
-        item.value = "" if node.state.value is None else show_number(node.state.value)
-        item.move = node.path[-1] if node.path and isinstance(node.path[-1], str) else ""
+        figure_node.name = node.name
+        figure_node.value = "" if node.state.value is None else show_number(node.state.value)
+        figure_node.move = node.path[-1] if node.path and isinstance(node.path[-1], str) else ""
     else:
-        item.move = clip(" ".join(str(node.path[-1]).split()), 24) if node.path else ""
-        item.board = node._game._grid(node.state) or _state_text(node.state)
+        figure_node.move = clip(" ".join(str(node.path[-1]).split()), 24) if node.path else ""
+        figure_node.board = node._game._grid(node.state) or _state_text(node.state)
         if not node._moves:
-            item.value = show_number(node._game.utility(node.state))
+            figure_node.value = show_number(node._game.utility(node.state))
     if (chance := node._chance) is not None:
-        item.chance = show_chance(chance)
-    return item
+        figure_node.chance = show_chance(chance)
+    return figure_node
 
 
-def _tell(item: FigureNode, look: Look) -> None:
-    item.status, item.cut = look.status, look.cut
-    if item.player is None:
-        item.value = show_bounds(look.bounds) or item.value
+def _tell(figure_node: FigureNode, look: Look) -> None:
+    figure_node.status, figure_node.cut = look.status, look.cut
+    if figure_node.player is None:
+        figure_node.value = show_bounds(look.bounds) or figure_node.value
     else:
-        item.bounds, item.window = show_bounds(look.bounds), _window(look)
+        figure_node.result, figure_node.labels = show_bounds(look.bounds), _labels(look)
 
 
-def _ask(item: FigureNode, history: History, look: Look | None) -> None:
+def _ask(figure_node: FigureNode, history: History, look: Look | None) -> None:
     """Give a leaf its value, and an inner node blanks for what is still to be found."""
     if look and look.status != "unseen":
-        _tell(item, look)
-    if item.player is None:
-        item.value = _estimate(history) if history.node._moves else item.value
-    elif item.status in ("plain", "open"):
-        item.bounds = BLANK
-        if item.status == "plain" and history.trace._narrator.rule is not None:
-            item.window = BLANK, BLANK
+        _tell(figure_node, look)
+    if figure_node.player is None:
+        figure_node.value = _estimate(history) if history.node._moves else figure_node.value
+    elif figure_node.status in ("plain", "open"):
+        figure_node.result = BLANK
+        if figure_node.status == "plain" and history.trace._narrator.rule is not None:
+            figure_node.labels = ("α", BLANK), ("β", BLANK)
 
 
 def _estimate(history: History) -> str:
@@ -198,31 +199,31 @@ def _task(trace: Trace) -> str:
     return f"{heading(trace)}. {blanks}"
 
 
-def _window(look: Look) -> tuple[str, ...]:
-    return show_window(look.window) if look.window else ()
+def _labels(look: Look) -> list[tuple[str, str]]:
+    return list(zip("αβ", show_window(look.window), strict=True)) if look.window else []
 
 
-def _point(sheet: FigureSpec, items: Items, step: Step) -> None:
+def _point(spec: FigureSpec, drawn: FigureNodes, step: Step) -> None:
     """Mark the step's node, and the arrow to it from the visit that explains the step."""
     here = step.node._node._key
-    if here in items:
-        items[here].current = True
+    if here in drawn:
+        drawn[here].current = True
     if (pointer := step.node._trace._narrator.pointer(step)) is None:
         return
     source, words = pointer[0]._node._key, str(pointer[1])
     if here[: len(source)] == source:  # from an ancestor, it follows the edges down
-        way = _between(items, source, here)
-        for item in way:
-            item.cause = {"α": 0, "β": 1}.get(words[:1])
+        way = _between(drawn, source, here)
+        for figure_node in way:
+            figure_node.stressed = words[:1]
     else:
-        way = [items[key] for key in (source, here) if key in items]
+        way = [drawn[key] for key in (source, here) if key in drawn]
     if len(way) > 1:
-        sheet.arrow, sheet.arrow_text = way, words
+        spec.arrow, spec.arrow_text = way, words
 
 
-def _between(items: Items, top: tuple[int, ...], end: tuple[int, ...]) -> list[FigureNode]:
-    """The items from a node down to one of its descendants, as far as they are drawn."""
-    return [items[end[:ply]] for ply in range(len(top), len(end) + 1) if end[:ply] in items]
+def _between(drawn: FigureNodes, top: tuple[int, ...], end: tuple[int, ...]) -> list[FigureNode]:
+    """The figure's nodes from a node down to one of its descendants, as far as they are drawn."""
+    return [drawn[end[:ply]] for ply in range(len(top), len(end) + 1) if end[:ply] in drawn]
 
 
 def _more(count: int | None) -> str:

@@ -1,4 +1,4 @@
-"""A sheet as a Graphviz figure."""
+"""Draws a `FigureSpec` with Graphviz."""
 
 from __future__ import annotations
 
@@ -23,11 +23,11 @@ from gametree.view.figure.layout import (
     GREY,
     INK,
     LARGE,
-    LINE,
     MEDIUM,
     ORANGE,
     RED,
     STYLES,
+    Label,
     Layout,
     Place,
     bars,
@@ -35,23 +35,25 @@ from gametree.view.figure.layout import (
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 
 SHAPES = {MAX: "triangle", MIN: "invtriangle", CHANCE: "circle"}
+FONTS = {"move": ITALIC, "name": FONT, "result": BOLD, "named": FONT, "stressed": BOLD}
 BEST = {"color": ORANGE, "penwidth": 4}
 CAUSE = {"color": RED, "penwidth": 1.4, "style": "dashed"}
 MIN_WIDTH, CAPTION_WIDTH = 400, 760
 
 
 class Diagram:
-    def __init__(self, sheet: FigureSpec) -> None:
-        self.sheet = sheet
+    def __init__(self, spec: FigureSpec) -> None:
+        self.spec = spec
         self.canvas = Canvas()
-        self.layout = Layout(sheet)
-        self.names = {item: f"node{i}" for i, item in enumerate(self.layout.places)}
+        self.layout = Layout(spec)
+        self.names = {node: f"node{i}" for i, node in enumerate(self.layout.places)}
 
     def draw(self) -> Figure:
-        canvas, layout, caption = self.canvas, self.layout, self.sheet.caption
-        for item, place in layout.places.items():
-            self._symbol(item, place)
-            self._labels(item, place)
+        canvas, layout, caption = self.canvas, self.layout, self.spec.caption
+        for node, place in layout.places.items():
+            self._symbol(node, place)
+            for label in layout.labels(node):
+                self._label(label)
         for parent in layout.places:
             for child in parent.children:
                 self._edge(parent, child)
@@ -70,60 +72,51 @@ class Diagram:
                 y += 17
         return canvas.figure
 
-    def _outline(self, item: FigureNode, *styles: str) -> dict[str, object]:
-        outline, fill, _ = STYLES["open" if item.current else item.status]
-        faint = item.status in ("unseen", "pruned")
+    def _outline(self, node: FigureNode, *styles: str) -> dict[str, object]:
+        outline, fill, _ = STYLES["open" if node.current else node.status]
+        faint = node.status in ("unseen", "pruned")
         return {
-            "style": ",".join(["filled", *styles, *["dashed"] * (item.status == "pruned")]),
+            "style": ",".join(["filled", *styles, *["dashed"] * (node.status == "pruned")]),
             "color": outline,
             "fillcolor": fill,
-            "penwidth": 2.8 if item.current else 0.9 if faint else 1.2,
+            "penwidth": 2.8 if node.current else 0.9 if faint else 1.2,
             "fixedsize": "shape",
         }
 
-    def _board(self, item: FigureNode, at: Point, size: Point) -> None:
-        ink = STYLES[item.status][2]
-        style = self._outline(item)
-        if isinstance(item.board, str):
-            label = literal(item.board, "l" if "\n" in item.board else "n")
+    def _board(self, node: FigureNode, at: Point, size: Point) -> None:
+        ink = STYLES[node.status][2]
+        style = self._outline(node)
+        if isinstance(node.board, str):
+            label = literal(node.board, "l" if "\n" in node.board else "n")
             style |= {"label": label, "fontname": MONO, "fontsize": MEDIUM - 2, "fontcolor": ink}
             style |= {"nojustify": "true"}
         else:
-            style |= {"label": grid_label(item.board, ink, FAINT), "fontsize": 1}
+            style |= {"label": grid_label(node.board, ink, FAINT), "fontsize": 1}
         self.canvas.shape(at, size, "", shape="box", **style)
 
-    def _symbol(self, item: FigureNode, place: Place) -> None:
+    def _symbol(self, node: FigureNode, place: Place) -> None:
         canvas, at, size = self.canvas, place.centre, place.symbol
-        if item.board:
-            self._board(item, at - 0.5j * (size + place.board + 4j).imag, place.board - 4j)
-        if item.player is None:
-            style = self._outline(item, "rounded") | {"shape": "box"}
+        if node.board:
+            self._board(node, place.board_centre, place.board - 4j)
+        if node.player is None:
+            style = self._outline(node, "rounded") | {"shape": "box"}
         else:
-            style = self._outline(item) | {"shape": SHAPES[item.player]}
+            style = self._outline(node) | {"shape": SHAPES[node.player]}
         # Graphviz puts a triangle's centroid in the middle of a box that is a third too tall.
-        base = 1j * (item.player or 0) * size.imag / 6
-        style["class"] = item.status
-        canvas.shape(at + base, size + 2j * abs(base), self.names[item], **style)
-        ink = STYLES[item.status][2]
-        canvas.text(at + 1.3 * base, place.inside, LARGE if item.player is None else MEDIUM, ink)
-        if item.status == "pruned" and (item.player is None or item.board):
+        base = 1j * (node.player or 0) * size.imag / 6
+        style["class"] = node.status
+        canvas.shape(at + base, size + 2j * abs(base), self.names[node], **style)
+        ink = STYLES[node.status][2]
+        canvas.text(at + 1.3 * base, place.inside, LARGE if node.player is None else MEDIUM, ink)
+        if node.status == "pruned" and (node.player is None or node.board):
             half = complex(size.real / 2 - 4, -7)  # slanted, so as not to hide a minus sign
             canvas.line(at - half, at + half, color=GREY, penwidth=0.7)
 
-    def _labels(self, item: FigureNode, place: Place) -> None:
-        canvas = self.canvas
-        for row, line in enumerate(place.heading):
-            at, font = place.top + 1j * (9 + row * LINE), ITALIC if row < len(place.move) else FONT
-            canvas.text(at, line, MEDIUM, STYLES[item.status][2], font=font)
-        for row, line in enumerate(place.footnote):
-            canvas.text(place.foot + 1j * (10 + row * LINE), line, MEDIUM, GREY)
-        first, *rest = self.layout.column(item)
-        font = FONT if item.bounds == BLANK else BOLD
-        canvas.text(first, item.bounds, LARGE, INK, font=font, side=1)
-        for row, (at, letter, edge) in enumerate(zip(rest, "αβ", item.window, strict=False)):
-            colour = RED if row == item.cause else BLUE if item.status == "open" else INK
-            font = BOLD if row == item.cause else FONT
-            canvas.text(at, f"{letter} {edge}", MEDIUM, colour, font=font, side=1)
+    def _label(self, label: Label) -> None:
+        size = LARGE if label.kind == "result" else MEDIUM
+        font = FONT if (label.kind, label.text) == ("result", BLANK) else FONTS[label.kind]
+        text, side = label.prefix + label.text, 0 if label.is_centred else 1
+        self.canvas.text(label.at, text, size, label.colour, font=font, side=side)
 
     def _edge(self, parent: FigureNode, child: FigureNode) -> None:
         above, below = self.layout.places[parent], self.layout.places[child]
@@ -151,15 +144,15 @@ class Diagram:
             canvas.text(at + 26, text, MEDIUM, colour, side=1)
             return at + 40 + text_width(text, MEDIUM)
 
-        if any(item.best for item in self.names):
+        if any(node.best for node in self.names):
             canvas.line(at, at + 20, **BEST)
             at = explain("best line")
-        if any(item.cut for item in self.names):
+        if any(node.cut for node in self.names):
             canvas.line(at, at + 20, color=GREY, style="dashed")
             self._cut_mark(bars(at + 10, 1))
             at = explain("cut")
-        if self.sheet.arrow:
+        if self.spec.arrow:
             canvas.arrow(at, at + 6, at + 22, **CAUSE)
             room = int((right - at.real - 26) / (0.6 * MEDIUM))
-            at = explain(clip(self.sheet.arrow_text, room), RED)
+            at = explain(clip(self.spec.arrow_text, room), RED)
         return start if at == start else start + 24j

@@ -14,7 +14,17 @@ from typing import TYPE_CHECKING, Any
 from gametree.text import clip
 from gametree.view.figure.build import heading, steps_on, trace_spec
 from gametree.view.figure.canvas import CELL, Point
-from gametree.view.figure.layout import BLUE, FAINT, GREY, INK, LINE, ORANGE, RED, STYLES, Layout
+from gametree.view.figure.layout import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    STYLES,
+    Label,
+    Layout,
+)
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 
 if TYPE_CHECKING:
@@ -75,17 +85,26 @@ def _command(char: str) -> str | None:
     return None
 
 
+# The styles in `static/forest.tex` for each kind and colour of `Label`.
+LABEL_STYLES = {
+    "move": "gt move",
+    "name": "gt name",
+    "result": "gt bounds",
+    "named": "gt window",
+    "stressed": "gt window",
+}
+LABEL_COLOURS = {INK: "", GREY: ",gtgrey", BLUE: ",gtblue", RED: ",gt cause"}
 LARGEST = 15_000  # points; TeX cannot measure more than 16,383
 
 
 class Forest:
-    def __init__(self, sheet: FigureSpec) -> None:
-        self.sheet = sheet
-        self.layout = Layout(sheet, spell)
+    def __init__(self, spec: FigureSpec) -> None:
+        self.spec = spec
+        self.layout = Layout(spec, spell)
         self.width = self.layout.right - self.layout.left
         if max(self.width, self.layout.bottom) > LARGEST:
             raise ValueError(
-                f"A figure of these {len(sheet.items):,} nodes is larger than TeX can measure. "
+                f"A figure of these {len(spec.nodes):,} nodes is larger than TeX can measure. "
                 "Pass a smaller depth= or max_nodes=, or save it as .svg or .pdf."
             )
 
@@ -95,7 +114,7 @@ class Forest:
         corners = _at(complex(layout.left, -4)), _at(complex(layout.right, layout.bottom))
         lines = [
             rf"\gtfit{{{height}}}{{\begin{{forest}} gt tree",
-            *self._node(self.sheet.root, None, ""),
+            *self._node(self.spec.root, None, ""),
             *(rf"\node[gt row] at {_at(complex(layout.left, y))} {{{w}}};" for y, w in layout.rows),
             *(
                 rf"\draw[gt arrow] {_at(start)} .. controls {_at(via)} .. {_at(tip)};"
@@ -106,73 +125,63 @@ class Forest:
         ]
         return "\n".join(lines)
 
-    def _node(self, item: FigureNode, parent: FigureNode | None, indent: str) -> Iterator[str]:
-        place = self.layout.places[item]
-        size, shape = place.symbol, "leaf" if item.player is None else item.player.name.lower()
+    def _node(self, node: FigureNode, parent: FigureNode | None, indent: str) -> Iterator[str]:
+        place = self.layout.places[node]
+        size, shape = place.symbol, "leaf" if node.player is None else node.player.name.lower()
         options = [
             _braces([escape(place.inside)]),
-            f"gt {shape}={_look(item)}",
-            *["gt struck"] * (item.status == "pruned" and bool(item.player is None or item.board)),
+            f"gt {shape}={_look(node)}",
+            *["gt struck"] * (node.status == "pruned" and bool(node.player is None or node.board)),
             f"gt at={_numbers(place.centre.real, -place.centre.imag, size.real, size.imag)}",
-            *(self._edge(parent, item) if parent else ()),
-            *self._labels(item),
+            *(self._edge(parent, node) if parent else ()),
+            *self._labels(node),
         ]
-        yield f"{indent}[{', '.join(options)}{'' if item.children else ']'}"
-        for child in item.children:
-            yield from self._node(child, item, indent + "  ")
-        if item.children:
+        yield f"{indent}[{', '.join(options)}{'' if node.children else ']'}"
+        for child in node.children:
+            yield from self._node(child, node, indent + "  ")
+        if node.children:
             yield f"{indent}]"
 
-    def _edge(self, parent: FigureNode, item: FigureNode) -> Iterator[str]:
-        above, below = self.layout.places[parent], self.layout.places[item]
+    def _edge(self, parent: FigureNode, node: FigureNode) -> Iterator[str]:
+        above, below = self.layout.places[parent], self.layout.places[node]
         points = dict.fromkeys([above.foot, above.outlet, below.inlet, below.top])
-        look = "best" if item.best else _look(item)
+        look = "best" if node.best else _look(node)
         yield f"gt edge={_braces([look, '--'.join(map(_at, points))])}"
-        if item.cut:
-            bars = self.layout.cut_mark(parent, item)
+        if node.cut:
+            bars = self.layout.cut_mark(parent, node)
             yield f"gt cut={{{' '.join(f'{_at(a)}--{_at(b)}' for a, b in bars)}}}"
 
-    def _labels(self, item: FigureNode) -> Iterator[str]:
-        place = self.layout.places[item]
-
-        def label(style: str, at: Point, text: str) -> str:
-            return f"gt label={_braces([style, _at(at), text])}"
-
-        def entry(text: str) -> str:
-            return r"\gtblank" if text == BLANK else escape(text)
-
-        pale = ",gtgrey" * (item.status in ("unseen", "pruned"))
-        for row, line in enumerate(place.heading):
-            style = "gt move" if row < len(place.move) else "gt name"
-            yield label(style + pale, place.top + 1j * (9 + row * LINE), escape(line))
-        for row, line in enumerate(place.footnote):
-            yield label("gt name,gtgrey", place.foot + 1j * (10 + row * LINE), escape(line))
-        if item.board:
-            at = place.centre - 0.5j * (place.symbol + place.board + 4j).imag
-            yield label(f"gt board,gt {_look(item)}", at, _board(item))
-        first, *rest = self.layout.column(item)
-        if item.bounds:
-            yield label("gt bounds", first, entry(item.bounds))
-        for row, (at, letter, edge) in enumerate(zip(rest, "αβ", item.window, strict=False)):
-            colour = ",gt cause" if row == item.cause else ",gtblue" * (item.status == "open")
-            yield label(f"gt window{colour}", at, f"{escape(letter)} {entry(edge)}")
+    def _labels(self, node: FigureNode) -> Iterator[str]:
+        labels = self.layout.labels(node)
+        yield from (_label(label) for label in labels if label.is_centred)
+        if node.board:
+            at = _at(self.layout.places[node].board_centre)
+            yield f"gt label={_braces([f'gt board,gt {_look(node)}', at, _board(node)])}"
+        yield from (_label(label) for label in labels if not label.is_centred)
 
 
-def _look(item: FigureNode) -> str:
-    return "current" if item.current else item.status
+def _label(label: Label) -> str:
+    style = LABEL_STYLES[label.kind] + LABEL_COLOURS[label.colour]
+    is_blank = label.text == BLANK and not label.is_centred
+    text = escape(label.prefix) + (r"\gtblank" if is_blank else escape(label.text))
+    return f"gt label={_braces([style, _at(label.at), text])}"
 
 
-def _board(item: FigureNode) -> str:
-    if isinstance(item.board, str):
-        lines = (escape(line).replace(" ", "~") for line in item.board.split("\n"))
+def _look(node: FigureNode) -> str:
+    return "current" if node.current else node.status
+
+
+def _board(node: FigureNode) -> str:
+    if isinstance(node.board, str):
+        lines = (escape(line).replace(" ", "~") for line in node.board.split("\n"))
         return r"\gtlines" + _braces([r"\cr ".join(rf"\strut {line}" for line in lines)])
     marks = (
         rf"\gtcell{{{x}}}{{{y}}}{{{escape(mark)}}}"
-        for y, row in enumerate(item.board)
+        for y, row in enumerate(node.board)
         for x, mark in enumerate(row)
         if mark.strip()
     )
-    sizes = len(item.board[0]), len(item.board), CELL
+    sizes = len(node.board[0]), len(node.board), CELL
     return r"\gtgrid" + _braces([*map(str, sizes), "".join(marks)])
 
 
@@ -240,9 +249,9 @@ def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) 
     """`options` are those of `trace_spec`. Frames run from the first step to `step`."""
     if kind not in KINDS:
         raise ValueError(f"tex={kind!r} must be 'picture', 'document' or 'beamer'.")
-    sheet = trace_spec(trace, step, **options)
+    spec = trace_spec(trace, step, **options)
     if kind == "beamer":
-        steps = [step] if options.get("question") else steps_on(sheet, trace, step)
+        steps = [step] if options.get("question") else steps_on(spec, trace, step)
         if len(steps) > MOST_FRAMES:
             raise ValueError(
                 f"That would be {len(steps):,} frames, and the limit is {MOST_FRAMES}. "
@@ -251,27 +260,27 @@ def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) 
         frames = (_frame(trace, trace_spec(trace, number, **options)) for number in steps)
         return _fill(BEAMER, styles=_styles(), body="\n".join(frames))
 
-    forest = Forest(sheet)
+    forest = Forest(spec)
     height = r".8\textheight" if kind == "picture" else f"{WIDEST}pt"
-    body = f"{forest.draw(height)}\n\\par\\medskip\\small\\raggedright\n{_words(sheet)}"
+    body = f"{forest.draw(height)}\n\\par\\medskip\\small\\raggedright\n{_words(spec)}"
     width = min(max(forest.width, NARROWEST), WIDEST)
     template = PICTURE if kind == "picture" else DOCUMENT
     return _fill(template, styles=_styles(), width=f"{width:.0f}", body=body)
 
 
-def _frame(trace: Trace, sheet: FigureSpec) -> str:
-    tree = Forest(sheet).draw(r".66\textheight")
-    return _fill(FRAME, title=escape(heading(trace)), tree=tree, words=_words(sheet, 360))
+def _frame(trace: Trace, spec: FigureSpec) -> str:
+    tree = Forest(spec).draw(r".66\textheight")
+    return _fill(FRAME, title=escape(heading(trace)), tree=tree, words=_words(spec, 360))
 
 
-def _words(sheet: FigureSpec, length: int = 600) -> str:
+def _words(spec: FigureSpec, length: int = 600) -> str:
     """The key and the caption. They are set outside the picture, so they never shrink with it."""
-    items = sheet.items
-    key = [r"\gtkey{best}{best line}"] * any(item.best for item in items)
-    key += [r"\gtkey{cut}{cut}"] * any(item.cut for item in items)
-    if sheet.arrow:
-        key.append(rf"\gtkey{{arrow}}{{{escape(clip(sheet.arrow_text, 60))}}}")
-    caption = [escape(clip(text, length)) for text in sheet.caption]
+    nodes = spec.nodes
+    key = [r"\gtkey{best}{best line}"] * any(node.best for node in nodes)
+    key += [r"\gtkey{cut}{cut}"] * any(node.cut for node in nodes)
+    if spec.arrow:
+        key.append(rf"\gtkey{{arrow}}{{{escape(clip(spec.arrow_text, 60))}}}")
+    caption = [escape(clip(text, length)) for text in spec.caption]
     return "\\par\n".join(["".join(key), *caption]) + r"\par"
 
 

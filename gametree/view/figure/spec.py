@@ -1,4 +1,4 @@
-"""What a still picture says, in no particular format. `figure` fills it in."""
+"""What a still picture of a tree contains, in no particular format. `build.py` fills it in."""
 
 from __future__ import annotations
 
@@ -7,36 +7,36 @@ from dataclasses import dataclass, field
 
 from gametree.games.game import Player
 
-BLANK = "_____"  # in place of a bound, α or β: a line to write on
+BLANK = "_____"  # a line to write on, in place of a result or of a label's text
 
 
 @dataclass(eq=False)
 class FigureNode:
-    """One node."""
+    """One node of the picture. Everything that it shows is already text."""
 
-    player: Player | None  # none at a leaf
-    name: str = ""  # only in a `Tree`
-    value: str = ""  # a leaf's, or an inner node's own
-    move: str = ""
-    chance: str = ""  # the probability of the move to here
+    player: Player | None  # None at a leaf
+    name: str = ""  # only the nodes of a `Tree` have names
+    value: str = ""  # a leaf's value, or the estimate that a `Tree` gives an inner node
+    move: str = ""  # the move that leads to this node
+    chance: str = ""  # the probability of that move
     board: str | Sequence[Sequence[str]] = ""  # text, or rows of cells
-    more: str = ""  # what stands for children that are left out
+    more: str = ""  # a note, such as "12 more", in place of children that are left out
     children: list[FigureNode] = field(default_factory=list)
 
-    status: str = "plain"  # or, in a search, the status of its `Look`
-    bounds: str = ""
-    window: Sequence[str] = ()  # α, then β
-    current: bool = False
-    best: bool = False  # the move to here is on the best line
-    cut: bool = False  # the move to here was cut
-    cause: int | None = None  # the place in `window` of a bound that is causing a cut
+    status: str = "plain"  # in a search: "unseen", "open", "done" or "pruned"
+    result: str = ""  # what the search knows of an inner node's value, such as "3" or "≤ 2"
+    labels: Sequence[tuple[str, str]] = ()  # (name, text) pairs, written under the result
+    stressed: str | None = None  # the name of the label to draw in bold red
+    current: bool = False  # the step happens at this node
+    best: bool = False  # the move to this node is on the best line
+    cut: bool = False  # the move to this node was cut
 
-    # Its labels at other steps. Room is left for them, so that no node moves between steps.
-    ever_bounds: set[str] = field(default_factory=set)
-    ever_window: set[str] = field(default_factory=set)
+    # What the node shows at any step. Room is left for it all, so no node moves between steps.
+    all_results: set[str] = field(default_factory=set)
+    all_labels: set[tuple[str, str]] = field(default_factory=set)
 
     def walk(self, ply: int = 0) -> Iterator[tuple[FigureNode, int]]:
-        """This item and all below it, depth first, each with its ply."""
+        """This node and all the nodes below it, depth first, each with its ply."""
         yield self, ply
         for child in self.children:
             yield from child.walk(ply + 1)
@@ -44,16 +44,16 @@ class FigureNode:
 
 @dataclass
 class FigureSpec:
-    """A tree, and the words that go with it."""
+    """A tree, with its caption and the arrow that explains the current step."""
 
     root: FigureNode
     caption: list[str] = field(default_factory=list)  # paragraphs
-    arrow: list[FigureNode] = field(default_factory=list)  # the items on its way to the current one
+    arrow: list[FigureNode] = field(default_factory=list)  # the nodes it passes, from tail to tip
     arrow_text: str = ""
 
     @property
-    def items(self) -> list[FigureNode]:
-        return [item for item, _ in self.root.walk()]
+    def nodes(self) -> list[FigureNode]:
+        return [node for node, _ in self.root.walk()]
 
     @property
     def plies(self) -> int:

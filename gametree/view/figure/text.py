@@ -27,35 +27,35 @@ def trace_text(
     """An indented tree, a table of the steps so far, and the outcome. See `trace_spec`."""
     if max_nodes is None and trace._is_tree:
         max_nodes = NODES_AT_A_GIVEN_DEPTH
-    sheet = trace_spec(trace, step, question=question, max_nodes=max_nodes, **options)
-    board = sheet.root.board
+    spec = trace_spec(trace, step, question=question, max_nodes=max_nodes, **options)
+    board = spec.root.board
     parts = [
         [heading(trace)],
         board.split("\n") if isinstance(board, str) else str(trace._root.state).split("\n"),
-        [f"{'  ' * ply}{_describe(item)}" for item, ply in sheet.root.walk()],
+        [f"{'  ' * ply}{_describe(node)}" for node, ply in spec.root.walk()],
     ]
     if step is not None or not question:
-        parts.append(table(list(_steps(trace, steps_on(sheet, trace, step))), widest=WIDEST_COLUMN))
-    parts.append([text.removeprefix(f"{heading(trace)}. ") for text in sheet.caption])
+        parts.append(table(list(_steps(trace, steps_on(spec, trace, step))), widest=WIDEST_COLUMN))
+    parts.append([text.removeprefix(f"{heading(trace)}. ") for text in spec.caption])
     if step is None and not question:
         parts.append(_outcome(trace))
     paragraphs = ("\n".join(printable(line).rstrip() for line in part) for part in parts)
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def _describe(item: FigureNode) -> str:
+def _describe(node: FigureNode) -> str:
     """`C: MIN, value ≤ 2, α 3, β +∞`."""
-    label = f"{item.move} to {item.name}" if item.move and item.name else item.move or item.name
-    facts = [item.value] if item.player is None else [item.player.name]
-    facts.append(item.chance and f"probability {item.chance}")
-    if item.player is not None:
-        facts.append(item.value and f"own value {item.value}")
-        facts.append(item.bounds and f"value {item.bounds}")
-        facts += [f"{letter} {edge}" for letter, edge in zip("αβ", item.window, strict=False)]
-    facts.append({"unseen": "not reached", "open": "open", "pruned": "pruned"}.get(item.status, ""))
-    facts.append("best line" * item.best)
-    facts.append("current" * item.current)
-    facts.append(item.more and f"{'more' if item.more == '…' else item.more} below")
+    label = f"{node.move} to {node.name}" if node.move and node.name else node.move or node.name
+    facts = [node.value] if node.player is None else [node.player.name]
+    facts.append(node.chance and f"probability {node.chance}")
+    if node.player is not None:
+        facts.append(node.value and f"own value {node.value}")
+        facts.append(node.result and f"value {node.result}")
+        facts += [f"{name} {text}" for name, text in node.labels]
+    facts.append({"unseen": "not reached", "open": "open", "pruned": "pruned"}.get(node.status, ""))
+    facts.append("best line" * node.best)
+    facts.append("current" * node.current)
+    facts.append(node.more and f"{'more' if node.more == '…' else node.more} below")
     return f"{label or 'root'}: {', '.join(filter(None, facts))}"
 
 
