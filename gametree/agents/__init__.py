@@ -8,8 +8,8 @@ from gametree.agents.mancala import (
     store_difference,
     stores_and_offers,
     stores_and_seeds,
-    win_or_lose,
 )
+from gametree.agents.rewards import win_or_lose
 from gametree.othello.book import Book
 from gametree.othello.evaluation import (
     Blend,

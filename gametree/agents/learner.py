@@ -11,16 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 from gametree.agents.basic import choices
 from gametree.agents.mancala import (
-    REWARDS,
-    Reward,
     best_capture,
-    check_reward,
     mancala_board,
-    name_of,
-    paid,
     rows,
     store_difference,
+    stores_and_offers,
+    stores_and_seeds,
 )
+from gametree.agents.rewards import Reward, check_reward, name_of, paid, win_or_lose
 from gametree.files import Format, read_text, write_atomically
 from gametree.games.game import MAX, AnyGame
 from gametree.games.mancala import MancalaBoard
@@ -128,6 +126,10 @@ FORMAT = Format(
     advice="Give a file that a learner's save() wrote.",
 )
 MAX_BYTES = 10_000_000
+REWARDS: dict[str, Reward] = {
+    reward.__name__: reward
+    for reward in (win_or_lose, store_difference, stores_and_seeds, stores_and_offers)
+}
 OWN = "own "  # marks a user's reward, which may have the same name as one of ours
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from gametree.agents.basic import choices
 from gametree.agents.learner import Learner
-from gametree.agents.mancala import Reward
+from gametree.agents.rewards import Reward
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
 from gametree.matches.match import Match
 from gametree.matches.referee import Opening, openings
