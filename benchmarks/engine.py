@@ -20,10 +20,10 @@ from open_spiel.python.algorithms.minimax import alpha_beta_search
 from search import MIDGAME, Counted, constant, least_times, report
 
 import gametree as gt
-from gametree.engine import empties
 from gametree.engine.bitboards import ONE, final_score, legal_moves, play, position
 from gametree.engine.intrinsics import OPTIONS, zeros_below
 from gametree.engine.threads import WORKER
+from gametree.games.othello import count_empty
 
 
 def peak_bytes():
@@ -119,7 +119,7 @@ def same_search(name, moves, depth):
 def random_line(left):
     """Seeded moves on from the midgame, until `left` squares are empty."""
     game, dice, moves = gt.Othello(), random.Random(0), MIDGAME.split()
-    while empties(state := game.after(moves)) > left:
+    while count_empty(state := game.after(moves)) > left:
         moves.append(dice.choice(game.actions(state)))
     return moves
 

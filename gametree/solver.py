@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from gametree import engine
 from gametree.games.game import CHANCE, AnyGame
 from gametree.options import whole_number
 from gametree.search.base import Result, recorder, root_state
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     from gametree.matches.board import Replay
 
 ENTRY_BYTES = 400  # roughly what a position takes in Python's table
-MANY_EMPTIES = 14  # from here on, Python is slow enough to say so
 MOST_THREADS = 256
 
 
@@ -79,24 +76,17 @@ def solve(
     >>> solution.value, Othello(4).utility(Othello(4).after(solution.line))
     (-10, -10)
     """
+    from gametree.engine import try_solve
+
     state = root_state(game, state)
     megabytes = whole_number("megabytes", megabytes, 1)
     threads = None if threads is None else whole_number("threads", threads, 1)
     if threads and threads > MOST_THREADS:
         raise ValueError(f"threads={threads} is past the limit of {MOST_THREADS}. Use one a core.")
-    if engine.can_play(game) and recorder() is None:
-        engine.check(game, state)
-        if engine.installed() and not game.is_terminal(state):
-            from gametree.engine.progress import solve_with_progress
-
-            value, line, nodes = solve_with_progress(state, threads, megabytes, progress)
-            return Solution(Result(value, line[0]), game, state, line.copy, nodes)
-        if progress and not game.is_terminal(state) and engine.empties(state) >= MANY_EMPTIES:
-            print(
-                f"Solving {engine.empties(state)} empty squares in plain Python may take very "
-                f"long. The compiled engine is far faster. {engine.HOW_TO_INSTALL}",
-                file=sys.stderr,
-            )
+    # Compiled code cannot be recorded, so the engine is not asked while `gt.record` is running.
+    if recorder() is None and (solved := try_solve(game, state, threads, megabytes, progress)):
+        value, line, nodes = solved
+        return Solution(Result(value, line[0]), game, state, line.copy, nodes)
     result = _in_python(game, state, megabytes, progress)
     find_line = partial(_line, game, state, result.move, megabytes)
     return Solution(result, game, state, find_line)

@@ -78,6 +78,13 @@ def show_number(number: float) -> str:
     return (str(number) if isinstance(number, int) else f"{number:.6g}").replace("-", "−")
 
 
+def show_signed(value: float) -> str:
+    """`+3`, `0` or `−0.117`. A near win is not rounded to a win."""
+    short = round(value, 3)
+    text = show_number(short if short % 1 else value)
+    return f"+{text}" if value > 0 and text[0] != "+" else text
+
+
 def show_bounds(bounds: tuple[float, float]) -> str:
     """`3`, `≤ 2`, `≥ 7` or `2…5`; nothing if nothing is known."""
     low, high = bounds

@@ -1,13 +1,17 @@
-"""What an agent is, and the two that play any game: one at random, and one by searching."""
+"""What an agent is, and the two agents that play any game: `Random` and `Search`.
+
+The functions at the end are for code that asks agents for their moves.
+"""
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple, Protocol
 
-from gametree.games.game import MAX, MIN, AnyGame, override
+from gametree.agents.opening_book import Advice, OpeningBook
+from gametree.games.game import CHANCE, MAX, MIN, AnyGame, override
+from gametree.games.playout import play_out, roll_dice
 from gametree.options import check_limits
-from gametree.othello.book import Advice, Book
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Evaluate, Result, no_move_error, plies, root_state
 from gametree.search.deepening import Pass, passes
@@ -16,29 +20,6 @@ from gametree.timeouts import supervised
 
 Agent = Callable[[AnyGame, Any], Any]
 """A function of `(game, state)` that returns a move."""
-
-
-def choices(game: AnyGame, state: Any) -> Sequence[Any]:
-    """The moves that an agent chooses from. It is an error if there is nothing to choose."""
-    if game.is_terminal(state):
-        raise ValueError(f"The game is over at {state!r}, so there is no move to choose.")
-    moves = list(game.actions(state))
-    if not moves or game.to_move(state) not in (MAX, MIN):
-        raise no_move_error(game, state)
-    return moves
-
-
-def legal(game: AnyGame, state: Any, move: Any) -> Any:
-    """The game's own form of an agent's move. It is an error if the move cannot be played."""
-    if isinstance(move, Result):
-        raise ValueError(
-            f"An agent returns a move, not {move!r}. Return its .move, "
-            "or make an agent of the search with gt.agents.Search(search=...)."
-        )
-    for option in () if game.is_terminal(state) else game.actions(state):
-        if option == move:
-            return option
-    raise game._illegal(state, move)
 
 
 class Random:
@@ -52,10 +33,10 @@ class Random:
 
     def __init__(self, *, seed: int | str | None = None) -> None:
         self.seed = seed
-        self._dice = random.Random(seed)
+        self._rng = random.Random(seed)
 
     def __call__(self, game: AnyGame, state: Any = None) -> Any:
-        return self._dice.choice(choices(game, root_state(game, state)))
+        return self._rng.choice(choices(game, root_state(game, state)))
 
     def __repr__(self) -> str:
         return "Random()" if self.seed is None else f"Random(seed={self.seed!r})"
@@ -84,7 +65,7 @@ class Search:
     reward: Evaluate | None = None
     seconds: float | None = None
     nodes: int | None = None
-    book: Book | None = None
+    book: OpeningBook | None = None
 
     def __post_init__(self) -> None:
         if self.search is not None and not callable(self.search):
@@ -92,7 +73,7 @@ class Search:
         for name, given in (("evaluate", self.evaluate), ("reward", self.reward)):
             if given is not None and not callable(given):
                 raise TypeError(f"{name}={given!r} must be a function of a state.")
-        if self.book is not None and not isinstance(self.book, Book):
+        if self.book is not None and not isinstance(self.book, OpeningBook):
             raise TypeError(
                 f"book={self.book!r} must be a gt.agents.Book. For a file, use Book.load(path)."
             )
@@ -103,20 +84,23 @@ class Search:
         check_limits(seconds=self.seconds, nodes=self.nodes)
 
     def __call__(self, game: AnyGame, state: Any = None) -> Any:
-        return self._choose(game, state)[0]
+        return self._choose(game, state).move
 
-    def _choose(self, game: AnyGame, state: Any) -> tuple[Any, Pass | None, Advice | None]:
-        """The move, the pass that chose it unless the book did, and what the book had to say."""
+    def _move_with_reasons(self, game: AnyGame, state: Any, default_seconds: float) -> "Decision":
+        return replace(self, seconds=self.seconds or default_seconds)._choose(game, state)
+
+    def _choose(self, game: AnyGame, state: Any) -> "Decision":
+        """Ask the book first, and search only if that leaves a choice."""
         state = root_state(game, state)
-        choices(game, state)
+        choices(game, state)  # raises an error if there is no move to choose
         advice = self.book._advise(state) if self.book else None
         if advice and advice.decided:
-            return advice.moves[0], None, advice
-        thought = self._think(advice.narrow(game, state) if advice else game, state)
-        return thought.result.move, thought, advice
+            return Decision(advice.moves[0], None, advice)
+        last = self._last_pass(advice.restrict(game, state) if advice else game, state)
+        return Decision(last.result.move, last, advice)
 
-    def _think(self, game: AnyGame, state: Any) -> Pass:
-        """The pass that chooses the move."""
+    def _last_pass(self, game: AnyGame, state: Any) -> Pass:
+        """Run iterative deepening, and return the deepest pass that it finished."""
 
         def deepen(search: Callable[..., Result]) -> Pass:
             *_, last = passes(
@@ -140,3 +124,74 @@ class Search:
             if (given := getattr(self, option.name)) is not option.default
         ]
         return f"Search({', '.join(options)})"
+
+
+class UntracedSearch(Protocol):
+    """A search that cannot be recorded, because it ran in compiled code."""
+
+    @property
+    def depth(self) -> int: ...
+
+    @property
+    def exact(self) -> bool:
+        """Whether it reached the end of the game."""
+
+    @property
+    def summary(self) -> str:
+        """What it found, in sentences that are shown in place of a trace."""
+
+
+class Decision(NamedTuple):
+    """A move, and what the agent can tell about why it chose that move."""
+
+    move: Any
+    search: Pass | UntracedSearch | None = None  # the search that chose the move, if one did
+    advice: Advice | None = None  # from the agent's opening book, if it has one
+
+
+def decide(agent: Agent, game: AnyGame, state: Any, default_seconds: float) -> Decision:
+    """Ask an agent for its move, and for its reasons if its class has `_move_with_reasons`.
+
+    Such an agent takes at most `default_seconds`, unless it has a time limit of its own.
+    An inherited method does not count, because a subclass may choose its moves in another way.
+    """
+    if method := vars(type(agent)).get("_move_with_reasons"):
+        decision: Decision = method(agent, game, state, default_seconds)
+        return decision
+    return Decision(agent(game, state))
+
+
+def play_agent(
+    game: AnyGame, state: Any, agent: Agent, dice: random.Random, limit: int
+) -> tuple[list[Any], Any]:
+    """Let an agent play both sides for up to `limit` plies. Return the moves and the last state."""
+
+    def choose(at: Any) -> Any:
+        move = roll_dice(game, at, dice) if game.to_move(at) == CHANCE else agent(game, at)
+        return legal(game, at, move)
+
+    played = list(play_out(game, state, choose, limit))
+    return [ply.move for ply in played], played[-1].after if played else state
+
+
+def choices(game: AnyGame, state: Any) -> Sequence[Any]:
+    """The moves that an agent chooses from. It is an error if there is nothing to choose."""
+    if game.is_terminal(state):
+        raise ValueError(f"The game is over at {state!r}, so there is no move to choose.")
+    moves = list(game.actions(state))
+    if not moves or game.to_move(state) not in (MAX, MIN):
+        raise no_move_error(game, state)
+    return moves
+
+
+def legal(game: AnyGame, state: Any, move: Any) -> Any:
+    """The game's own form of an agent's move. It is an error if the move cannot be played."""
+    if isinstance(move, Result):
+        raise ValueError(
+            f"An agent returns a move, not {move!r}. Return its .move, "
+            "or make an agent of the search with gt.agents.Search(search=...)."
+        )
+    for option in () if game.is_terminal(state) else game.actions(state):
+        if option == move:
+            return option
+    raise game._illegal(state, move)

@@ -10,12 +10,11 @@ import sys
 from copy import copy
 from typing import Any, NamedTuple
 
-from gametree.agents.basic import choices
+from gametree.agents.basic import choices, play_agent
 from gametree.agents.learner import Learner
+from gametree.agents.openings import Opening, random_openings
 from gametree.agents.rewards import Reward
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
-from gametree.matches.match import Match
-from gametree.matches.referee import Opening, openings
 from gametree.options import whole_number
 
 MOST_GAMES = 10_000_000
@@ -57,7 +56,7 @@ def learn(
     quiet = None if progress else True  # `None` is quiet too, unless somebody is watching
     try:
         with tqdm(total=games, unit=" games", delay=PATIENCE, leave=False, disable=quiet) as bar:
-            tests = openings(game, game.initial, TEST_OPENINGS, None, dice.getrandbits(32))
+            tests = random_openings(game, game.initial, TEST_OPENINGS, None, dice.getrandbits(32))
             learner.curve.append((0, score(learner, untrained, tests)))
             while learner.games < games:
                 step = pace.first_step + (pace.last_step - pace.first_step) * learner.games / games
@@ -118,13 +117,21 @@ def review(learner: Learner, moments: list[Moment], step: float, carry: float) -
 
 
 def score(learner: Learner, rival: Learner, tests: list[Opening]) -> float:
-    """The learner's share of the points, when each opening is played from both seats."""
-    game, points = learner.game, 0.0
-    for number, opening in enumerate(tests):
-        for side, other in ((MAX, MIN), (MIN, MAX)):
-            match = Match(game, game.after(opening), {side: learner, other: rival}, seed=number)
-            while not match.over and len(match.turns) < LONGEST_GAME:
-                match.advance()
-            margin = side * game.utility(match.state) if match.over else 0
+    """The learner's share of the points, when it plays each opening once from each side."""
+    points = 0.0
+    for seed, opening in enumerate(tests):
+        for side in (MAX, MIN):
+            margin = side * play_rival(learner, side, rival, opening, seed)
             points += 1 if margin > 0 else 0.5 if margin == 0 else 0
     return points / (2 * len(tests))
+
+
+def play_rival(learner: Learner, side: int, rival: Learner, opening: Opening, seed: int) -> float:
+    """The utility of one game with the learner on `side`. A game that does not end is a draw."""
+
+    def mover(game: AnyGame, state: Any) -> Any:
+        return (learner if game.to_move(state) == side else rival)(game, state)
+
+    game = learner.game
+    _, end = play_agent(game, game.after(opening), mover, random.Random(seed), LONGEST_GAME)
+    return game.utility(end) if game.is_terminal(end) else 0

@@ -4,12 +4,17 @@ import re
 from argparse import ArgumentParser
 from collections.abc import Callable
 
-from gametree import ConnectFour, Mancala, Nim, Othello, Pig, TicTacToe
+from gametree.games.connectfour import ConnectFour
 from gametree.games.game import AnyGame
+from gametree.games.mancala import Mancala
+from gametree.games.nim import Nim
 from gametree.games.notation import list_moves, read_move
-from gametree.matches.match import Match, hint, signed
+from gametree.games.othello import Othello
+from gametree.games.pig import Pig
+from gametree.games.tictactoe import TicTacToe
+from gametree.matches.match import Match, hint
 from gametree.matches.play import DEFAULT_LEVEL, LEVELS, PERSON, seat
-from gametree.text import echo
+from gametree.text import echo, show_signed
 
 GAMES: dict[str, Callable[[], AnyGame]] = {
     "tictactoe": TicTacToe,
@@ -87,7 +92,8 @@ def _obey(match: Match, line: str) -> bool:
             advice = hint(match.game, match.state)
             echo(advice.meaning)
             for move, value in zip(match.choices, advice.values, strict=True):
-                echo(f"{move!s:>8}  {signed(value):>5}{'  best' if value == advice.best else ''}")
+                mark = "  best" if value == advice.best else ""
+                echo(f"{move!s:>8}  {show_signed(value):>5}{mark}")
         case "why" | "why?" | "w":
             echo(match.why()[2])
         case "undo" | "u":

@@ -14,15 +14,40 @@ Read it in this order:
 The rest is plumbing. This file alone works without Numba.
 """
 
+import sys
 from importlib.util import find_spec
+from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.games.othello import BOARD, Othello, OthelloBoard
+from gametree.games.othello import BOARD, Othello, OthelloBoard, count_empty
 
+SLOW_FROM = 14  # empty squares. With this many, plain Python is slow enough for a warning.
 HOW_TO_INSTALL = (
     "Add Numba with `pip install numba` (in a notebook, `%pip install numba`), "
     "or start the lessons with `uv run --extra engine gametree lab`."
 )
+
+
+def try_solve(
+    game: AnyGame, state: Any, threads: int | None, megabytes: int, progress: bool
+) -> tuple[int, list[str], int] | None:
+    """The value, the perfect line and the nodes visited, or `None` if the engine cannot do it."""
+    if not can_play(game):
+        return None
+    check_position(game, state)
+    if game.is_terminal(state):
+        return None
+    if installed():
+        from gametree.engine.progress import solve_with_progress
+
+        return solve_with_progress(state, threads, megabytes, progress)
+    if progress and count_empty(state) >= SLOW_FROM:
+        print(
+            f"Solving {count_empty(state)} empty squares in plain Python may take very "
+            f"long. The compiled engine is far faster. {HOW_TO_INSTALL}",
+            file=sys.stderr,
+        )
+    return None
 
 
 def installed() -> bool:
@@ -35,7 +60,7 @@ def can_play(game: AnyGame) -> bool:
     return type(game) is Othello and vars(game).keys() == vars(Othello()).keys()
 
 
-def check(game: AnyGame, state: object) -> None:
+def check_position(game: AnyGame, state: object) -> None:
     """Refuse what is not a position of this game. Compiled code checks nothing."""
     size = game.initial.size
     if not (
@@ -49,7 +74,3 @@ def check(game: AnyGame, state: object) -> None:
             f"{state!r:.90} is not a position of {game!r}. "
             "Make one with game.after(moves) or game.parse(text)."
         )
-
-
-def empties(state: OthelloBoard) -> int:
-    return state.size**2 - (state.black | state.white).bit_count()

@@ -5,10 +5,9 @@ from contextlib import closing
 from loky import cpu_count
 from tqdm.auto import tqdm
 
-from gametree.engine import empties
 from gametree.engine.bitboards import BEYOND
 from gametree.engine.solver import Solver
-from gametree.games.othello import OthelloBoard
+from gametree.games.othello import OthelloBoard, count_empty
 
 DELAY = 1.0  # seconds. A quicker solve shows nothing.
 LAYOUT = "{desc}: {n:,} nodes in {elapsed}"
@@ -39,7 +38,7 @@ def solve_with_progress(
 def describe(solver: Solver) -> str:
     if not solver.team.nodes:
         return "Loading the engine (its first use compiles it)"
-    if solver.depth < empties(solver.state):
+    if solver.depth < count_empty(solver.state):
         return f"Estimating at depth {solver.depth}"
     return ("Solved" if solver.low == solver.high else "Solving") + proved(solver)
 
@@ -48,6 +47,6 @@ def proved(solver: Solver) -> str:
     """What is known so far of the final score, as a sentence to add; or nothing."""
     low, high = sorted(bound * solver.state.mover for bound in (solver.low, solver.high))
     bounds = [f"at least {low}"] * (low > -BEYOND) + [f"at most {high}"] * (high < BEYOND)
-    if solver.depth < empties(solver.state) or not bounds:
+    if solver.depth < count_empty(solver.state) or not bounds:
         return ""
     return f". Black's lead is {low if low == high else ' and '.join(bounds)}"

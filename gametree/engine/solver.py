@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gametree.engine import empties
 from gametree.engine.bitboards import BEYOND, offset, position
 from gametree.engine.patterns import shipped
 from gametree.engine.search import Shared, rank, search
 from gametree.engine.table import new_table
 from gametree.engine.threads import Team
 from gametree.games.notation import PASS
-from gametree.games.othello import SQUARES, Othello, OthelloBoard, canonical
+from gametree.games.othello import SQUARES, Othello, OthelloBoard, canonical, count_empty
 
 LEAP = 14  # this near the end, searching to it costs little more than one more estimate
 TOGETHER = 10  # a shallower search is over before a second thread can help
@@ -40,7 +39,7 @@ class Solver:
         watch: Callable[["Solver"], None],
     ) -> None:
         self.game, self.state = Othello(state.size), state
-        useful = 2 ** (empties(state) + 5)  # bytes. A bigger table would stay mostly empty.
+        useful = 2 ** (count_empty(state) + 5)  # bytes. A bigger table would stay mostly empty.
         table = new_table(min(megabytes * 10**6, useful))
         self.shared = Shared(table, np.zeros(2**16, np.bool_), shipped(state.size))
         self.team = Team(threads, lambda: watch(self))
@@ -48,7 +47,7 @@ class Solver:
 
     def deepen(self, limit: int | None = None) -> Iterator[Verdict]:
         """Ever deeper searches. Each leaves the next a first guess, and good moves in the table."""
-        end = empties(self.state)
+        end = count_empty(self.state)
         last = int(min(end, limit or end))
         score, moves = 0, self.moves(self.state, 2)
         for depth in sorted({1, *range(2, min(last, end - LEAP + 1), 2), last}):
@@ -94,7 +93,7 @@ class Solver:
         ranked = self.team.race(
             lambda worker: rank(own, other, empty, depth, worker, self.shared), alone=True
         )
-        listed = self.team.workers["moves"][0, empties(state), :ranked].tolist()
+        listed = self.team.workers["moves"][0, count_empty(state), :ranked].tolist()
         moves = [SQUARES[(entry & 63) - offset(state.size)] for entry in listed] or [PASS]
         distinct: dict[OthelloBoard, str] = {}
         for move in moves:
@@ -106,7 +105,7 @@ class Solver:
         line, score = [verdict.move], -verdict.score
         state = self.game.result(self.state, verdict.move)
         while not self.game.is_terminal(state):
-            depth = empties(state)
+            depth = count_empty(state)
             _, move = self.test(state, self.moves(state, depth), depth, score)
             assert move, "some move achieves a position's value"
             line.append(move)

@@ -9,10 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, TypeVar
 
-if TYPE_CHECKING:
-    from gametree.games.game import AnyGame, Game, Move, State
+State = TypeVar("State")
+Move = TypeVar("Move")
 
 PASS = "pass"
 MOST_LISTED = 30
@@ -26,6 +26,17 @@ NUMBER = re.compile(r"(\d{1,6})(?: ?\.+|…|\)|:(?=\s))(?=\s*\S)")  # the 1. of 
 END = rf"(?=[{PUNCTUATION}→/–-]|\.?\s*\Z|(?<=\d)[^\W\d])"
 
 
+class GameRules(Protocol[State, Move]):
+    """The part of a `Game` that is needed to read moves."""
+
+    initial: State
+
+    def actions(self, state: State) -> Sequence[Move]: ...
+    def result(self, state: State, move: Move) -> State: ...
+    def is_terminal(self, state: State) -> bool: ...
+    def _illegal(self, state: State, move: object) -> ValueError: ...
+
+
 def list_moves(moves: Sequence[object]) -> str:
     """Moves as a phrase: `1, 2 or 5`."""
     words = [str(move) for move in moves[:MOST_LISTED]]
@@ -34,7 +45,7 @@ def list_moves(moves: Sequence[object]) -> str:
     return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "nothing"
 
 
-def replay(game: Game[State, Move], moves: str | Iterable[Move]) -> State:
+def replay(game: GameRules[State, Move], moves: str | Iterable[Move]) -> State:
     """Play moves from the start. An illegal one is reported with its number.
 
     A forced pass may be left out. It is then played only if another move follows.
@@ -58,7 +69,7 @@ def replay(game: Game[State, Move], moves: str | Iterable[Move]) -> State:
     return state
 
 
-def read_move(game: Game[State, Move], state: State, text: str) -> Move:
+def read_move(game: GameRules[State, Move], state: State, text: str) -> Move:
     """The one legal move that somebody typed."""
     found: list[Move] = _meanings(text, _legal(game, state))
     if len(found) != 1:
@@ -141,7 +152,7 @@ class Typed:
         return self.run_together and all(len(str(move)) == 1 for move in legal)
 
 
-def _legal(game: AnyGame, state: Any) -> list[Any]:
+def _legal(game: GameRules[Any, Any], state: Any) -> list[Any]:
     return [] if game.is_terminal(state) else list(game.actions(state))
 
 
@@ -189,7 +200,7 @@ def _spelling(printed: str) -> str:
     return between.join(map(re.escape, words))
 
 
-def _problem(game: AnyGame, state: Any, given: object, found: Sequence[Any]) -> str:
+def _problem(game: GameRules[Any, Any], state: Any, given: object, found: Sequence[Any]) -> str:
     if found:
         options = list_moves([repr(move) for move in found])
         return f"{given!r} could mean {options}. Give the moves exactly, in a list."

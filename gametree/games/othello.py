@@ -134,6 +134,10 @@ class OthelloBoard(NamedTuple):
     def _repr_svg_(self) -> str:
         return Othello(self.size).draw(self)
 
+    def _symmetry_key(self) -> OthelloBoard:
+        """The same for all mirror images. A subclass may hold more, so it is left as it is."""
+        return canonical(self) if type(self) is OthelloBoard else self
+
 
 class Othello(Game[OthelloBoard, str]):
     """Trap a line of your opponent's discs between two of yours, and it turns over.
@@ -252,6 +256,11 @@ def _corners(size: int) -> list[tuple[int, int]]:
     """Each corner, with the square diagonally next to it."""
     ends = ((0, 1), (size - 1, size - 2))
     return [(1 << 8 * row + column, 1 << 8 * r + c) for row, r in ends for column, c in ends]
+
+
+def count_empty(board: OthelloBoard) -> int:
+    """How many squares have no disc."""
+    return board.size**2 - (board.black | board.white).bit_count()
 
 
 def canonical(board: OthelloBoard) -> OthelloBoard:

@@ -5,6 +5,7 @@ and nothing runs where there is no browser.
 """
 
 from collections.abc import Iterable
+from importlib.resources import files
 from traceback import extract_tb
 from typing import Any
 
@@ -12,10 +13,9 @@ from anywidget import AnyWidget
 from ipywidgets import VBox
 from traitlets import Dict, Int, List, validate
 
-import gametree
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
-from gametree.matches.match import Hint, Match, Turn, hint, signed
-from gametree.matches.play import Cast
+from gametree.matches.match import Hint, Match, Opponents, Turn, hint
+from gametree.text import show_signed
 from gametree.trace.trace import Trace
 from gametree.view.glyph import Json, as_image
 from gametree.view.html import bundle
@@ -87,8 +87,8 @@ class Board(AnyWidget):
 class Playing(VBox):  # type: ignore[misc]
     """A game being played. It has the current `state`, the `moves` so far and the open `trace`."""
 
-    def __init__(self, match: Match, cast: Cast) -> None:
-        self._match, self._cast = match, cast
+    def __init__(self, match: Match, opponents: Opponents) -> None:
+        self._match, self._opponents = match, opponents
         self._version = 0
         self._paused = False
         self._hint: Hint | None = None
@@ -153,7 +153,7 @@ class Playing(VBox):  # type: ignore[misc]
             case "swap":
                 match.seats = {MAX: match.seats[MIN], MIN: match.seats[MAX]}
             case "seat":
-                match.seats[SIDES[request["side"]]] = self._cast[request["seat"]]
+                match.seats[SIDES[request["side"]]] = self._opponents[request["seat"]]
 
     def _explain(self, why: tuple[int, Trace | None, str] | None) -> None:
         old = self.children[1:]
@@ -179,11 +179,11 @@ class Playing(VBox):  # type: ignore[misc]
 
     def _describe(self) -> Json:
         match = self._match
-        names = {id(agent): name for name, agent in self._cast.items()}
+        names = {id(agent): name for name, agent in self._opponents.items()}
         choices: list[Json] = [{"name": str(move)} for move in match.choices]
         if self._hint:
             for choice, value in zip(choices, self._hint.values, strict=True):
-                choice |= {"value": signed(value), "best": value == self._hint.best}
+                choice |= {"value": show_signed(value), "best": value == self._hint.best}
         mover, status = match.game.to_move(match.state), match.status
         if match.automatic and mover != CHANCE and not self._paused:
             status = f"{status[:-1]}: thinking…"
@@ -195,7 +195,7 @@ class Playing(VBox):  # type: ignore[misc]
                 played(match, t, "Why this move?" if t.has_reason else None) for t in match.turns
             ],
             "sides": [{"name": match.name(s), "seat": names[id(match.seats[s])]} for s in SIDES],
-            "seats": list(self._cast),
+            "seats": list(self._opponents),
             "mover": match.name(mover),
             "news": match.news,
             "status": status,
@@ -218,7 +218,7 @@ class Playing(VBox):  # type: ignore[misc]
 
 def _explain_error(error: BaseException) -> str:
     """The message, and the line of the user's own code that it came from, if it did."""
-    ours = gametree.__path__[0]
+    ours = str(files("gametree"))
     frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(ours)]
     if not frames and isinstance(error, ValueError):
         return str(error)

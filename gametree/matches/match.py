@@ -1,23 +1,26 @@
 """A game in progress. The board in a notebook and the one in a terminal are views of it."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from gametree.agents.basic import Agent, Search, choices, legal
+from gametree.agents.basic import Agent, UntracedSearch, choices, decide, legal
+from gametree.agents.opening_book import Advice, update_books
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
 from gametree.games.notation import PASS
-from gametree.othello.book import Advice, tell_books
-from gametree.othello.player import Engine, Report
+from gametree.games.playout import roll_dice
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Evaluate, Result, root_state
 from gametree.search.base import Search as SearchFunction
 from gametree.search.deepening import Pass, passes
 from gametree.search.expectiminimax import allowing_chance
-from gametree.text import show_count, show_number
+from gametree.text import show_count, show_number, show_signed
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
+
+Opponents = dict[str, Agent | None]
+"""Everyone who can be chosen to play a side, by name. `None` stands for a person."""
 
 SECONDS = 1.5
 
@@ -56,17 +59,10 @@ def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
     return Hint(found, last.result.value if len(set(found)) > 1 else None, meaning)
 
 
-def reach(last: Pass | Report) -> str:
+def reach(last: Pass | UntracedSearch) -> str:
     """How far a pass looked."""
     ahead = f"{show_count(last.depth, 'ply', 'plies')} ahead"
     return "to the end of the game" if last.exact else f"{ahead} and estimated the rest"
-
-
-def signed(value: float) -> str:
-    """`+3`, `0` or `−0.117`. A near win is not rounded to a win."""
-    short = round(value, 3)
-    text = show_number(short if short % 1 else value)
-    return f"+{text}" if value > 0 and text[0] != "+" else text
 
 
 PATIENCE = 10  # seconds for a `Search` that has no time limit of its own
@@ -78,7 +74,7 @@ class Turn:
     before: Any
     player: Player
     move: Any
-    thought: Pass | Report | None = None  # the search that chose the move, if one did
+    thought: Pass | UntracedSearch | None = None  # the search that chose the move, if one did
     advice: Advice | None = None  # what an opening book had to say
 
     @property
@@ -123,7 +119,7 @@ class Match:
         return [] if self.over or self.automatic else list(choices(self.game, self.state))
 
     def play(
-        self, move: Any, thought: Pass | Report | None = None, advice: Advice | None = None
+        self, move: Any, thought: Pass | UntracedSearch | None = None, advice: Advice | None = None
     ) -> None:
         """Make a move for whoever has the turn. An illegal one changes nothing."""
         game, before = self.game, self.state
@@ -132,25 +128,18 @@ class Match:
         self.turns.append(turn)
         if self.over:
             positions = [*(each.before for each in self.turns), self.state]
-            tell_books(self.seats.values(), positions, game.utility(self.state))
+            update_books(self.seats.values(), positions, game.utility(self.state))
 
     def advance(self) -> None:
         """Make one `automatic` move."""
         player = self.game.to_move(self.state)
         if player == CHANCE:
-            moves, weights = zip(*self.game.chances(self.state), strict=True)
-            return self.play(self._dice.choices(moves, weights)[0])
+            return self.play(roll_dice(self.game, self.state, self._dice))
         choices(self.game, self.state)
         agent = self.seats[player]
         if agent is None:
             raise ValueError(f"It is for a person to move for {self.name(player)}.")
-        if type(agent) is Search:
-            hurried = replace(agent, seconds=agent.seconds or PATIENCE)
-            return self.play(*hurried._choose(self.game, self.state))
-        if type(agent) is Engine:
-            report = replace(agent, seconds=agent.seconds or PATIENCE)._think(self.game, self.state)
-            return self.play(report.move, report)
-        return self.play(agent(self.game, self.state))
+        return self.play(*decide(agent, self.game, self.state, PATIENCE))
 
     @property
     def undo_point(self) -> int | None:
@@ -186,17 +175,12 @@ class Match:
         if thought is None:
             return index, None, f"{heading}: it came from the opening book. {book}"
         opening = f"{heading}: it looked {reach(thought)}. {book}".strip()
-        if isinstance(thought, Report):
-            summary = (
-                f"{opening} The move is worth {signed(thought.value)} in discs from Black's side. "
-                f"The engine visited {thought.nodes:,} positions in compiled code, which leaves "
-                "no trace to step through. The level hard has one."
-            )
-            return index, None, summary
-        game = turn.advice.narrow(self.game, turn.before) if turn.advice else self.game
+        if not isinstance(thought, Pass):
+            return index, None, f"{opening} {thought.summary}"
+        game = turn.advice.restrict(self.game, turn.before) if turn.advice else self.game
         trace = record(thought.repeat, game, turn.before)
         summary = (
-            f"{opening} The move is worth {signed(trace.value)} from {self.name(MAX)}'s "
+            f"{opening} The move is worth {show_signed(trace.value)} from {self.name(MAX)}'s "
             f"side, and the line it expected is {', '.join(map(str, trace.line))}."
         )
         return index, trace, summary

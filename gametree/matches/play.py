@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gametree.agents.basic import Agent, Random, Search
 from gametree.games.game import MAX, MIN, AnyGame, Player
 from gametree.games.notation import list_moves
-from gametree.matches.match import Match
+from gametree.matches.match import Match, Opponents
 from gametree.options import check_instance
 from gametree.othello.player import Engine, obstacle
 from gametree.search.base import root_state
@@ -35,10 +35,6 @@ def unavailable(level: str, game: AnyGame) -> str | None:
     return obstacle(game) if level == "engine" else None
 
 
-Cast = dict[str, Agent | None]
-"""Everyone who can be given a seat, by name. `None` is a person."""
-
-
 def seat(
     game: AnyGame,
     state: Any,
@@ -47,14 +43,17 @@ def seat(
     opponent: Agent | str,
     side: Player | str | None,
     seed: int | None,
-) -> tuple[Match, Cast]:
+) -> tuple[Match, Opponents]:
     """A new match with `player` on `side`, and everyone who could take over a seat in it."""
     state = root_state(game, state)
     offered = [level for level in LEVELS if not unavailable(level, game)]
-    cast: Cast = {PERSON: None} | {level: LEVELS[level](seed) for level in offered}
+    opponents: Opponents = {PERSON: None} | {level: LEVELS[level](seed) for level in offered}
     near = _side(game, state, side)
-    seats = {near: _enlist(game, player, cast), Player(-near): _enlist(game, opponent, cast)}
-    return Match(game, state, seats, seed=seed), cast
+    seats = {
+        near: _enlist(game, player, opponents),
+        Player(-near): _enlist(game, opponent, opponents),
+    }
+    return Match(game, state, seats, seed=seed), opponents
 
 
 def _side(game: AnyGame, state: Any, given: Player | str | None) -> Player:
@@ -69,23 +68,23 @@ def _side(game: AnyGame, state: Any, given: Player | str | None) -> Player:
     raise ValueError(f"{given!r} is not a side. Use {list_moves([*map(repr, names)])}.")
 
 
-def _enlist(game: AnyGame, given: Agent | str, cast: Cast) -> Agent | None:
+def _enlist(game: AnyGame, given: Agent | str, opponents: Opponents) -> Agent | None:
     check_instance(given, "an agent")
     if callable(given):
-        if not any(given is known for known in cast.values()):
+        if not any(given is known for known in opponents.values()):
             name = getattr(given, "__name__", None) or repr(given)
-            cast[f"{name} (2)" if name in cast else name] = given
+            opponents[f"{name} (2)" if name in opponents else name] = given
         return given
     word = str(given).strip().lower()
     if reason := unavailable(word, game):
         raise ValueError(reason)
-    levels = [name for name in cast if name in (PERSON, *LEVELS)]
+    levels = [name for name in opponents if name in (PERSON, *LEVELS)]
     if word not in levels:
         raise ValueError(
             f"{given!r} cannot play. Use {list_moves([*map(repr, levels)])}, "
             "or in Python a function agent(game, state) that returns a move."
         )
-    return cast[word]
+    return opponents[word]
 
 
 def play(

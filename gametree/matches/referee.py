@@ -16,13 +16,10 @@ from typing import Any
 
 import cloudpickle
 
-from gametree.agents.basic import Random, choices, legal
-from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
-from gametree.games.othello import OthelloBoard, canonical
+from gametree.agents.basic import choices, legal
+from gametree.agents.openings import Opening
+from gametree.games.game import CHANCE, MAX, Player
 from gametree.matches.match import Match
-
-Opening = tuple[Any, ...]
-LONGEST = 12  # plies in an opening whose length is left to us
 
 
 @dataclass(frozen=True)
@@ -46,45 +43,6 @@ def schedule(names: Sequence[str], openings: Sequence[Opening]) -> list[list[Fix
         ]
         for done, opening in enumerate(openings)
     ]
-
-
-def openings(
-    game: AnyGame, start: Any, count: int, plies: int | None, seed: int | str
-) -> list[Opening]:
-    """Random openings. They lead to different positions, unless the game has too few.
-
-    With no `plies`, they are the shortest that seldom reach the same position twice.
-    """
-    found: list[Opening] = []
-    if plies is None:
-        for length in range(2, LONGEST + 1):
-            found = max(found, _distinct(game, start, count, length, 2 * count, seed), key=len)
-            if len(found) == count:
-                break
-        found = found or [()]
-    else:
-        found = _distinct(game, start, count, plies, 20 * count + 100 if plies else 1, seed)
-    if not found:
-        raise ValueError(f"The game is over within {plies} random plies. Use a shorter opening=.")
-    return [found[index % len(found)] for index in range(count)]
-
-
-def _distinct(
-    game: AnyGame, start: Any, count: int, plies: int, tries: int, seed: int | str
-) -> list[Opening]:
-    anyone = Random(seed=f"{seed} openings")
-    match = Match(game, start, seats={MAX: anyone, MIN: anyone}, seed=f"{seed} dice")
-    found: dict[Any, Opening] = {}
-    for _ in range(tries):
-        match.rewind()
-        while len(match.turns) < plies and not match.over:
-            match.advance()
-        if not match.over:
-            key = canonical(match.state) if type(match.state) is OthelloBoard else match.state
-            found.setdefault(key, tuple(turn.move for turn in match.turns))
-        if len(found) == count:
-            break
-    return list(found.values())
 
 
 one_game_at_a_time = RLock()  # a process has only one `random` module for its threads to share

@@ -13,9 +13,10 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from gametree.agents.basic import Agent
+from gametree.agents.opening_book import books_of, update_books
+from gametree.agents.openings import random_openings
 from gametree.games.game import AnyGame
 from gametree.options import whole_number
-from gametree.othello.book import books_of, tell_books
 from gametree.search.base import root_state
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def tournament(
     """
     from tqdm.auto import tqdm
 
-    from gametree.matches.referee import Packer, PickledAgents, Played, openings, schedule
+    from gametree.matches.referee import Packer, PickledAgents, Played, schedule
     from gametree.matches.results import Results
     from gametree.matches.workers import WorkerPool
 
@@ -69,7 +70,7 @@ def tournament(
     finished: list[Played] = []
 
     def play() -> Generator[Played, None, None]:
-        rounds = schedule(list(agents), openings(game, start, games // 2, opening, seed))
+        rounds = schedule(list(agents), random_openings(game, start, games // 2, opening, seed))
         # A book learns between rounds. With no book, no game need wait for another.
         for stage in rounds if books_of(agents.values()) else [list(chain(*rounds))]:
             before = len(finished)
@@ -81,7 +82,7 @@ def tournament(
                 players = agents[played.first], agents[played.second]
                 if played.utility is not None and books_of(players):
                     positions = list(accumulate(played.moves, game.result, initial=start))
-                    tell_books(players, positions, played.utility)
+                    update_books(players, positions, played.utility)
 
     stopped = None
     try:

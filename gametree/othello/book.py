@@ -10,12 +10,14 @@ from heapq import heappop, heappush
 from html import escape
 from itertools import count
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from gametree.agents.basic import Search
+from gametree.agents.opening_book import Advice, OpeningBook
 from gametree.files import read_text
-from gametree.games.game import AnyGame, override
 from gametree.games.notation import list_moves
 from gametree.games.othello import NAMES, Othello, OthelloBoard, canonical
+from gametree.games.playout import play_out
 from gametree.options import whole_number
 from gametree.othello import book_file as shelf
 from gametree.othello.book_file import Entry
@@ -23,25 +25,7 @@ from gametree.othello.records import positions_and_winner, records
 from gametree.search.base import root_state
 from gametree.text import show_count
 
-if TYPE_CHECKING:
-    from gametree.agents.basic import Search
-
 MOST_PRINTED = 10
-
-
-@dataclass(frozen=True)
-class Advice:
-    """The moves that a book leaves open, and why. If `decided`, there is no need to search."""
-
-    moves: list[str]
-    decided: bool = False
-    reason: str = ""
-
-    def narrow(self, game: AnyGame, state: Any) -> AnyGame:
-        """The game, with only these moves in `state`."""
-        if self.moves == list(game.actions(state)):
-            return game
-        return override(game, actions=lambda at: self.moves if at == state else game.actions(at))
 
 
 @dataclass(frozen=True)
@@ -52,7 +36,7 @@ class Reading:
     problems: dict[int, str]
 
 
-class Book:
+class Book(OpeningBook):
     """The results of Othello games, by the positions of their first `plies`, up to symmetry.
 
     `Search(book=book)` plays the book's best move if that has scored 50% or more, and otherwise
@@ -108,18 +92,12 @@ class Book:
         """
         from tqdm.auto import trange
 
-        from gametree.agents.basic import Search
-
         if not isinstance(agent, Search):
             raise TypeError(f"Give a Search, such as gt.agents.Search(depth=2), not {agent!r:.60}.")
-        game, player, dice = self.game, replace(agent, book=self), random.Random(seed)
+        player, rng = replace(agent, book=self), random.Random(seed)
         games = whole_number("games", games, 0, 1_000_000)
         for _ in trange(games, unit=" games", delay=1, leave=False, disable=None):
-            line, stray = [game.initial], dice.randint(1, self.plies)
-            while not game.is_terminal(state := line[-1]):
-                move = dice.choice(game.actions(state)) if len(line) == stray else None
-                line.append(game.result(state, move or player(game, state)))
-            self._learn(line[1:], game.utility(state))
+            self._play_one_game(player, rng)
 
     def show(self, state: Any = None) -> Lines:
         """The book as a tree, from the start or from a position."""
@@ -159,6 +137,20 @@ class Book:
             return Advice([move], True, f"It has scored {score:.0%} in {games}. {reason}".strip())
         return Advice([move for move in moves if move not in lost], False, reason)
 
+    def _game_finished(self, positions: Sequence[Any], utility: float) -> None:
+        if positions[0] == self.game.initial:  # a book holds only games from the usual start
+            self._learn(positions[1:], utility)
+
+    def _play_one_game(self, player: Search, rng: random.Random) -> None:
+        game, ply_numbers, random_ply = self.game, count(1), rng.randint(1, self.plies)
+
+        def choose(state: OthelloBoard) -> Any:
+            is_random = next(ply_numbers) == random_ply
+            return rng.choice(game.actions(state)) if is_random else player(game, state)
+
+        positions = [game.initial, *(ply.after for ply in play_out(game, game.initial, choose))]
+        self._game_finished(positions, game.utility(positions[-1]))
+
     def _learn(
         self, positions: Sequence[OthelloBoard], utility: float, *, just_played: bool = True
     ) -> None:
@@ -185,19 +177,6 @@ class Book:
         if not isinstance(state, OthelloBoard) or state.size != self.game.size:
             raise ValueError(f"This book is for {self.game!r}, and {state!r:.90} is not from that.")
         return state
-
-
-def books_of(agents: Iterable[object]) -> list[Book]:
-    """The books that some agents use, each of them once."""
-    books = (getattr(agent, "book", None) for agent in agents)
-    return list(dict.fromkeys(book for book in books if isinstance(book, Book)))
-
-
-def tell_books(agents: Iterable[object], positions: Sequence[Any], utility: float) -> None:
-    """Add a finished game to its players' books. `positions` begin with the game's first."""
-    for book in books_of(agents):
-        if positions[0] == book.game.initial:
-            book._learn(positions[1:], utility)
 
 
 MOST_MOVES, MOST_UNFOLDED = 400, 6

@@ -1,14 +1,15 @@
 """The compiled Othello engine as a player."""
 
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gametree import engine
-from gametree.agents.basic import Search, choices
+from gametree.agents.basic import Decision, Search, choices
 from gametree.games.game import AnyGame
 from gametree.search.base import root_state
+from gametree.text import show_signed
 
 if TYPE_CHECKING:
     from gametree.engine.solver import Solver
@@ -24,6 +25,14 @@ class Report(NamedTuple):
     depth: int
     exact: bool
     nodes: int  # in all passes
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"The move is worth {show_signed(self.value)} in discs from Black's side. "
+            f"The engine visited {self.nodes:,} positions in compiled code, which leaves "
+            "no trace to step through. The level hard has one."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +55,15 @@ class Engine:
     def __call__(self, game: AnyGame, state: Any = None) -> str:
         return self._think(game, state).move
 
+    def _move_with_reasons(self, game: AnyGame, state: Any, default_seconds: float) -> Decision:
+        report = replace(self, seconds=self.seconds or default_seconds)._think(game, state)
+        return Decision(report.move, report)
+
     def _think(self, game: AnyGame, state: Any) -> Report:
         state = root_state(game, state)
         if reason := obstacle(game):
             raise ValueError(reason)
-        engine.check(game, state)
+        engine.check_position(game, state)
         choices(game, state)
         from gametree.engine.solver import Solver
 

@@ -17,6 +17,7 @@ import numpy as np
 
 from gametree.files import Format, read_text, write_atomically
 from gametree.games.game import AnyGame, override
+from gametree.games.playout import play_out
 from gametree.options import whole_number
 from gametree.search.base import Evaluate, estimate
 from gametree.search.deepening import passes
@@ -63,12 +64,13 @@ def sample_values(
 def random_positions(game: AnyGame, seed: int) -> Iterator[Any]:
     """One unfinished position from each of an endless series of random games."""
     rng = Random(seed)
+
+    def pick(options: Sequence[Any]) -> Any:
+        return options[int(rng.random() * len(options))]
+
     while not game.is_terminal(game.initial):
-        states = [game.initial]
-        while not game.is_terminal(states[-1]) and len(states) < LONGEST_GAME:
-            moves = game.actions(states[-1])
-            states.append(game.result(states[-1], moves[int(rng.random() * len(moves))]))
-        yield states[int(rng.random() * (len(states) - 1))]
+        plies = play_out(game, game.initial, lambda at: pick(game.actions(at)), LONGEST_GAME - 1)
+        yield pick(list(plies)).before
 
 
 Pair = tuple[int, int]  # a shallow depth and a deep one

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gametree as gt
-from gametree.engine import empties
+from gametree.games.othello import count_empty
 
 pytest.importorskip("numba")
 
@@ -34,7 +34,7 @@ def random_game(game, seed):
 
 def with_empties(game, left, seed):
     states = random_game(game, seed)
-    return next((state for state in states if empties(state) == left), states[-2])
+    return next((state for state in states if count_empty(state) == left), states[-2])
 
 
 def assert_solved(game, state, solution, value):
@@ -80,7 +80,9 @@ def test_every_move_of_the_line_keeps_alphabetas_value(size):
 def test_a_position_that_starts_with_a_pass(size):
     game = gt.Othello(size)
     states = (state for seed in range(60) for state in random_game(game, seed))
-    stuck = [state for state in states if empties(state) < 9 and game.actions(state) == ["pass"]]
+    stuck = [
+        state for state in states if count_empty(state) < 9 and game.actions(state) == ["pass"]
+    ]
     assert len(stuck) >= 5
     for state in stuck[:5]:
         assert gt.solve(game, state) == gt.alphabeta(game, state)

@@ -4,8 +4,9 @@ import pytest
 
 import gametree as gt
 from gametree.agents import Random, Search
-from gametree.matches.match import Match, hint, signed
+from gametree.matches.match import Match, hint
 from gametree.matches.play import seat
+from gametree.text import show_signed
 
 GAME = gt.TicTacToe()
 
@@ -155,7 +156,7 @@ def test_a_hint_that_runs_out_of_time_is_all_to_the_depth_that_it_states():
 
 def test_short_values():
     values = [0, 3, -0.256, 0.999, 12.34, float("inf")]
-    assert [*map(signed, values)] == ["0", "+3", "−0.256", "+0.999", "+12.34", "+∞"]
+    assert [*map(show_signed, values)] == ["0", "+3", "−0.256", "+0.999", "+12.34", "+∞"]
 
 
 @pytest.mark.parametrize(
