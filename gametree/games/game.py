@@ -1,4 +1,7 @@
-"""The interface that every game implements and every search relies on."""
+"""The interface that every game implements and every search relies on.
+
+To understand a search, you need only `Player` and the first five methods of `Game`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -83,7 +86,7 @@ class Game(ABC, Generic[State, Move]):
         return [(move, 1 / len(moves)) for move in moves]
 
     def phase(self, state: State) -> int:
-        """Optional: how far the game has gone, from 0. ProbCut is fitted to each phase apart."""
+        """Optional: how far the game has gone, from 0. ProbCut has a fit for each phase."""
         return 0
 
     def draw(self, state: State, last: Move | None = None) -> str | None:
@@ -101,8 +104,10 @@ class Game(ABC, Generic[State, Move]):
         """The state after some moves from the start, given as a list or typed as one string."""
         return replay(self, moves)
 
+    # The views use the methods below. A built-in game replaces those that it can do better.
+
     def _thumbnail(self, state: State, last: Move | None = None) -> str | None:
-        """The board as SVG that is still clear at the size of a tree node."""
+        """The board as SVG that can still be read at the size of a tree's node."""
         return self.draw(state, last)
 
     def _grid(self, state: State) -> Sequence[Sequence[str]] | None:

@@ -1,7 +1,10 @@
 """Mancala, by the rules of Kalah. South moves first and is MAX.
 
-Each hole has 16 bits, in sowing order: South's pits, South's store, North's pits, North's store.
-A whole sowing is then a single addition. A hole's *place* is the number of its lowest bit.
+A hole is a pit or a store. For speed, the whole board is packed into one integer, with 16 bits
+for each hole, in sowing order: South's pits, South's store, North's pits, North's store. Sowing
+is then a single addition. A hole's *place* is the number of its lowest bit.
+
+The game and its board come first, then the arithmetic on packed boards, and then the pictures.
 """
 
 from __future__ import annotations
@@ -19,153 +22,26 @@ from gametree.games.positions import split_mover, tidy, whose_turn
 from gametree.options import check_flags, whole_number
 
 BITS = 16
-HOLE = (1 << BITS) - 1
+HOLE_MASK = (1 << BITS) - 1
 
 Sowing = tuple[int, int, int, bool]
-"""What a sowing adds to the board and to South's lead, the place where its last seed falls, and
-whether that is one of the sower's pits."""
-
-
-def pack(holes: Iterable[int]) -> int:
-    return sum(seeds << BITS * hole for hole, seeds in enumerate(holes))
-
-
-class Side:
-    """Where one player's holes are, and what sowing from them does. Get one from `side_of`."""
-
-    other: Side
-
-    def __init__(self, size: int, player: Player) -> None:
-        self.size, self.player = size, player
-        first = 0 if player == MAX else size + 1
-        self.places = {pit: BITS * (first + pit - 1) for pit in range(1, size + 1)}
-        self.store = BITS * (first + size)
-        self.pit_masks = {pit: HOLE << place for pit, place in self.places.items()}
-        self.mask = sum(self.pit_masks.values())
-        # Adding 0111...1 to a hole carries into its top bit exactly when it holds a seed.
-        self.tops = self.mask // HOLE << BITS - 1
-        self.under_tops = self.tops - self.mask // HOLE
-        self.marked_pits = Memo(self._marked_pits)
-        self.sowings = Memo(self._sowing)
-
-    def pits(self, holes: int) -> tuple[int, ...]:
-        return tuple(holes >> place & HOLE for place in self.places.values())
-
-    def capture(self, holes: int, last: int, even_if_empty: bool) -> int:
-        """The board after a last seed has fallen in an empty pit, at the place `last`."""
-        opposite = 2 * self.size * BITS - last
-        captured = holes >> opposite & HOLE
-        if captured or even_if_empty:
-            return holes + (captured + 1 << self.store) - (captured << opposite) - (1 << last)
-        return holes
-
-    def settle(self, holes: int) -> tuple[int, int]:
-        """The board, swept into the stores if a side is empty, and South's store less North's."""
-        other = self.other
-        if not (holes & self.mask and holes & other.mask):
-            for side in (self, other):
-                holes += (sum(side.pits(holes)) << side.store) - (holes & side.mask)
-        return holes, self.player * ((holes >> self.store & HOLE) - (holes >> other.store & HOLE))
-
-    def _marked_pits(self, tops: int) -> tuple[int, ...]:
-        return tuple(pit for pit, mask in self.pit_masks.items() if tops & mask)
-
-    def _sowing(self, picked_up: int) -> Sowing:
-        """`picked_up` is a packed board that holds one pit's seeds and nothing else."""
-        if not picked_up:
-            raise KeyError("an empty pit cannot be sown")
-        place = (picked_up.bit_length() - 1) // BITS * BITS
-        change, gain, seeds = -picked_up, 0, picked_up >> place
-        while seeds:
-            place = (place + BITS) % ((2 * self.size + 2) * BITS)
-            if place != self.other.store:
-                change += 1 << place
-                gain += self.player * (place == self.store)
-                seeds -= 1
-        return change, gain, place, place in self.places.values()
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return side_of, (self.size, self.player)
-
-
-def side_of(size: int, player: Player) -> Side:
-    """The one `Side` for this player and number of pits, so that sides compare by identity."""
-    return _sides(size)[player]
-
-
-@cache
-def _sides(size: int) -> dict[Player, Side]:
-    south, north = Side(size, MAX), Side(size, MIN)
-    south.other, north.other = north, south
-    return {MAX: south, MIN: north}
-
+"""The effect of sowing a pit: what is added to the packed board, what is added to South's lead,
+the place where the last seed falls, and whether that is one of the sower's own pits."""
 
 MOST_PITS, MOST_SEEDS = 32, 500
-MOST_IN_ALL = 2 * MOST_PITS * MOST_SEEDS  # under 2**15, so each hole's top bit is spare
+MOST_SEEDS_IN_ALL = 2 * MOST_PITS * MOST_SEEDS  # under 2**15, so a hole's top bit is never used
 NAMES = {MAX: "South", MIN: "North"}
 
+Pit = tuple[Player, int]  # its owner and its number
 
-class MancalaBoard(tuple[int, Side, int]):
-    """A position. Read it with `pits(player)`, `store(player)`, `lead` and `mover`.
-
-    It holds the packed holes, the mover's side, and the lead. A named tuple would take twice as
-    long to make.
-    """
-
-    __slots__ = ()
-
-    @property
-    def mover(self) -> Player:
-        return self[1].player
-
-    @property
-    def size(self) -> int:
-        """How many pits a player has."""
-        return self[1].size
-
-    @property
-    def lead(self) -> int:
-        """South's store less North's."""
-        return self[2]
-
-    def pits(self, player: Player) -> tuple[int, ...]:
-        """The seeds in each of a player's pits, from pit 1."""
-        return self._side(player).pits(self[0])
-
-    def store(self, player: Player) -> int:
-        """The seeds in a player's store."""
-        return self[0] >> self._side(player).store & HOLE
-
-    def _side(self, player: Player) -> Side:
-        if player not in NAMES:
-            raise ValueError(f"{player!r} is not a player. South is gt.MAX and North is gt.MIN.")
-        return side_of(self.size, player)
-
-    def __str__(self) -> str:
-        width = 1 + max(len(str(n)) for p in NAMES for n in (*self.pits(p), 10))
-        north, south = (
-            "".join(f"{seeds:{width}}" for seeds in row)
-            for row in (self.pits(MIN)[::-1], self.pits(MAX))
-        )
-        stores = f"{self.store(MIN):5}{'':{len(south) + 2}}{self.store(MAX)}"
-        turn = whose_turn(NAMES[self.mover], over=not any(self.pits(MAX)))
-        return f"North{north}\n{stores}\nSouth{south}\n{turn}"
-
-    def __repr__(self) -> str:
-        sides = (" ".join(map(str, [*self.pits(p), self.store(p)])) for p in NAMES)
-        return f"<{' / '.join(sides)} {NAMES[self.mover][0]}>"
-
-    def _repr_svg_(self) -> str:
-        return Mancala(self.size).draw(self)
+# The sizes and colours of the pictures.
+CELL, MARGIN, HEIGHT = 56, 10, 208
+WOOD, RIM, HOLLOW, DARK_WOOD, TURN_BLUE = "#e3bd86", "#b98a50", "#7a4f28", "#43290f", "#0b55b0"
+SEED_COLOURS = ("#fff3d6", "#8fd3e8", "#ff9d87", "#b6e08a")
+GOLDEN_ANGLE = 2.39996  # radians. Turning by it spaces seeds evenly, as in a sunflower.
 
 
-class ExtraTurn(MancalaBoard):
-    """Equal to the plain board. Its type tells a picture on which side the last move was made."""
-
-    __slots__ = ()
-
-
-class Mancala(Game[MancalaBoard, int]):
+class Mancala(Game["MancalaBoard", int]):
     """Sow a pit's seeds counter-clockwise, into your own store and past your opponent's.
 
     A last seed in your store earns another turn. One in an empty pit of yours captures itself
@@ -201,26 +77,26 @@ class Mancala(Game[MancalaBoard, int]):
 
     def actions(self, state: MancalaBoard) -> tuple[int, ...]:
         side = state[1]
-        return side.marked_pits[state[0] + side.under_tops & side.tops]
+        return side.pits_by_top_bits[state[0] + side.low_bits & side.top_bits]
 
     def result(self, state: MancalaBoard, move: int) -> MancalaBoard:
         holes, side, lead = state
         try:
-            change, gain, last, at_home = side.sowings[holes & side.pit_masks[move]]
+            change, gain, last, in_own_pit = side.sowings[holes & side.pit_masks[move]]
         except (KeyError, TypeError):
             raise self._illegal(state, move) from None
         holes += change
         lead += gain
-        if at_home and holes >> last & HOLE == 1:
+        if in_own_pit and holes >> last & HOLE_MASK == 1:
             holes, lead = side.settle(side.capture(holes, last, self.empty_capture))
-        elif move == side.size and not holes & side.mask:  # any other pit sows into its own side
+        elif move == side.size and not holes & side.mask:  # only the last pit can empty the row
             holes, lead = side.settle(holes)
         if last == side.store:
             return ExtraTurn((holes, side, lead))
         return MancalaBoard((holes, side.other, lead))
 
     def is_terminal(self, state: MancalaBoard) -> bool:
-        return not state[0] & state[1].mask  # the last move swept both sides
+        return not state[0] & state[1].mask  # when a game ends, `settle` empties both rows
 
     def utility(self, state: MancalaBoard) -> int:
         return state[2]
@@ -238,17 +114,19 @@ class Mancala(Game[MancalaBoard, int]):
         holes = _read_holes(text, self.pits, example)
         if mover is None:
             raise ValueError(f"Whose move is it? End the position with S or N: '{example}'.")
-        if sum(holes) > MOST_IN_ALL:
-            raise ValueError(f"The board has {sum(holes):,} seeds. The limit is {MOST_IN_ALL:,}.")
+        if sum(holes) > MOST_SEEDS_IN_ALL:
+            raise ValueError(
+                f"The board has {sum(holes):,} seeds. The limit is {MOST_SEEDS_IN_ALL:,}."
+            )
         side = side_of(self.pits, mover)
         packed, lead = side.settle(pack(holes))
         return MancalaBoard((packed, side, lead))
 
     def draw(self, state: MancalaBoard, last: int | None = None) -> str:
-        return draw_board(state, _sown(state, last), self.actions(state))
+        return draw_board(state, _last_pit(state, last), self.actions(state))
 
     def _thumbnail(self, state: MancalaBoard, last: int | None = None) -> str:
-        return draw_thumbnail(state, _sown(state, last))
+        return draw_thumbnail(state, _last_pit(state, last))
 
     def _grid(self, state: MancalaBoard) -> list[list[str]]:
         north = [state.store(MIN), *state.pits(MIN)[::-1], " "]
@@ -266,10 +144,146 @@ class Mancala(Game[MancalaBoard, int]):
         return ValueError(f"Pit {move} is empty. {NAMES[state.mover]} can play {legal}.")
 
 
-def _sown(state: MancalaBoard, last: int | None) -> tuple[Player, int] | None:
-    """Whose pit the last move was made from, and its number."""
-    sower = state.mover if isinstance(state, ExtraTurn) else Player(-state.mover)
-    return None if last is None else (sower, last)
+class MancalaBoard(tuple[int, "Side", int]):
+    """A position. Read it with `pits(player)`, `store(player)`, `lead` and `mover`.
+
+    It is a tuple of the packed holes, the mover's `Side`, and South's lead. It is not a named
+    tuple, because that would take twice as long to make.
+    """
+
+    __slots__ = ()
+
+    @property
+    def mover(self) -> Player:
+        return self[1].player
+
+    @property
+    def size(self) -> int:
+        """How many pits a player has."""
+        return self[1].size
+
+    @property
+    def lead(self) -> int:
+        """South's store less North's."""
+        return self[2]
+
+    def pits(self, player: Player) -> tuple[int, ...]:
+        """The seeds in each of a player's pits, from pit 1."""
+        return self._side(player).pits(self[0])
+
+    def store(self, player: Player) -> int:
+        """The seeds in a player's store."""
+        return self[0] >> self._side(player).store & HOLE_MASK
+
+    def _side(self, player: Player) -> Side:
+        if player not in NAMES:
+            raise ValueError(f"{player!r} is not a player. South is gt.MAX and North is gt.MIN.")
+        return side_of(self.size, player)
+
+    def __str__(self) -> str:
+        width = 1 + max(len(str(n)) for p in NAMES for n in (*self.pits(p), 10))
+        north, south = (
+            "".join(f"{seeds:{width}}" for seeds in row)
+            for row in (self.pits(MIN)[::-1], self.pits(MAX))
+        )
+        stores = f"{self.store(MIN):5}{'':{len(south) + 2}}{self.store(MAX)}"
+        turn = whose_turn(NAMES[self.mover], over=not any(self.pits(MAX)))
+        return f"North{north}\n{stores}\nSouth{south}\n{turn}"
+
+    def __repr__(self) -> str:
+        sides = (" ".join(map(str, [*self.pits(p), self.store(p)])) for p in NAMES)
+        return f"<{' / '.join(sides)} {NAMES[self.mover][0]}>"
+
+    def _repr_svg_(self) -> str:
+        return Mancala(self.size).draw(self)
+
+
+class ExtraTurn(MancalaBoard):
+    """A board after a move that earned another turn. It is equal to the plain board.
+
+    Its type tells a picture that the last move was made by the player who is to move again.
+    """
+
+    __slots__ = ()
+
+
+class Side:
+    """Where one player's holes are, and what sowing from them does. Get one from `side_of`."""
+
+    other: Side
+
+    def __init__(self, size: int, player: Player) -> None:
+        self.size, self.player = size, player
+        first = 0 if player == MAX else size + 1
+        self.places = {pit: BITS * (first + pit - 1) for pit in range(1, size + 1)}
+        self.store = BITS * (first + size)
+        self.pit_masks = {pit: HOLE_MASK << place for pit, place in self.places.items()}
+        self.mask = sum(self.pit_masks.values())
+        # Adding 0111...1 to a hole sets its top bit exactly when the hole has a seed. So one
+        # addition of `low_bits` finds all the pits that can be played.
+        self.top_bits = self.mask // HOLE_MASK << BITS - 1
+        self.low_bits = self.top_bits - self.mask // HOLE_MASK
+        self.pits_by_top_bits = Memo(self._pits_by_top_bits)
+        self.sowings = Memo(self._sowing)
+
+    def pits(self, holes: int) -> tuple[int, ...]:
+        return tuple(holes >> place & HOLE_MASK for place in self.places.values())
+
+    def capture(self, holes: int, last: int, even_if_empty: bool) -> int:
+        """The board after the last seed has fallen in an empty pit, whose place is `last`."""
+        opposite = 2 * self.size * BITS - last
+        captured = holes >> opposite & HOLE_MASK
+        if captured or even_if_empty:
+            return holes + (captured + 1 << self.store) - (captured << opposite) - (1 << last)
+        return holes
+
+    def settle(self, holes: int) -> tuple[int, int]:
+        """If one row is empty, move all seeds to the stores. Return the board and South's lead."""
+        other = self.other
+        if not (holes & self.mask and holes & other.mask):
+            for side in (self, other):
+                holes += (sum(side.pits(holes)) << side.store) - (holes & side.mask)
+        return holes, self.player * (
+            (holes >> self.store & HOLE_MASK) - (holes >> other.store & HOLE_MASK)
+        )
+
+    def _pits_by_top_bits(self, top_bits: int) -> tuple[int, ...]:
+        """The numbers of the pits whose top bit is set."""
+        return tuple(pit for pit, mask in self.pit_masks.items() if top_bits & mask)
+
+    def _sowing(self, picked_up: int) -> Sowing:
+        """What sowing a pit does. `picked_up` is a packed board with only that pit's seeds."""
+        if not picked_up:
+            raise KeyError("an empty pit cannot be sown")
+        place = (picked_up.bit_length() - 1) // BITS * BITS
+        change, gain, seeds = -picked_up, 0, picked_up >> place
+        while seeds:
+            place = (place + BITS) % ((2 * self.size + 2) * BITS)
+            if place != self.other.store:
+                change += 1 << place
+                gain += self.player * (place == self.store)
+                seeds -= 1
+        return change, gain, place, place in self.places.values()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return side_of, (self.size, self.player)
+
+
+def side_of(size: int, player: Player) -> Side:
+    """The `Side` for a player and a number of pits. There is only one, so `is` compares sides."""
+    return _sides(size)[player]
+
+
+@cache
+def _sides(size: int) -> dict[Player, Side]:
+    south, north = Side(size, MAX), Side(size, MIN)
+    south.other, north.other = north, south
+    return {MAX: south, MIN: north}
+
+
+def pack(holes: Iterable[int]) -> int:
+    """The numbers of seeds in the holes, packed into one integer."""
+    return sum(seeds << BITS * hole for hole, seeds in enumerate(holes))
 
 
 def _read_holes(text: str, size: int, example: str) -> list[int]:
@@ -297,15 +311,8 @@ def _read_holes(text: str, size: int, example: str) -> list[int]:
     )
 
 
-Pit = tuple[Player, int]
-
-CELL, MARGIN, HEIGHT = 56, 10, 208
-WOOD, RIM, HOLLOW, BURNT, TURN = "#e3bd86", "#b98a50", "#7a4f28", "#43290f", "#0b55b0"
-SEEDS = ("#fff3d6", "#8fd3e8", "#ff9d87", "#b6e08a")
-GOLDEN_ANGLE = 2.39996  # turning by it packs seeds evenly, as in a sunflower
-
-
 def draw_board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> str:
+    """The board as SVG, with the last move and the legal moves marked."""
     parts, counts, numbers, spots = [], [], [], []
     seeds: list[svg.Point] = []
     middle, moves = HEIGHT / 2, list(legal)
@@ -315,7 +322,7 @@ def draw_board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> s
             x = MARGIN + CELL * _column(state, player, pit)
             parts.append(svg.dots([(x, y)], 52, svg.LAST if last == (player, pit) else RIM))
             parts.append(svg.dots([(x, y)], 43 if last == (player, pit) else 48, HOLLOW))
-            seeds += _heap(x, y, count, 19, 1)
+            seeds += _seed_points(x, y, count, 19, 1)
             counts.append(svg.label(x, middle + 10 * player, count))
             numbers.append(svg.label(x, middle + 88 * player, pit))
             if player == state.mover and pit in moves:
@@ -326,22 +333,25 @@ def draw_board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> s
             svg.rect(x - 25, top - 1, 50, 104, RIM, 25)
             + svg.rect(x - 23, top + 1, 46, 100, HOLLOW, 23)
         )
-        seeds += _heap(x, top + 51, state.store(player), 48, 2.2)
+        seeds += _seed_points(x, top + 51, state.store(player), 48, 2.2)
         store = svg.label(x, middle + 52 * player, state.store(player))
-        parts.append(svg.labels([store], 24, BURNT, bold=True))
+        parts.append(svg.labels([store], 24, DARK_WOOD, bold=True))
         moving, y = bool(moves) and player == state.mover, middle + 88 * player
         if moving:
-            parts.append(svg.rect(x - 25, y - 10, 50, 20, TURN, 10))
+            parts.append(svg.rect(x - 25, y - 10, 50, 20, TURN_BLUE, 10))
         parts.append(
-            svg.labels([svg.label(x, y, name)], 12, "#fff" if moving else BURNT, bold=True)
+            svg.labels([svg.label(x, y, name)], 12, "#fff" if moving else DARK_WOOD, bold=True)
         )
-    parts.append(svg.dots([(x, y + 0.8) for x, y in seeds], 9, BURNT))
-    parts += [svg.dots(seeds[n :: len(SEEDS)], 8, colour) for n, colour in enumerate(SEEDS)]
-    parts += [svg.labels(counts, 15, BURNT, bold=True), svg.labels(numbers, 11, "#6f4a22")]
+    parts.append(svg.dots([(x, y + 0.8) for x, y in seeds], 9, DARK_WOOD))
+    parts += [
+        svg.dots(seeds[n :: len(SEED_COLOURS)], 8, colour) for n, colour in enumerate(SEED_COLOURS)
+    ]
+    parts += [svg.labels(counts, 15, DARK_WOOD, bold=True), svg.labels(numbers, 11, "#6f4a22")]
     return svg.picture(CELL * (state.size + 2) + 2 * MARGIN, HEIGHT, WOOD, parts + spots)
 
 
 def draw_thumbnail(state: MancalaBoard, last: Pit | None) -> str:
+    """A small picture of the board, for a node of a tree."""
     parts, counts, stores = [], [], []
     for player in (MAX, MIN):
         y = 18 + 8 * player
@@ -354,17 +364,23 @@ def draw_thumbnail(state: MancalaBoard, last: Pit | None) -> str:
         parts.append(svg.rect(x - 8, 2, 16, 32, HOLLOW, 5))
         stores.append(svg.label(x, 18, state.store(player)))
     size = 12 if max(state.pits(MAX) + state.pits(MIN)) < 10 else 10.5
-    parts += [svg.labels(counts, size, BURNT), svg.labels(stores, 12, "#fff", bold=True)]
+    parts += [svg.labels(counts, size, DARK_WOOD), svg.labels(stores, 12, "#fff", bold=True)]
     return svg.picture(14 * (state.size + 2) + 6, 36, "#f5e3c3", parts)
 
 
+def _last_pit(state: MancalaBoard, last: int | None) -> tuple[Player, int] | None:
+    """Whose pit the last move was made from, and its number."""
+    sower = state.mover if isinstance(state, ExtraTurn) else Player(-state.mover)
+    return None if last is None else (sower, last)
+
+
 def _column(state: MancalaBoard, player: Player, hole: int) -> float:
-    """How many holes from the left edge a hole's centre is. The store follows the last pit."""
+    """How far a hole's centre is from the left edge, in holes. The store follows the last pit."""
     return 0.5 + (hole if player == MAX else state.size + 1 - hole)
 
 
-def _heap(x: float, y: float, count: int, most: int, stretch: float) -> Iterator[svg.Point]:
-    """Where the seeds lie in a hollow that has room to show `most`. The number tells the rest."""
+def _seed_points(x: float, y: float, count: int, most: int, stretch: float) -> Iterator[svg.Point]:
+    """Where to draw a hole's seeds. It draws at most `most`; a label gives the true count."""
     shown = min(count, most)
     spacing = min(5.6 / sqrt(stretch), 18 / sqrt(shown or 1))
     for n in range(shown):

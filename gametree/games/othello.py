@@ -3,6 +3,8 @@
 A bitboard is a set of squares held in an integer: a1 is bit 0, b1 is bit 1, a2 is bit 8. Smaller
 boards use the top left corner of the same 8×8 grid. Shifting by 1, 8, 7 or 9 moves every square
 of the set one step along a row, a column or a diagonal, all at once.
+
+The game and its board come first, then the functions on bitboards, and then the pictures.
 """
 
 from __future__ import annotations
@@ -20,126 +22,18 @@ from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose
 SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]
 BIT = {square: 1 << place for place, square in enumerate(SQUARES)}
 BOARD = {size: sum((1 << size) - 1 << 8 * row for row in range(size)) for size in (4, 6, 8)}
-INNER = 0x7E7E7E7E7E7E7E7E  # columns b to g: a run kept to these cannot wrap round an edge
-
-
-def squares(bitboard: int) -> list[str]:
-    """The names of the squares in a set, row by row."""
-    names = []
-    while bitboard:
-        lowest = bitboard & -bitboard
-        names.append(SQUARES[lowest.bit_length() - 1])
-        bitboard ^= lowest
-    return names
-
-
-def legal_moves(own: int, other: int, size: int) -> int:
-    """The squares on which the owner of the discs `own` could play."""
-    reached, inner = 0, other & INNER
-    for step, between in ((1, inner), (8, other), (7, inner), (9, inner)):
-        run = own
-        while run := run << step & between:
-            reached |= run << step
-        run = own
-        while run := run >> step & between:
-            reached |= run >> step
-    return reached & (BOARD[size] ^ own ^ other)
-
-
-def anyone_can_move(black: int, white: int, size: int) -> bool:
-    empty = BOARD[size] ^ black ^ white
-    # Nearly always, some column has a disc of each colour and then a gap. That is a move.
-    pairs = black << 8 & white | white << 8 & black
-    if (pairs << 8 | pairs >> 16) & empty:
-        return True
-    return bool(legal_moves(black, white, size) or legal_moves(white, black, size))
-
-
-def flips(own: int, other: int, square: int) -> int:
-    """The discs that turn over when the owner of `own` plays on an empty square (a single bit)."""
-    flipped = 0
-    for neighbour, beyond in RAYS[square]:
-        if neighbour & other:
-            run = neighbour
-            for bit in beyond:
-                if not bit & other:
-                    if bit & own:
-                        flipped |= run
-                    break
-                run |= bit
-    return flipped
-
-
-def _rays(place: int) -> list[tuple[int, list[int]]]:
-    """The lines out from a square that are long enough to flip: the first bit, and the rest."""
-    row, column = divmod(place, 8)
-    rays = []
-    for down, right in ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)):
-        line = [(row + n * down, column + n * right) for n in range(1, 8)]
-        bits = [1 << 8 * r + c for r, c in line if 0 <= r < 8 and 0 <= c < 8]
-        if len(bits) > 1:
-            rays.append((bits[0], bits[1:]))
-    return rays
-
-
-RAYS = {1 << place: _rays(place) for place in range(64)}
-
+INNER = 0x7E7E7E7E7E7E7E7E  # columns b to g: a run inside these cannot wrap round an edge
 
 NAMES = {MAX: "Black", MIN: "White"}
 MARKS = EMPTY | dict.fromkeys("XB*●", "X") | dict.fromkeys("OW○", "O")
 
-
-class OthelloBoard(NamedTuple):
-    """A position. Read it with `at(square)`, `discs(player)`, `moves(player)` and `mover`."""
-
-    black: int  # a bitboard
-    white: int
-    mover: Player
-    size: int
-
-    def at(self, square: str) -> int:
-        """What is on a square such as `"a1"`: 1 for Black, -1 for White, 0 for nothing."""
-        bit = BIT.get(str(square).lower(), 0) & BOARD[self.size]
-        if not bit:
-            last = squares(BOARD[self.size])[-1]
-            raise ValueError(f"{square!r} is not a square. They run from 'a1' to {last!r}.")
-        return bool(bit & self.black) - bool(bit & self.white)
-
-    def discs(self, player: Player) -> int:
-        """How many discs a player has."""
-        return self.sides(player)[0].bit_count()
-
-    def moves(self, player: Player) -> list[str]:
-        """The squares on which a player could play, whoever's turn it is."""
-        return squares(legal_moves(*self.sides(player), self.size))
-
-    def sides(self, player: Player) -> tuple[int, int]:
-        """A player's bitboard, and the opponent's."""
-        return {MAX: (self.black, self.white), MIN: (self.white, self.black)}[player]
-
-    def rows(self) -> list[str]:
-        """The board from the top, with `X` for Black, `O` for White and `-` for nothing."""
-        cells = "".join("-XO"[self.at(square)] for square in squares(BOARD[self.size]))
-        return [cells[start : start + self.size] for start in range(0, len(cells), self.size)]
-
-    def __str__(self) -> str:
-        rows = [" ".join([str(number), *row]) for number, row in enumerate(self.rows(), 1)]
-        over = not anyone_can_move(self.black, self.white, self.size)
-        heading = " ".join(" abcdefgh"[: self.size + 1])
-        return "\n".join([heading, *rows, whose_turn(NAMES[self.mover], over)])
-
-    def __repr__(self) -> str:
-        return f"<{' '.join(self.rows())} {'X' if self.mover == MAX else 'O'}>"
-
-    def _repr_svg_(self) -> str:
-        return Othello(self.size).draw(self)
-
-    def _symmetry_key(self) -> OthelloBoard:
-        """The same for all mirror images. A subclass may hold more, so it is left as it is."""
-        return canonical(self) if type(self) is OthelloBoard else self
+# The sizes and colours of the pictures.
+CELL, MARGIN = 38, 24
+FRAME, GREEN, LINE, LETTERS = "#21453a", "#36996a", "#247650", "#d5e8de"
+BLACK, WHITE, LAST = "#14181c", "#fafaf5", "#ff5a3c"
 
 
-class Othello(Game[OthelloBoard, str]):
+class Othello(Game["OthelloBoard", str]):
     """Trap a line of your opponent's discs between two of yours, and it turns over.
 
     The board is 4, 6 or 8 squares wide. A player with no move must play `"pass"`, and the game
@@ -251,11 +145,64 @@ class Othello(Game[OthelloBoard, str]):
         return NAMES[player]
 
 
-@cache
-def _corners(size: int) -> list[tuple[int, int]]:
-    """Each corner, with the square diagonally next to it."""
-    ends = ((0, 1), (size - 1, size - 2))
-    return [(1 << 8 * row + column, 1 << 8 * r + c) for row, r in ends for column, c in ends]
+class OthelloBoard(NamedTuple):
+    """A position. Read it with `at(square)`, `discs(player)`, `moves(player)` and `mover`."""
+
+    black: int  # a bitboard
+    white: int
+    mover: Player
+    size: int
+
+    def at(self, square: str) -> int:
+        """What is on a square such as `"a1"`: 1 for Black, -1 for White, 0 for nothing."""
+        bit = BIT.get(str(square).lower(), 0) & BOARD[self.size]
+        if not bit:
+            last = squares(BOARD[self.size])[-1]
+            raise ValueError(f"{square!r} is not a square. They run from 'a1' to {last!r}.")
+        return bool(bit & self.black) - bool(bit & self.white)
+
+    def discs(self, player: Player) -> int:
+        """How many discs a player has."""
+        return self.sides(player)[0].bit_count()
+
+    def moves(self, player: Player) -> list[str]:
+        """The squares on which a player could play, whoever's turn it is."""
+        return squares(legal_moves(*self.sides(player), self.size))
+
+    def sides(self, player: Player) -> tuple[int, int]:
+        """A player's bitboard, and the opponent's."""
+        return {MAX: (self.black, self.white), MIN: (self.white, self.black)}[player]
+
+    def rows(self) -> list[str]:
+        """The board from the top, with `X` for Black, `O` for White and `-` for nothing."""
+        cells = "".join("-XO"[self.at(square)] for square in squares(BOARD[self.size]))
+        return [cells[start : start + self.size] for start in range(0, len(cells), self.size)]
+
+    def __str__(self) -> str:
+        rows = [" ".join([str(number), *row]) for number, row in enumerate(self.rows(), 1)]
+        over = not anyone_can_move(self.black, self.white, self.size)
+        heading = " ".join(" abcdefgh"[: self.size + 1])
+        return "\n".join([heading, *rows, whose_turn(NAMES[self.mover], over)])
+
+    def __repr__(self) -> str:
+        return f"<{' '.join(self.rows())} {'X' if self.mover == MAX else 'O'}>"
+
+    def _repr_svg_(self) -> str:
+        return Othello(self.size).draw(self)
+
+    def _symmetry_key(self) -> OthelloBoard:
+        """The same for all mirror images. A subclass may hold more, so it is left as it is."""
+        return canonical(self) if type(self) is OthelloBoard else self
+
+
+def squares(bitboard: int) -> list[str]:
+    """The names of the squares in a set, row by row."""
+    names = []
+    while bitboard:
+        lowest = bitboard & -bitboard
+        names.append(SQUARES[lowest.bit_length() - 1])
+        bitboard ^= lowest
+    return names
 
 
 def count_empty(board: OthelloBoard) -> int:
@@ -263,51 +210,111 @@ def count_empty(board: OthelloBoard) -> int:
     return board.size**2 - (board.black | board.white).bit_count()
 
 
+def legal_moves(own: int, other: int, size: int) -> int:
+    """The squares on which the owner of the discs `own` could play."""
+    reached, inner = 0, other & INNER
+    for step, between in ((1, inner), (8, other), (7, inner), (9, inner)):
+        run = own
+        while run := run << step & between:
+            reached |= run << step
+        run = own
+        while run := run >> step & between:
+            reached |= run >> step
+    return reached & (BOARD[size] ^ own ^ other)
+
+
+def anyone_can_move(black: int, white: int, size: int) -> bool:
+    empty = BOARD[size] ^ black ^ white
+    # A quick test that nearly always succeeds: if a column has a black disc and a white disc next
+    # to each other, and then an empty square, one of the players can move there.
+    pairs = black << 8 & white | white << 8 & black
+    if (pairs << 8 | pairs >> 16) & empty:
+        return True
+    return bool(legal_moves(black, white, size) or legal_moves(white, black, size))
+
+
+def flips(own: int, other: int, square: int) -> int:
+    """The discs that turn over when the owner of `own` plays on an empty square (a single bit)."""
+    flipped = 0
+    for neighbour, beyond in RAYS[square]:
+        if neighbour & other:
+            run = neighbour
+            for bit in beyond:
+                if not bit & other:
+                    if bit & own:
+                        flipped |= run
+                    break
+                run |= bit
+    return flipped
+
+
+def _rays(place: int) -> list[tuple[int, list[int]]]:
+    """The lines from a square to the edge that are long enough to flip a disc.
+
+    Each is given as the bit of the neighbouring square, and a list of the bits beyond it.
+    """
+    row, column = divmod(place, 8)
+    rays = []
+    for down, right in ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)):
+        line = [(row + n * down, column + n * right) for n in range(1, 8)]
+        bits = [1 << 8 * r + c for r, c in line if 0 <= r < 8 and 0 <= c < 8]
+        if len(bits) > 1:
+            rays.append((bits[0], bits[1:]))
+    return rays
+
+
+RAYS = {1 << place: _rays(place) for place in range(64)}
+
+
+@cache
+def _corners(size: int) -> list[tuple[int, int]]:
+    """Each corner, with the square diagonally next to it."""
+    ends = ((0, 1), (size - 1, size - 2))
+    return [(1 << 8 * row + column, 1 << 8 * r + c) for row, r in ends for column, c in ends]
+
+
 def canonical(board: OthelloBoard) -> OthelloBoard:
-    """The one that stands for all eight images of a position: the least."""
+    """One board that stands for all eight rotations and reflections of a position."""
     discs = squares(board.black), squares(board.white)
     black, white = min(
-        tuple(sum(map(image.__getitem__, side)) for side in discs) for image in _images(board.size)
+        tuple(sum(map(symmetry.__getitem__, side)) for side in discs)
+        for symmetry in _symmetries(board.size)
     )
     return board._replace(black=black, white=white)
 
 
 @cache
-def _images(size: int) -> list[dict[str, int]]:
-    """For each symmetry, the bit to which it takes each square."""
+def _symmetries(size: int) -> list[dict[str, int]]:
+    """For each rotation and reflection, the bit to which it moves each square."""
     last = size - 1
     places = {name: divmod(SQUARES.index(name), 8) for name in squares(BOARD[size])}
-    images = []
+    symmetries = []
     for _ in range(4):
         places = {name: (column, last - row) for name, (row, column) in places.items()}
-        images.append({name: BIT[SQUARES[8 * r + c]] for name, (r, c) in places.items()})
-        images.append({name: BIT[SQUARES[8 * c + r]] for name, (r, c) in places.items()})
-    return images
-
-
-CELL, MARGIN = 38, 24
-FRAME, BAIZE, LINE, LETTERS = "#21453a", "#36996a", "#247650", "#d5e8de"
-BLACK, WHITE, LAST = "#14181c", "#fafaf5", "#ff5a3c"
+        symmetries.append({name: BIT[SQUARES[8 * r + c]] for name, (r, c) in places.items()})
+        symmetries.append({name: BIT[SQUARES[8 * c + r]] for name, (r, c) in places.items()})
+    return symmetries
 
 
 def draw_board(state: OthelloBoard, last: str | None, legal: Iterable[str]) -> str:
+    """The board as SVG, with the last move and the legal moves marked."""
     side, moves = CELL * state.size, [move for move in legal if move in BIT]
     black, white = (_centres(squares(discs), CELL, MARGIN) for discs in state.sides(MAX))
-    rules = range(MARGIN + CELL, MARGIN + side, CELL)
+    grid = range(MARGIN + CELL, MARGIN + side, CELL)
     middles = [MARGIN + CELL * (n + 0.5) for n in range(state.size)]
     names = [svg.label(at, 12, "abcdefgh"[n]) for n, at in enumerate(middles)]
     names += [svg.label(12, at, n) for n, at in enumerate(middles, 1)]
     targets = _centres(moves, CELL, MARGIN)
     parts = [
-        svg.rect(MARGIN, MARGIN, side, side, BAIZE, 3),
-        svg.lines("".join(f"M{at} {MARGIN}v{side}M{MARGIN} {at}h{side}" for at in rules), 1, LINE),
+        svg.rect(MARGIN, MARGIN, side, side, GREEN, 3),
+        svg.lines("".join(f"M{at} {MARGIN}v{side}M{MARGIN} {at}h{side}" for at in grid), 1, LINE),
         svg.labels(names, 12, LETTERS),
         svg.dots([(x + 0.5, y + 1.5) for x, y in black + white], 32, "#1f6344"),
         svg.dots(black, 31, BLACK),
         svg.dots(white, 31, WHITE),
         svg.dots(targets, 8, "#1d5a3e" if state.mover == MAX else "#b9e2cb"),
         svg.dots(_centres([last] if last in BIT else [], CELL, MARGIN), 10, LAST),
-        *_score(state, MARGIN + side / 2, MARGIN + side + 18, passed=last == "pass"),
+        *_draw_score(state, MARGIN + side / 2, MARGIN + side + 18, passed=last == "pass"),
     ]
     for move, (x, y) in zip(moves, targets, strict=True):
         parts.append(svg.spot(move, x - CELL / 2, y - CELL / 2, CELL, CELL, 4))
@@ -315,6 +322,7 @@ def draw_board(state: OthelloBoard, last: str | None, legal: Iterable[str]) -> s
 
 
 def draw_thumbnail(state: OthelloBoard, last: str | None) -> str:
+    """A small picture of the board, for a node of a tree."""
     side = 10 * state.size
     grid = "".join(f"M{at} 2v{side}M2 {at}h{side}" for at in range(12, side, 10))
     parts = [svg.lines(grid, 0.5, LINE)]
@@ -324,19 +332,20 @@ def draw_thumbnail(state: OthelloBoard, last: str | None) -> str:
     ]
     for discs, colour in ((state.black, BLACK), (state.white, WHITE)):
         parts.append(svg.dots(_centres(squares(discs), 10, 2), 8.6, colour))
-    return svg.picture(side + 4, side + 4, BAIZE, parts)
+    return svg.picture(side + 4, side + 4, GREEN, parts)
 
 
 def _centres(names: Iterable[str], cell: int, margin: int) -> list[svg.Point]:
+    """Where the centres of some squares are in a picture."""
     places = (divmod(SQUARES.index(name), 8) for name in names)
     return [(margin + cell * (column + 0.5), margin + cell * (row + 0.5)) for row, column in places]
 
 
-def _score(state: OthelloBoard, middle: float, y: float, passed: bool) -> list[str]:
-    """Each player's discs. The mover's has a ring round it."""
-    parts, live = [], state.moves(MAX) or state.moves(MIN)
+def _draw_score(state: OthelloBoard, middle: float, y: float, passed: bool) -> list[str]:
+    """Each player's number of discs, with a ring round the disc of the player to move."""
+    parts, unfinished = [], state.moves(MAX) or state.moves(MIN)
     for player, colour, x in ((MAX, BLACK, middle - 66), (MIN, WHITE, middle + 66)):
-        if live and player == state.mover:
+        if unfinished and player == state.mover:
             parts.append(svg.ring((x, y), 11, 2, svg.LAST))
         parts += [svg.dots([(x, y)], 16, "#8fb3a3"), svg.dots([(x, y)], 14, colour)]
         count = svg.label(x + 25 * player, y, state.discs(player))
