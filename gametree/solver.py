@@ -1,4 +1,7 @@
-"""`gt.solve`: a position's exact value, by the fastest method at hand."""
+"""`gt.solve`: the exact value of a position, by the fastest method that is available.
+
+It asks the compiled engine first. If the engine cannot take the position, Python searches it.
+"""
 
 from __future__ import annotations
 
@@ -19,39 +22,6 @@ if TYPE_CHECKING:
 
 ENTRY_BYTES = 400  # roughly what a position takes in Python's table
 MOST_THREADS = 256
-
-
-class Solution(Result):
-    """A `Result` that also has the perfect `line`, its `replay()`, and the engine's `nodes`."""
-
-    def __init__(
-        self,
-        result: Result,
-        game: AnyGame,
-        state: Any,
-        find_line: Callable[[], list[Any]],
-        nodes: int | None = None,
-    ) -> None:
-        super().__init__(result.value, result.move)
-        self._game, self._state, self._find_line = game, state, find_line
-        self.nodes = nodes
-
-    @cached_property
-    def line(self) -> list[Any]:
-        """Best moves for both sides, to the end of the game or to the first roll of the dice."""
-        return self._find_line()
-
-    def replay(self) -> Replay:
-        """The line on a board, to go through move by move."""
-        from gametree.matches.board import Replay
-
-        return Replay(self._game, self._state, self.line)
-
-    def __eq__(self, other: object) -> bool:
-        return tuple(self) == tuple(other) if isinstance(other, Result) else NotImplemented
-
-    def __repr__(self) -> str:
-        return repr(Result(self.value, self.move))
 
 
 def solve(
@@ -87,22 +57,57 @@ def solve(
     if recorder() is None and (solved := try_solve(game, state, threads, megabytes, progress)):
         value, line, nodes = solved
         return Solution(Result(value, line[0]), game, state, line.copy, nodes)
-    result = _in_python(game, state, megabytes, progress)
-    find_line = partial(_line, game, state, result.move, megabytes)
+    result = _solve_in_python(game, state, megabytes, progress)
+    find_line = partial(_perfect_line, game, state, result.move, megabytes)
     return Solution(result, game, state, find_line)
 
 
-def _in_python(game: AnyGame, state: Any, megabytes: int, progress: bool) -> Result:
-    # As quick as MTD(f) on the built-in games, and it does not creep where values are many.
+class Solution(Result):
+    """A `Result` that also has the perfect `line`, its `replay()`, and the engine's `nodes`."""
+
+    def __init__(
+        self,
+        result: Result,
+        game: AnyGame,
+        state: Any,
+        find_line: Callable[[], list[Any]],
+        nodes: int | None = None,
+    ) -> None:
+        super().__init__(result.value, result.move)
+        self._game, self._state, self._find_line = game, state, find_line
+        self.nodes = nodes
+
+    @cached_property
+    def line(self) -> list[Any]:
+        """Best moves for both sides, to the end of the game or to the first roll of the dice."""
+        return self._find_line()
+
+    def replay(self) -> Replay:
+        """The line on a board, to go through move by move."""
+        from gametree.matches.board import Replay
+
+        return Replay(self._game, self._state, self.line)
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == tuple(other) if isinstance(other, Result) else NotImplemented
+
+    def __repr__(self) -> str:
+        return repr(Result(self.value, self.move))
+
+
+def _solve_in_python(game: AnyGame, state: Any, megabytes: int, progress: bool) -> Result:
+    # NegaC* is as quick as MTD(f) on the built-in games. It halves the range of values with each
+    # search, so it stays quick in a game with many values, where MTD(f) may take tiny steps.
     table = Table(size=megabytes * 10**6 // ENTRY_BYTES)
     fastest = partial(negac_star, order="evaluation", table=table)
     with supervised(None, quiet=not progress):
         return allowing_chance(lambda search: search(game, state), fastest)
 
 
-def _line(game: AnyGame, state: Any, move: Any, megabytes: int) -> list[Any]:
+def _perfect_line(game: AnyGame, state: Any, move: Any, megabytes: int) -> list[Any]:
+    """Best play from `state`, starting with `move`. It solves each later position in turn."""
     line: list[Any] = []
     while not game.is_terminal(state) and game.to_move(state) != CHANCE:
-        line.append(_in_python(game, state, megabytes, False).move if line else move)
+        line.append(_solve_in_python(game, state, megabytes, False).move if line else move)
         state = game.result(state, line[-1])
     return line

@@ -1,6 +1,6 @@
-"""The compiled Othello solver. It needs Numba, which the extra `engine` brings.
+"""The compiled Othello solver. It needs Numba, which the extra `engine` installs.
 
-Read it in this order:
+Read the files in this order:
 
     bitboards   the rules, as shifts and masks
     endgame     null-window alpha-beta for the last few squares
@@ -11,7 +11,14 @@ Read it in this order:
     solver      MTD(f) and iterative deepening on top, in plain Python
     train       learning the weights by self-play
 
-The rest is plumbing. This file alone works without Numba.
+You can skip the others, which support those:
+
+    intrinsics  how functions are compiled, and some processor instructions
+    simd        one instruction that works on four bitboards at once
+    threads     running one search on several threads
+    progress    the line of text that a long solve shows
+
+This file works without Numba. `gt.solve` calls its `try_solve`.
 """
 
 import sys
@@ -51,7 +58,7 @@ def try_solve(
 
 
 def installed() -> bool:
-    """Whether Numba is there. Finding out does not load it."""
+    """Whether Numba is installed. Asking does not import it."""
     return find_spec("numba") is not None
 
 
@@ -61,7 +68,7 @@ def can_play(game: AnyGame) -> bool:
 
 
 def check_position(game: AnyGame, state: object) -> None:
-    """Refuse what is not a position of this game. Compiled code checks nothing."""
+    """Raise an error if a state is not a position of this game. Compiled code does not check."""
     size = game.initial.size
     if not (
         isinstance(state, OthelloBoard)

@@ -1,11 +1,12 @@
-"""Othello's rules once more, with no loop that depends on the position.
+"""Othello's rules again, written with no loop or `if` that depends on the position.
 
-A processor guesses the way each `if` will go, and a wrong guess costs as much as fifty
-instructions. So these do more arithmetic than `games/bitboards.py`, on four lines at once.
+A processor guesses which way each `if` will go, and a wrong guess costs as much as fifty
+instructions. So these functions do more arithmetic than those in `games/othello.py`, and they
+work on four lines at once: a row, a column and two diagonals.
 
 A position is three sets of squares: the mover's discs (`own`), the opponent's (`other`) and the
-`empty` ones. Small boards lie in the middle of the 8×8 grid, and the squares around them are in
-none of the three. So one piece of code serves every size.
+`empty` ones. A small board lies in the middle of the 8×8 grid, and the squares around it are in
+none of the three sets. So the same code works for every size.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -13,15 +14,15 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from gametree.engine.intrinsics import count, inlined
-from gametree.engine.simd import lanes, union, where
-from gametree.games import othello as bitboards
+from gametree.engine.simd import union, vector, where
+from gametree.games import othello
 from gametree.games.othello import OthelloBoard
 
 Bits: TypeAlias = np.uint64  # constants need this type too, or Numba makes the result signed
 
 NONE, ONE = Bits(0), Bits(1)
-INNER = Bits(bitboards.INNER)
-BEYOND = 65  # more than any score
+INNER = Bits(othello.INNER)
+INFINITY = 65  # larger than any score
 
 
 class Position(NamedTuple):
@@ -30,43 +31,30 @@ class Position(NamedTuple):
     empty: Bits
 
 
-def offset(size: int) -> int:
-    """How far a board's a1 is from the grid's."""
-    return 9 * (8 - size) // 2
-
-
 def position(state: OthelloBoard) -> Position:
+    """A state of `gt.Othello` in the engine's form."""
     own, other = state.sides(state.mover)
-    empty = bitboards.BOARD[state.size] ^ own ^ other
+    empty = othello.BOARD[state.size] ^ own ^ other
     return Position(*(Bits(squares << offset(state.size)) for squares in (own, other, empty)))
 
 
-@inlined
-def _runs(start: Bits, other: Bits) -> tuple[Any, Any, Any]:
-    """The runs of the opponent's discs that begin next to `start`, up and down all four lines."""
-    step, leap = lanes(1, 7, 8, 9), lanes(2, 14, 16, 18)  # a row, two diagonals and a column
-    inner = other & INNER
-    between, seeds = lanes(inner, inner, other, inner), lanes(start, start, start, start)
-    up, down = between & seeds << step, between & seeds >> step
-    up, down = up | between & up << step, down | between & down >> step
-    pairs = between & between << step
-    for _ in range(2):  # two squares at a time, to the longest run of six
-        up, down = up | pairs & up << leap, down | pairs >> step & down >> leap
-    return up, down, step
+def offset(size: int) -> int:
+    """How many bits a board is shifted by, to put it in the middle of the grid."""
+    return 9 * (8 - size) // 2
 
 
 @inlined
 def legal_moves(own: Bits, other: Bits, empty: Bits) -> Bits:
-    """The empty squares that end a run from one of the mover's discs."""
+    """The empty squares at the end of a run that begins next to one of the mover's discs."""
     up, down, step = _runs(own, other)
     return union(up << step | down >> step) & empty
 
 
 @inlined
 def flips(own: Bits, other: Bits, square: int) -> Bits:
-    """The runs from a square that end at one of the mover's discs."""
+    """The discs that a move turns over: each run from `square` that ends at the mover's disc."""
     up, down, step = _runs(ONE << square, other)
-    ends = lanes(own, own, own, own)
+    ends = vector(own, own, own, own)
     return union(where(up << step & ends, up) | where(down >> step & ends, down))
 
 
@@ -79,5 +67,24 @@ def play(own: Bits, other: Bits, empty: Bits, square: int) -> tuple[Bits, Bits, 
 
 @inlined
 def final_score(own: Bits, other: Bits, empty: Bits) -> int:
+    """The mover's lead in a finished game. The empty squares go to the winner."""
     lead = count(own) - count(other)
     return lead + count(empty) * ((lead > 0) - (lead < 0))
+
+
+@inlined
+def _runs(start: Bits, other: Bits) -> tuple[Any, Any, Any]:
+    """The unbroken runs of the opponent's discs that begin next to a square of `start`.
+
+    It returns the runs towards higher bits, those towards lower bits, and each line's step.
+    """
+    # The four lines are a row, a diagonal, a column and the other diagonal.
+    step, double_step = vector(1, 7, 8, 9), vector(2, 14, 16, 18)
+    inner = other & INNER
+    between, starts = vector(inner, inner, other, inner), vector(start, start, start, start)
+    up, down = between & starts << step, between & starts >> step
+    up, down = up | between & up << step, down | between & down >> step
+    pairs = between & between << step
+    for _ in range(2):  # two squares at a time, up to the longest run, which is six
+        up, down = up | pairs & up << double_step, down | pairs >> step & down >> double_step
+    return up, down, step

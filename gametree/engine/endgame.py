@@ -1,30 +1,60 @@
-"""The last few squares. Most nodes are here, and a table or an estimate costs more than it saves.
+"""The search of the last few empty squares.
 
-Like every search in the engine this is negamax: a score is the mover's lead in discs.
+Most nodes are here. It uses no table and no estimate, because so near the end they cost more
+time than they save. Like every search in the engine it is negamax: a score is the mover's lead
+in discs.
 """
 
 from typing import Any
 
 import numpy as np
 
-from gametree.engine.bitboards import BEYOND, NONE, ONE, Bits, final_score, flips, legal_moves, play
+from gametree.engine.bitboards import (
+    INFINITY,
+    NONE,
+    ONE,
+    Bits,
+    final_score,
+    flips,
+    legal_moves,
+    play,
+)
 from gametree.engine.intrinsics import compiled, count, inlined, zeros_below
 
 QUARTERS = np.array([0x0F0F0F0F << shift for shift in (0, 4, 32, 36)], Bits)
 
 
-@inlined
-def odd_quarters(empty: Bits) -> Bits:
-    """Parity: who starts on a region with an odd number of squares tends to get its last move."""
-    odd = NONE
-    for index in range(4):
-        odd |= QUARTERS[index] * Bits(count(empty & QUARTERS[index]) & 1)
-    return odd
+@compiled
+def search_endgame(own: Bits, other: Bits, empty: Bits, beta: int, worker: Any) -> int:
+    """Test whether the score is at least `beta`.
+
+    A result of `beta` or more is a lower bound on the score. A smaller one is an upper bound.
+    """
+    worker.nodes += 1
+    moves = legal_moves(own, other, empty)
+    if not moves:
+        if legal_moves(other, own, empty):
+            return -search_endgame(other, own, empty, 1 - beta, worker)
+        return final_score(own, other, empty)
+    best, odd = -INFINITY, odd_quarters(empty)
+    while moves:
+        square = zeros_below(moves & odd or moves)
+        moves ^= ONE << square
+        next_own, next_other, next_empty = play(own, other, empty, square)
+        if count(next_empty) == 1:
+            worker.nodes += 1
+            score = -last_square(next_own, next_other, zeros_below(next_empty))
+        else:
+            score = -search_endgame(next_own, next_other, next_empty, 1 - beta, worker)
+        if score >= beta:
+            return score
+        best = max(best, score)
+    return best
 
 
 @inlined
 def last_square(own: Bits, other: Bits, square: int) -> int:
-    """The score when one square is left. The lead is odd, so somebody is ahead."""
+    """The score when one square is left. The number of discs is odd, so somebody is ahead."""
     lead = count(own) - count(other)
     gained = count(flips(own, other, square))
     if gained:
@@ -35,26 +65,14 @@ def last_square(own: Bits, other: Bits, square: int) -> int:
     return lead + 1 if lead > 0 else lead - 1
 
 
-@compiled
-def finish(own: Bits, other: Bits, empty: Bits, beta: int, worker: Any) -> int:
-    """Is the score at least `beta`? A result that is, is a lower bound; any other, an upper one."""
-    worker.nodes += 1
-    moves = legal_moves(own, other, empty)
-    if not moves:
-        if legal_moves(other, own, empty):
-            return -finish(other, own, empty, 1 - beta, worker)
-        return final_score(own, other, empty)
-    best, odd = -BEYOND, odd_quarters(empty)
-    while moves:
-        square = zeros_below(moves & odd or moves)
-        moves ^= ONE << square
-        theirs, ours, left = play(own, other, empty, square)
-        if count(left) == 1:
-            worker.nodes += 1
-            score = -last_square(theirs, ours, zeros_below(left))
-        else:
-            score = -finish(theirs, ours, left, 1 - beta, worker)
-        if score >= beta:
-            return score
-        best = max(best, score)
-    return best
+@inlined
+def odd_quarters(empty: Bits) -> Bits:
+    """The quarters of the board that have an odd number of empty squares.
+
+    Moves there are tried first. A player who starts in such a region usually gets its last move
+    too. Othello players call this parity.
+    """
+    odd = NONE
+    for index in range(4):
+        odd |= QUARTERS[index] * Bits(count(empty & QUARTERS[index]) & 1)
+    return odd

@@ -1,29 +1,34 @@
-"""Which move to try first. This decides how long a solve takes, and never its answer.
+"""Which move to try first. This decides how long a solve takes, but never its answer.
 
-To prove a bound, one good enough move will do, so the best to try is the one with the smallest
-proof. That is a strong move which leaves the opponent few replies: "fastest first". The more
-plies lie below a node, the more care its order repays.
+One good enough move proves a bound, so the best move to try is the one that is quickest to
+prove. That is a strong move which leaves the opponent few replies. The rule is known as "fastest
+first". The more plies there are below a node, the more time it is worth spending on its order.
 """
 
 from typing import Any
 
-from gametree.engine.bitboards import BEYOND, ONE, Bits, final_score, legal_moves, play
+from gametree.engine.bitboards import INFINITY, ONE, Bits, final_score, legal_moves, play
 from gametree.engine.intrinsics import compiled, count, inlined, zeros_below
 from gametree.engine.patterns import Patterns, evaluate
 
-DISC, REPLY = 16, 44  # costs: leaving the opponent one more reply is as bad as losing three discs
-ESTIMATE_FROM = 7  # empty squares. With fewer, counting replies is all that pays.
-LOOK_FROM = 15  # plies left. From here on, a short search pays.
+DISC_COST, REPLY_COST = 16, 44  # giving the opponent one more reply costs about three discs
+ESTIMATE_FROM = 7  # empty squares. With fewer, a cost only counts the replies.
+SEARCH_FROM = 15  # plies left. With this many, a cost comes from a short search.
 
 
 @inlined
-def enlist(listed: Any, length: int, price: int, square: int) -> None:
-    """Insert a move into a list that is kept cheapest first. `entry & 63` is its square."""
-    entry = price << 6 | square
-    while length and listed[length - 1] > entry:
-        listed[length] = listed[length - 1]
-        length -= 1
-    listed[length] = entry
+def move_cost(
+    own: Bits, other: Bits, empty: Bits, depth: int, worker: Any, patterns: Patterns
+) -> int:
+    """A move's cost, given the position after it and the depth left. Cheap moves go first."""
+    replies = count(legal_moves(own, other, empty))
+    if count(empty) < ESTIMATE_FROM:
+        return REPLY_COST * replies
+    if depth < SEARCH_FROM:
+        return int(DISC_COST * evaluate(own, other, empty, patterns)) + REPLY_COST * replies
+    plies, infinity = 1 + (depth - SEARCH_FROM) // 3, float(INFINITY)
+    score = look_ahead(own, other, empty, plies, -infinity, infinity, worker, patterns)
+    return int(DISC_COST * score) + REPLY_COST // 2 * replies
 
 
 @compiled
@@ -46,21 +51,24 @@ def look_ahead(
         if legal_moves(other, own, empty):
             return -look_ahead(other, own, empty, depth, -beta, -alpha, worker, patterns)
         return final_score(own, other, empty)
-    listed, length = worker.moves[count(empty)], count(moves)
+    move_list, length = worker.moves[count(empty)], count(moves)
     for index in range(length):
         square = zeros_below(moves)
         moves &= moves - ONE
-        price = 0
+        cost = 0
         if depth > 1:
-            theirs, ours, left = play(own, other, empty, square)
-            price = int(DISC * evaluate(theirs, ours, left, patterns))
-        enlist(listed, index, price, square)
-    best = float(-BEYOND)
+            next_own, next_other, next_empty = play(own, other, empty, square)
+            cost = int(DISC_COST * evaluate(next_own, next_other, next_empty, patterns))
+        insert_move(move_list, index, cost, square)
+    best = float(-INFINITY)
     for index in range(length):
-        theirs, ours, left = play(own, other, empty, listed[index] & 63)
-        floor = max(alpha, best)
+        next_own, next_other, next_empty = play(own, other, empty, move_list[index] & 63)
+        new_alpha = max(alpha, best)
         best = max(
-            best, -look_ahead(theirs, ours, left, depth - 1, -beta, -floor, worker, patterns)
+            best,
+            -look_ahead(
+                next_own, next_other, next_empty, depth - 1, -beta, -new_alpha, worker, patterns
+            ),
         )
         if best >= beta:
             break
@@ -68,13 +76,13 @@ def look_ahead(
 
 
 @inlined
-def cost(own: Bits, other: Bits, empty: Bits, depth: int, worker: Any, patterns: Patterns) -> int:
-    """How unpromising a move is, from the position that it leads to and the depth left there."""
-    replies = count(legal_moves(own, other, empty))
-    if count(empty) < ESTIMATE_FROM:
-        return REPLY * replies
-    if depth < LOOK_FROM:
-        return int(DISC * evaluate(own, other, empty, patterns)) + REPLY * replies
-    plies, wide = 1 + (depth - LOOK_FROM) // 3, float(BEYOND)
-    score = look_ahead(own, other, empty, plies, -wide, wide, worker, patterns)
-    return int(DISC * score) + REPLY // 2 * replies
+def insert_move(move_list: Any, length: int, cost: int, square: int) -> None:
+    """Insert a move into a list that is sorted by cost, with the cheapest first.
+
+    An entry holds the cost and the square in one number. `entry & 63` is the square.
+    """
+    entry = cost << 6 | square
+    while length and move_list[length - 1] > entry:
+        move_list[length] = move_list[length - 1]
+        length -= 1
+    move_list[length] = entry

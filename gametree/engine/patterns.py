@@ -1,8 +1,9 @@
 """An estimate of the final score: a sum of learned weights, one for each pattern on the board.
 
 A shape is a few squares, such as an edge. Read its squares as the digits of a number in base 3
-(empty, own, other), and that number picks a weight. Each shape is read in all four rotations,
-and each phase of the game has its own weights. The idea is from Buro's program Logistello.
+(empty, own, other). That number is the pattern, and it picks a weight. Each shape is read in all
+four rotations, and each phase of the game has its own weights. The idea is from Buro's program
+Logistello.
 """
 
 from functools import cache
@@ -42,11 +43,11 @@ SHAPES = {
 }
 PHASES = {4: 6, 6: 8, 8: 10}
 
-# A phase's weights begin with three runs of 65, picked by how many moves the mover has, how many
-# the opponent has, and how many squares are empty. The shapes' weights follow.
-RUN = 65
+# A count is a number from 0 to 64. A phase's weights begin with one for each count of the mover's
+# moves, then of the opponent's moves, then of the empty squares. The shapes' weights follow.
+COUNTS = 65
 
-VERSION = 1  # of the files of weights. Changing the shapes, the phases or the unit changes it.
+VERSION = 1  # of the weight files. Raise it if the shapes, the phases or the unit change.
 UNIT = 1 / 8  # a file holds each weight as one byte, in eighths of a disc
 
 
@@ -57,43 +58,54 @@ class Patterns(NamedTuple):
     weights: NDArray[np.float32]  # [phase, pattern]
 
 
-@inlined
-def read(own: Bits, other: Bits, shape: int, patterns: Patterns) -> Any:
-    """Which four weights a shape picks, one in each rotation."""
-    ours = theirs = NONE
-    for row in range(8):
-        ours += patterns.digits[row, own >> 8 * row & 255, shape]
-        theirs += patterns.digits[row, other >> 8 * row & 255, shape]
-    four, start, mask = ours + theirs + theirs, patterns.starts[shape], Bits(0xFFFF)
-    return (
-        start + (four & mask),
-        start + (four >> 16 & mask),
-        start + (four >> 32 & mask),
-        start + (four >> 48),
-    )
-
-
-@inlined
-def counts(own: Bits, other: Bits, empty: Bits) -> tuple[int, int, int]:
-    """Which weight is picked in each of the three runs."""
-    ours, theirs = legal_moves(own, other, empty), legal_moves(other, own, empty)
-    return count(ours), RUN + count(theirs), 2 * RUN + count(empty)
-
-
 @compiled
 def evaluate(own: Bits, other: Bits, empty: Bits, patterns: Patterns) -> float:
     """By how many discs the mover can expect to win."""
     weights = patterns.weights[patterns.phases[count(empty)]]
-    a, b, c = counts(own, other, empty)
+    a, b, c = count_indices(own, other, empty)
     total: float = weights[a] + weights[b] + weights[c]
     for shape in range(len(patterns.starts)):
-        a, b, c, d = read(own, other, shape, patterns)
+        a, b, c, d = shape_indices(own, other, shape, patterns)
         total += (weights[a] + weights[b]) + (weights[c] + weights[d])
-    return max(-64.0, min(total, 64.0))  # every search starts from a best score below this
+    return max(-64.0, min(total, 64.0))  # a search needs every score to be above -INFINITY
+
+
+@inlined
+def shape_indices(own: Bits, other: Bits, shape: int, patterns: Patterns) -> Any:
+    """The indices of the four weights that a shape picks, one for each rotation."""
+    ours = theirs = NONE
+    for row in range(8):
+        ours += patterns.digits[row, own >> 8 * row & 255, shape]
+        theirs += patterns.digits[row, other >> 8 * row & 255, shape]
+    packed, start, mask = ours + theirs + theirs, patterns.starts[shape], Bits(0xFFFF)
+    return (
+        start + (packed & mask),
+        start + (packed >> 16 & mask),
+        start + (packed >> 32 & mask),
+        start + (packed >> 48),
+    )
+
+
+@inlined
+def count_indices(own: Bits, other: Bits, empty: Bits) -> tuple[int, int, int]:
+    """The indices of the weights for each player's number of moves, and for the empty squares."""
+    ours, theirs = legal_moves(own, other, empty), legal_moves(other, own, empty)
+    return count(ours), COUNTS + count(theirs), 2 * COUNTS + count(empty)
+
+
+def untrained(size: int) -> Patterns:
+    """Patterns with every weight at 0."""
+    *starts, end = np.cumsum([3 * COUNTS, *(3 ** len(names.split()) for names in SHAPES[size])])
+    phases = np.minimum(np.arange(COUNTS) * PHASES[size] // (size**2 - 4), PHASES[size] - 1)
+    weights = np.zeros((PHASES[size], end), np.float32)
+    return Patterns(_digits(size), np.array(starts, Bits), phases.astype(Bits), weights)
 
 
 def _digits(size: int) -> NDArray[np.uint64]:
-    """What each row of discs adds to each shape's number. One word holds all four rotations."""
+    """A table of what each row of discs adds to each shape's number.
+
+    One 64-bit entry holds the amounts for all four rotations, in 16 bits each.
+    """
     worth = np.zeros((64, len(SHAPES[size])), Bits)
     for shape, names in enumerate(SHAPES[size]):
         for digit, name in enumerate(names.split()):
@@ -105,20 +117,14 @@ def _digits(size: int) -> NDArray[np.uint64]:
     return discs @ worth.reshape(8, 8, -1)
 
 
-def untrained(size: int) -> Patterns:
-    *starts, end = np.cumsum([3 * RUN, *(3 ** len(names.split()) for names in SHAPES[size])])
-    phases = np.minimum(np.arange(RUN) * PHASES[size] // (size**2 - 4), PHASES[size] - 1)
-    weights = np.zeros((PHASES[size], end), np.float32)
-    return Patterns(_digits(size), np.array(starts, Bits), phases.astype(Bits), weights)
+@cache
+def shipped(size: int) -> Patterns:
+    """The trained patterns that come with the package."""
+    return load(shipped_path(size), size)
 
 
 def shipped_path(size: int) -> Path:
     return Path(__file__).with_name("weights") / f"{size}x{size}.npz"
-
-
-@cache
-def shipped(size: int) -> Patterns:
-    return load(shipped_path(size), size)
 
 
 def save(patterns: Patterns, path: Path) -> None:

@@ -1,11 +1,11 @@
-"""A whole solve, with a line on the screen that says how far it has got."""
+"""Solving a position while a line on the screen shows the progress."""
 
 from contextlib import closing
 
 from loky import cpu_count
 from tqdm.auto import tqdm
 
-from gametree.engine.bitboards import BEYOND
+from gametree.engine.bitboards import INFINITY
 from gametree.engine.solver import Solver
 from gametree.games.othello import OthelloBoard, count_empty
 
@@ -17,26 +17,27 @@ def solve_with_progress(
     state: OthelloBoard, threads: int | None, megabytes: int, progress: bool
 ) -> tuple[int, list[str], int]:
     """Black's lead with perfect play, the moves of that play, and the nodes visited."""
-    meter = tqdm(bar_format=LAYOUT, delay=DELAY, mininterval=0.25, miniters=0, disable=not progress)
+    bar = tqdm(bar_format=LAYOUT, delay=DELAY, mininterval=0.25, miniters=0, disable=not progress)
 
-    def watch(solver: Solver) -> None:
-        meter.set_description_str(describe(solver), refresh=False)
-        meter.update(solver.team.nodes - meter.n)
+    def poll(solver: Solver) -> None:
+        bar.set_description_str(describe(solver), refresh=False)
+        bar.update(solver.threads.nodes - bar.n)
 
-    solver = Solver(state, threads=threads or cpu_count(), megabytes=megabytes, watch=watch)
-    with closing(meter), closing(solver.team):
+    solver = Solver(state, threads=threads or cpu_count(), megabytes=megabytes, poll=poll)
+    with closing(bar), closing(solver.threads):
         try:
-            *_, verdict = solver.deepen()
-            line = solver.line(verdict)
+            *_, outcome = solver.deepen()
+            line = solver.line(outcome)
         except KeyboardInterrupt:
-            meter.set_description_str(f"Interrupted{proved(solver)}", refresh=False)
+            bar.set_description_str(f"Interrupted{proved(solver)}", refresh=False)
             raise
-        watch(solver)
-    return verdict.score * state.mover, line, solver.team.nodes
+        poll(solver)
+    return outcome.score * state.mover, line, solver.threads.nodes
 
 
 def describe(solver: Solver) -> str:
-    if not solver.team.nodes:
+    """What the solver is doing now."""
+    if not solver.threads.nodes:
         return "Loading the engine (its first use compiles it)"
     if solver.depth < count_empty(solver.state):
         return f"Estimating at depth {solver.depth}"
@@ -44,9 +45,9 @@ def describe(solver: Solver) -> str:
 
 
 def proved(solver: Solver) -> str:
-    """What is known so far of the final score, as a sentence to add; or nothing."""
+    """A sentence with the bounds proved so far on the final score, or an empty string."""
     low, high = sorted(bound * solver.state.mover for bound in (solver.low, solver.high))
-    bounds = [f"at least {low}"] * (low > -BEYOND) + [f"at most {high}"] * (high < BEYOND)
+    bounds = [f"at least {low}"] * (low > -INFINITY) + [f"at most {high}"] * (high < INFINITY)
     if solver.depth < count_empty(solver.state) or not bounds:
         return ""
     return f". Black's lead is {low if low == high else ' and '.join(bounds)}"

@@ -1,8 +1,8 @@
-"""Null-window alpha-beta with a table: `search/nullwindow.py`, made fast.
+"""Null-window alpha-beta with a table. It is a fast version of `search/nullwindow.py`.
 
 Every thread runs this same search from the same position. They share the work by one rule:
-after a node's first move, put off any move that another thread is busy with. By the time that
-its turn comes again, its score is usually in the table. This is Weill's ABDADA.
+after a node's first move, postpone any move that another thread is searching. When the thread
+comes back to that move, its score is usually in the table. This is Weill's ABDADA algorithm.
 """
 
 from typing import Any, NamedTuple
@@ -10,71 +10,39 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gametree.engine.bitboards import BEYOND, ONE, Bits, final_score, legal_moves, play
-from gametree.engine.endgame import finish, odd_quarters
+from gametree.engine.bitboards import INFINITY, ONE, Bits, final_score, legal_moves, play
+from gametree.engine.endgame import odd_quarters, search_endgame
 from gametree.engine.intrinsics import compiled, count, prefetch, zeros_below
-from gametree.engine.ordering import cost, enlist
+from gametree.engine.ordering import insert_move, move_cost
 from gametree.engine.patterns import Patterns, evaluate
-from gametree.engine.table import recall, remember, slot
+from gametree.engine.table import hash_index, look_up, store
 
-FEW = 6  # empty squares. With no more than this, `finish` takes over.
-SPLIT_FROM = 11  # plies left. Anything smaller is not worth sharing.
-FIRST = -(2**20)  # a cost below all others
+ENDGAME_SQUARES = 6  # with this many empty squares or fewer, `search_endgame` takes over
+SPLIT_FROM = 11  # plies left. A smaller search is not worth sharing between threads.
+LOWEST_COST = -(2**20)  # a cost below all others
 
 
 class Shared(NamedTuple):
+    """What all the threads share."""
+
     table: NDArray[Any]
-    busy: NDArray[np.bool_]  # by hash. A wrong flag changes only the order of moves.
+    busy: NDArray[np.bool_]  # by hash: is a thread searching it? A wrong flag only reorders moves.
     patterns: Patterns
-
-
-@compiled
-def order(
-    own: Bits,
-    other: Bits,
-    empty: Bits,
-    moves: Bits,
-    depth: int,
-    first: int,
-    worker: Any,
-    shared: Shared,
-) -> None:
-    """List the moves in `worker.moves`: the table's move `first`, then the cheapest."""
-    listed, length, odd = worker.moves[count(empty)], count(moves), odd_quarters(empty)
-    for index in range(length):
-        square = zeros_below(moves)
-        moves &= moves - ONE
-        theirs, ours, left = play(own, other, empty, square)
-        if depth > FEW + 1:
-            prefetch(shared.table[slot(theirs, ours, len(shared.table))])
-        price = -count(odd & ONE << square)  # parity breaks ties
-        if square == first:
-            price = FIRST
-        elif length > 1 and depth > 1:
-            price += cost(theirs, ours, left, depth - 1, worker, shared.patterns)
-        enlist(listed, index, price, square)
-
-
-@compiled
-def rank(own: Bits, other: Bits, empty: Bits, depth: int, worker: Any, shared: Shared) -> int:
-    """`order` for the root, which is in Python. Returns how many moves it listed."""
-    moves = legal_moves(own, other, empty)
-    move = recall(shared.table[slot(own, other, len(shared.table))], own, other, depth)[2]
-    order(own, other, empty, moves, depth, move, worker, shared)
-    return count(moves)
 
 
 @compiled
 def search(
     own: Bits, other: Bits, empty: Bits, depth: int, beta: int, worker: Any, shared: Shared
 ) -> int:
-    """Is the score at least `beta`? A result that is, is a lower bound; any other, an upper one.
+    """Test whether the score is at least `beta`.
 
-    `depth` counts discs placed, so with one for each empty square the score is exact. Once
-    `worker.stop` is set the result means nothing, and nothing more goes into the table.
+    A result of `beta` or more is a lower bound on the score. A smaller one is an upper bound.
+
+    `depth` counts the discs to be placed. If it equals the number of empty squares, the score is
+    exact. Once `worker.stop` is set, the result means nothing and nothing more is stored.
     """
-    if depth == count(empty) <= FEW:
-        return finish(own, other, empty, beta, worker)
+    if depth == count(empty) <= ENDGAME_SQUARES:
+        return search_endgame(own, other, empty, beta, worker)
     worker.nodes += 1
     moves = legal_moves(own, other, empty)
     if not moves:
@@ -84,30 +52,30 @@ def search(
     if depth == 0:
         return round(evaluate(own, other, empty, shared.patterns))
 
-    bucket = shared.table[slot(own, other, len(shared.table))]
-    low, high, move = recall(bucket, own, other, depth)
+    bucket = shared.table[hash_index(own, other, len(shared.table))]
+    low, high, move = look_up(bucket, own, other, depth)
     if low >= beta:
         return low
     if high < beta:
         return high
 
-    order(own, other, empty, moves, depth, move, worker, shared)
-    listed, length = worker.moves[count(empty)], count(moves)
-    best, index, end = -BEYOND, 0, length
+    order_moves(own, other, empty, moves, depth, move, worker, shared)
+    move_list, length = worker.moves[count(empty)], count(moves)
+    best, index, end = -INFINITY, 0, length
     while index < end and best < beta:
-        square = listed[index] & 63
+        square = move_list[index] & 63
         index += 1
-        theirs, ours, left = play(own, other, empty, square)
+        next_own, next_other, next_empty = play(own, other, empty, square)
         if depth < SPLIT_FROM:
-            score = -search(theirs, ours, left, depth - 1, 1 - beta, worker, shared)
+            score = -search(next_own, next_other, next_empty, depth - 1, 1 - beta, worker, shared)
         else:
-            flag = slot(theirs, ours, len(shared.busy))
-            if shared.busy[flag] and 1 < index <= length:  # not the first, nor put off before
-                listed[end] = square
+            flag = hash_index(next_own, next_other, len(shared.busy))
+            if shared.busy[flag] and 1 < index <= length:  # not the first, nor postponed before
+                move_list[end] = square
                 end += 1
                 continue
             shared.busy[flag] = True
-            score = -search(theirs, ours, left, depth - 1, 1 - beta, worker, shared)
+            score = -search(next_own, next_other, next_empty, depth - 1, 1 - beta, worker, shared)
             shared.busy[flag] = False
         if worker.stop:
             return 0
@@ -117,7 +85,45 @@ def search(
                 move = square
 
     if best >= beta:
-        remember(bucket, own, other, depth, best, high, move)
+        store(bucket, own, other, depth, best, high, move)
     else:
-        remember(bucket, own, other, depth, low, best, move)
+        store(bucket, own, other, depth, low, best, move)
     return best
+
+
+@compiled
+def order_moves(
+    own: Bits,
+    other: Bits,
+    empty: Bits,
+    moves: Bits,
+    depth: int,
+    first: int,
+    worker: Any,
+    shared: Shared,
+) -> None:
+    """List the moves in `worker.moves`. The table's move, `first`, leads; the rest go by cost."""
+    move_list, length, odd = worker.moves[count(empty)], count(moves), odd_quarters(empty)
+    for index in range(length):
+        square = zeros_below(moves)
+        moves &= moves - ONE
+        next_own, next_other, next_empty = play(own, other, empty, square)
+        if depth > ENDGAME_SQUARES + 1:
+            prefetch(shared.table[hash_index(next_own, next_other, len(shared.table))])
+        cost = -count(odd & ONE << square)  # parity breaks ties
+        if square == first:
+            cost = LOWEST_COST
+        elif length > 1 and depth > 1:
+            cost += move_cost(next_own, next_other, next_empty, depth - 1, worker, shared.patterns)
+        insert_move(move_list, index, cost, square)
+
+
+@compiled
+def order_root_moves(
+    own: Bits, other: Bits, empty: Bits, depth: int, worker: Any, shared: Shared
+) -> int:
+    """Call `order_moves` for the root, which Python searches. Return the number of moves."""
+    moves = legal_moves(own, other, empty)
+    move = look_up(shared.table[hash_index(own, other, len(shared.table))], own, other, depth)[2]
+    order_moves(own, other, empty, moves, depth, move, worker, shared)
+    return count(moves)

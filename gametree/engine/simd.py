@@ -1,7 +1,8 @@
-"""Four bitboards side by side, one for each line through a square.
+"""A vector of four bitboards, one for each line through a square.
 
-One vector instruction works on all four. Numba has no such type, so this file adds one, for
-compiled code only. LLVM turns it into whatever instructions the processor has.
+One SIMD ("single instruction, multiple data") instruction works on all four at once. Numba has
+no such type, so this file adds one, for compiled code only. LLVM, the compiler that Numba uses,
+turns it into whatever instructions the processor has.
 """
 
 import operator
@@ -12,28 +13,30 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 
-numba: Any = extending  # which has few annotations
+numba: Any = extending  # typed as Any, because the module has few annotations
 WORD = ir.IntType(64)
-VECTOR = ir.VectorType(WORD, 4)
-PLACES = [ir.IntType(32)(place) for place in range(4)]
+LLVM_VECTOR = ir.VectorType(WORD, 4)
+INDICES = [ir.IntType(32)(index) for index in range(4)]
 
 
-class LanesType(types.Type):
+class VectorType(types.Type):
     def __init__(self) -> None:
-        cast(Any, super()).__init__("Lanes")
+        cast(Any, super()).__init__("Vector")
 
 
-LANES = LanesType()
-numba.register_model(LanesType)(
-    lambda models, kind: numba.models.PrimitiveModel(models, kind, VECTOR)
+VECTOR_TYPE = VectorType()
+numba.register_model(VectorType)(
+    lambda models, kind: numba.models.PrimitiveModel(models, kind, LLVM_VECTOR)
 )
 
 
 def _operator(symbol: Callable[..., Any], instruction: str) -> None:
-    """Let `a & b`, say, work lane by lane."""
-    numba.type_callable(symbol)(lambda _: lambda a, b: LANES if a == b == LANES else None)
-    numba.lower_builtin(symbol, LanesType, LanesType)(
-        lambda _context, code, _types, given: getattr(code, instruction)(*given)
+    """Make an operator such as `&` work on two vectors, element by element."""
+    numba.type_callable(symbol)(
+        lambda _: lambda a, b: VECTOR_TYPE if a == b == VECTOR_TYPE else None
+    )
+    numba.lower_builtin(symbol, VectorType, VectorType)(
+        lambda _context, builder, _types, arguments: getattr(builder, instruction)(*arguments)
     )
 
 
@@ -43,35 +46,37 @@ _operator(operator.lshift, "shl")
 _operator(operator.rshift, "lshr")
 
 
-def _lanes(_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
-    def emit(_context: Any, code: Any, _types: Any, given: Any) -> Any:
-        vector = VECTOR(ir.Undefined)
-        for place, bits in zip(PLACES, given, strict=True):
-            vector = code.insert_element(vector, bits, place)
-        return vector
+def _vector(_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    def emit(_context: Any, builder: Any, _types: Any, arguments: Any) -> Any:
+        result = LLVM_VECTOR(ir.Undefined)
+        for index, bits in zip(INDICES, arguments, strict=True):
+            result = builder.insert_element(result, bits, index)
+        return result
 
-    return LANES(*[types.uint64] * 4), emit
+    return VECTOR_TYPE(*[types.uint64] * 4), emit
 
 
 def _where(_context: Any, test: Any, kept: Any) -> Any:
-    def emit(_context: Any, code: Any, _types: Any, given: Any) -> Any:
-        return code.select(code.icmp_unsigned("!=", given[0], VECTOR(0)), given[1], VECTOR(0))
+    def emit(_context: Any, builder: Any, _types: Any, arguments: Any) -> Any:
+        return builder.select(
+            builder.icmp_unsigned("!=", arguments[0], LLVM_VECTOR(0)), arguments[1], LLVM_VECTOR(0)
+        )
 
-    return LANES(LANES, LANES), emit
+    return VECTOR_TYPE(VECTOR_TYPE, VECTOR_TYPE), emit
 
 
 def _union(_context: Any, four: Any) -> Any:
-    def emit(_context: Any, code: Any, _types: Any, given: Any) -> Any:
-        shape = ir.FunctionType(WORD, [VECTOR])
+    def emit(_context: Any, builder: Any, _types: Any, arguments: Any) -> Any:
+        signature = ir.FunctionType(WORD, [LLVM_VECTOR])
         name = "llvm.vector.reduce.or.v4i64"
-        return code.call(code.module.declare_intrinsic(name, fnty=shape), given)
+        return builder.call(builder.module.declare_intrinsic(name, fnty=signature), arguments)
 
-    return types.uint64(LANES), emit
+    return types.uint64(VECTOR_TYPE), emit
 
 
-# Four numbers as lanes.
-lanes: Callable[[Any, Any, Any, Any], Any] = numba.intrinsic(_lanes)
-# `where(test, kept)`: the lanes of `kept` for which that of `test` is not empty.
+# Make a vector from four numbers.
+vector: Callable[[Any, Any, Any, Any], Any] = numba.intrinsic(_vector)
+# `where(test, kept)`: `kept`, with 0 in each place where `test` has 0.
 where: Callable[[Any, Any], Any] = numba.intrinsic(_where)
-# The squares that are in any lane.
+# The squares that are in any of the four bitboards.
 union: Callable[[Any], np.uint64] = numba.intrinsic(_union)

@@ -1,6 +1,6 @@
-"""The top of the search, in plain Python: MTD(f) as in `search/mtdf.py`, and deepening.
+"""The top of the search, in plain Python: iterative deepening, and MTD(f) as in `search/mtdf.py`.
 
-Scores here are the mover's lead, as in the compiled code.
+A score here is the mover's lead, as in the compiled code.
 """
 
 from collections.abc import Callable, Iterator
@@ -8,19 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gametree.engine.bitboards import BEYOND, offset, position
+from gametree.engine.bitboards import INFINITY, offset, position
 from gametree.engine.patterns import shipped
-from gametree.engine.search import Shared, rank, search
+from gametree.engine.search import Shared, order_root_moves, search
 from gametree.engine.table import new_table
-from gametree.engine.threads import Team
+from gametree.engine.threads import Threads
 from gametree.games.notation import PASS
 from gametree.games.othello import SQUARES, Othello, OthelloBoard, canonical, count_empty
 
-LEAP = 14  # this near the end, searching to it costs little more than one more estimate
-TOGETHER = 10  # a shallower search is over before a second thread can help
+SOLVE_WITHIN = 14  # plies. A search that would stop this near the end goes on to the end.
+PARALLEL_FROM = 10  # plies. A shallower search ends before a second thread can help.
 
 
-class Verdict(NamedTuple):
+class Outcome(NamedTuple):
+    """What the search to one depth found. It is `exact` if it reached the end of the game."""
+
     score: int
     move: str
     depth: int
@@ -28,7 +30,7 @@ class Verdict(NamedTuple):
 
 
 class Solver:
-    """Searches one unfinished position. `watch` is called often, and may raise to stop it."""
+    """Searches one unfinished position. `poll` is called often, and may raise to stop it."""
 
     def __init__(
         self,
@@ -36,33 +38,33 @@ class Solver:
         *,
         threads: int,
         megabytes: int,
-        watch: Callable[["Solver"], None],
+        poll: Callable[["Solver"], None],
     ) -> None:
         self.game, self.state = Othello(state.size), state
-        useful = 2 ** (count_empty(state) + 5)  # bytes. A bigger table would stay mostly empty.
-        table = new_table(min(megabytes * 10**6, useful))
+        useful_bytes = 2 ** (count_empty(state) + 5)  # a bigger table would stay mostly empty
+        table = new_table(min(megabytes * 10**6, useful_bytes))
         self.shared = Shared(table, np.zeros(2**16, np.bool_), shipped(state.size))
-        self.team = Team(threads, lambda: watch(self))
-        self.depth, self.low, self.high = 0, -BEYOND, BEYOND  # how far it has got
+        self.threads = Threads(threads, lambda: poll(self))
+        self.depth, self.low, self.high = 0, -INFINITY, INFINITY  # of the current MTD(f) search
 
-    def deepen(self, limit: int | None = None) -> Iterator[Verdict]:
-        """Ever deeper searches. Each leaves the next a first guess, and good moves in the table."""
+    def deepen(self, limit: int | None = None) -> Iterator[Outcome]:
+        """Search deeper and deeper. Each search gives the next a first guess and good moves."""
         end = count_empty(self.state)
         last = int(min(end, limit or end))
         score, moves = 0, self.moves(self.state, 2)
-        for depth in sorted({1, *range(2, min(last, end - LEAP + 1), 2), last}):
+        for depth in sorted({1, *range(2, min(last, end - SOLVE_WITHIN + 1), 2), last}):
             score = self.mtdf(moves, depth, score)
-            yield Verdict(score, moves[0], depth, depth == end)
+            yield Outcome(score, moves[0], depth, depth == end)
 
     def mtdf(self, moves: list[str], depth: int, guess: int) -> int:
-        """The score. A move that achieves it is left at the front of `moves`."""
-        self.depth, self.low, self.high = depth, -BEYOND, BEYOND
+        """The score at this depth. A move that achieves it is moved to the front of `moves`."""
+        self.depth, self.low, self.high = depth, -INFINITY, INFINITY
         while self.low < self.high:
             beta = guess + 1 if guess == self.low else guess
-            guess, proof = self.test(self.state, moves, depth, beta)
-            if proof:
+            guess, good_move = self.test(self.state, moves, depth, beta)
+            if good_move:
                 self.low = guess
-                moves.insert(0, moves.pop(moves.index(proof)))
+                moves.insert(0, moves.pop(moves.index(good_move)))
             else:
                 self.high = guess
         return guess
@@ -70,40 +72,42 @@ class Solver:
     def test(
         self, state: OthelloBoard, moves: list[str], depth: int, beta: int
     ) -> tuple[int, str | None]:
-        """Is the score at least `beta`? Returns a bound, and if it is, the move that proves it."""
-        best = -BEYOND
+        """Test whether the score is at least `beta`. Return a bound, and the move if it is."""
+        best = -INFINITY
         for move in moves:
-            score = -self.ask(self.game.result(state, move), depth - (move != PASS), 1 - beta)
+            child = self.game.result(state, move)
+            score = -self.compiled_search(child, depth - (move != PASS), 1 - beta)
             if score >= beta:
                 return score, move
             best = max(best, score)
         return best, None
 
-    def ask(self, state: OthelloBoard, depth: int, beta: int) -> int:
-        """One compiled null-window search."""
+    def compiled_search(self, state: OthelloBoard, depth: int, beta: int) -> int:
+        """Run one null-window search on the threads."""
         own, other, empty = position(state)
-        return self.team.race(
+        return self.threads.run(
             lambda worker: search(own, other, empty, depth, beta, worker, self.shared),
-            alone=depth < TOGETHER,
+            alone=depth < PARALLEL_FROM,
         )
 
     def moves(self, state: OthelloBoard, depth: int) -> list[str]:
-        """The moves, best first, less any that mirrors another: three of the four at the start."""
+        """The moves, best first. Of moves that are mirror images, only one is kept."""
         own, other, empty = position(state)
-        ranked = self.team.race(
-            lambda worker: rank(own, other, empty, depth, worker, self.shared), alone=True
+        length = self.threads.run(
+            lambda worker: order_root_moves(own, other, empty, depth, worker, self.shared),
+            alone=True,
         )
-        listed = self.team.workers["moves"][0, count_empty(state), :ranked].tolist()
-        moves = [SQUARES[(entry & 63) - offset(state.size)] for entry in listed] or [PASS]
+        entries = self.threads.workers["moves"][0, count_empty(state), :length].tolist()
+        moves = [SQUARES[(entry & 63) - offset(state.size)] for entry in entries] or [PASS]
         distinct: dict[OthelloBoard, str] = {}
         for move in moves:
             distinct.setdefault(canonical(self.game.result(state, move)), move)
         return list(distinct.values())
 
-    def line(self, verdict: Verdict) -> list[str]:
-        """Perfect play to the end, after an exact verdict. The table still holds most of it."""
-        line, score = [verdict.move], -verdict.score
-        state = self.game.result(self.state, verdict.move)
+    def line(self, outcome: Outcome) -> list[str]:
+        """Perfect play to the end, after an exact search. Most of it is still in the table."""
+        line, score = [outcome.move], -outcome.score
+        state = self.game.result(self.state, outcome.move)
         while not self.game.is_terminal(state):
             depth = count_empty(state)
             _, move = self.test(state, self.moves(state, depth), depth, score)

@@ -1,4 +1,8 @@
-"""The threads. Compiled code cannot hear an interrupt, so the main thread waits and listens."""
+"""Running one search on several threads.
+
+Compiled code does not notice Ctrl-C. So the main thread never searches. It waits, and tells the
+other threads to stop when it is interrupted.
+"""
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
@@ -6,12 +10,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+# Each thread has one of these records, which compiled code receives as `worker`.
 WORKER = np.dtype(
     [
         ("nodes", np.int64),  # how many positions it has visited
-        ("stop", np.int64),  # set from outside, to make it give up
+        ("stop", np.int64),  # set by the main thread, to end the search
         # A list of moves for each number of empty squares, so one for each node on the path.
-        # A move that is put off is listed twice.
+        # A move that is postponed is listed twice.
         ("moves", np.int32, (65, 128)),
     ]
 )
@@ -19,36 +24,36 @@ WORKER = np.dtype(
 
 Answer = TypeVar("Answer")
 
-TICK = 0.05  # seconds
+POLL_SECONDS = 0.05
 
 
-class Team:
-    """Runs a job on several threads. `tick` is called while they work, and may raise to end it."""
+class Threads:
+    """Runs a job on several threads. It calls `poll` meanwhile, which may raise to stop them."""
 
-    def __init__(self, threads: int, tick: Callable[[], None]) -> None:
+    def __init__(self, threads: int, poll: Callable[[], None]) -> None:
         self.workers = np.zeros(threads, WORKER)
-        self.tick = tick
+        self.poll = poll
         self.pool = ThreadPoolExecutor(threads, "gametree-engine")
 
     @property
     def nodes(self) -> int:
         return int(self.workers["nodes"].sum())
 
-    def race(self, job: Callable[[Any], Answer], *, alone: bool = False) -> Answer:
-        """Give each thread the same job and its own worker, and return the first answer."""
-        self.tick()
+    def run(self, job: Callable[[Any], Answer], *, alone: bool = False) -> Answer:
+        """Run the job on every thread, or on one if `alone`, and return the first answer."""
+        self.poll()
         self.workers["stop"] = False
         workers = self.workers[:1] if alone else self.workers
         try:
-            runs = [self.pool.submit(job, worker) for worker in workers]
-            while not (done := wait(runs, TICK, FIRST_COMPLETED).done):
-                self.tick()
+            futures = [self.pool.submit(job, worker) for worker in workers]
+            while not (done := wait(futures, POLL_SECONDS, FIRST_COMPLETED).done):
+                self.poll()
         finally:
             self.workers["stop"] = True
-        wait(runs)
+        wait(futures)
         return done.pop().result()
 
     def close(self) -> None:
-        """Let the threads go. One that is compiling cannot be stopped, so do not wait for it."""
+        """Stop the threads. One that is compiling cannot be stopped, so do not wait for it."""
         self.workers["stop"] = True
         self.pool.shutdown(wait=False, cancel_futures=True)

@@ -2,10 +2,10 @@
 
     python -m gametree.engine.train 6
 
-The engine plays itself, with some moves at random so that it meets bad positions too. A short
-search knows more than the estimate that it starts from, and near the end it knows the truth. So
-after each game, every position's weights are nudged towards what was found out later. This is
-temporal-difference learning.
+The engine plays against itself, with some random moves so that it meets bad positions too. A
+short search is more accurate than the estimate that it uses, and near the end it is exact. So
+after each game, every position's estimate is moved a little towards the values that were found
+later. This is temporal-difference learning.
 """
 
 import os
@@ -17,16 +17,17 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from gametree.engine.bitboards import BEYOND, ONE, Bits, final_score, legal_moves, play, position
+from gametree.engine.bitboards import INFINITY, ONE, Bits, final_score, legal_moves, play, position
 from gametree.engine.intrinsics import compiled, count, zeros_below
 from gametree.engine.ordering import look_ahead
 from gametree.engine.patterns import (
+    COUNTS,
     SHAPES,
     Patterns,
-    counts,
+    count_indices,
     evaluate,
-    read,
     save,
+    shape_indices,
     shipped_path,
     untrained,
 )
@@ -34,23 +35,22 @@ from gametree.engine.threads import WORKER
 from gametree.games.othello import Othello
 
 GAMES = {4: 100_000, 6: 400_000, 8: 200_000}
-FIRST_RATE, LAST_RATE = 0.32, 0.016  # how much of an error the shapes take up between them
+FIRST_RATE, LAST_RATE = 0.32, 0.016  # the share of an error that the shapes' weights correct
 RANDOM_MOVES = 0.2  # the share of moves that are played at random
-TRUST = 0.7  # in what happened later in the game, against the search on the spot
+LAMBDA = 0.7  # how much a target relies on the rest of the game, rather than on the short search
 
 
-@compiled
-def nudge(
-    own: Bits, other: Bits, empty: Bits, target: float, rate: float, patterns: Patterns
-) -> None:
-    """One step of gradient descent on the squared error."""
-    step = rate * (target - evaluate(own, other, empty, patterns)) / (4 * len(patterns.starts))
-    weights = patterns.weights[patterns.phases[count(empty)]]
-    for index in counts(own, other, empty):
-        weights[index] += step / 8  # these few are picked very often
-    for shape in range(len(patterns.starts)):
-        for pattern in read(own, other, shape, patterns):
-            weights[pattern] += step
+def train(size: int, games: int, seed: int = 0) -> Patterns:
+    """Learn weights for one size of board. The learning rate falls from game to game."""
+    patterns, worker = untrained(size), np.zeros(1, WORKER)[0]
+    own, other, empty = position(Othello(size).initial)
+    rng = np.random.default_rng(seed)
+    rates = np.geomspace(FIRST_RATE, LAST_RATE, games)
+    for game, rate in enumerate(tqdm(rates, unit=" games", disable=None)):
+        # With the colours swapped, the start is its own mirror image.
+        sides = (own, other) if game % 2 else (other, own)
+        self_play(*sides, empty, rng.random(COUNTS), rate, worker, patterns)
+    return patterns
 
 
 @compiled
@@ -58,52 +58,56 @@ def self_play(
     own: Bits,
     other: Bits,
     empty: Bits,
-    dice: NDArray[np.float64],
+    draws: NDArray[np.float64],
     rate: float,
     worker: Any,
     patterns: Patterns,
 ) -> float:
-    """Play on from a position, learn on the way back, and return what it seems to be worth."""
+    """Play to the end, update the weights on the way back, and return the position's value."""
     moves = legal_moves(own, other, empty)
     if not moves:
         if legal_moves(other, own, empty):
-            target = -self_play(other, own, empty, dice, rate, worker, patterns)
+            target = -self_play(other, own, empty, draws, rate, worker, patterns)
         else:
             target = float(final_score(own, other, empty))
     else:
-        roll = dice[count(empty)] / RANDOM_MOVES
-        drawn = int(roll * count(moves))  # past the last move, unless this one is to be random
-        worst = float(-BEYOND)
+        draw = draws[count(empty)] / RANDOM_MOVES
+        random_index = int(draw * count(moves))  # too large, unless this move is to be random
+        worst = float(-INFINITY)
         target, best, chosen = worst, 0, -1
         depth = count(empty) if count(empty) <= 4 else 1  # after each move
         for index in range(count(moves)):
             square = zeros_below(moves)
             moves &= moves - ONE
-            theirs, ours, left = play(own, other, empty, square)
-            score = -look_ahead(theirs, ours, left, depth, worst, -target, worker, patterns)
+            next_own, next_other, next_empty = play(own, other, empty, square)
+            score = -look_ahead(
+                next_own, next_other, next_empty, depth, worst, -target, worker, patterns
+            )
             if score > target:
                 target, best = score, square
-            if index == drawn:
+            if index == random_index:
                 chosen = square
         chosen = best if chosen < 0 else chosen
-        theirs, ours, left = play(own, other, empty, chosen)
-        later = -self_play(theirs, ours, left, dice, rate, worker, patterns)
+        next_own, next_other, next_empty = play(own, other, empty, chosen)
+        later = -self_play(next_own, next_other, next_empty, draws, rate, worker, patterns)
         if chosen == best:  # what follows a random move says nothing about this position
-            target += TRUST * (later - target)
-    nudge(own, other, empty, target, rate, patterns)
+            target += LAMBDA * (later - target)
+    update_weights(own, other, empty, target, rate, patterns)
     return target
 
 
-def train(size: int, games: int, seed: int = 0) -> Patterns:
-    patterns, worker = untrained(size), np.zeros(1, WORKER)[0]
-    own, other, empty = position(Othello(size).initial)
-    random = np.random.default_rng(seed)
-    rates = np.geomspace(FIRST_RATE, LAST_RATE, games)
-    for game, rate in enumerate(tqdm(rates, unit=" games", disable=None)):
-        # With the colours swapped, the start is its own mirror image.
-        sides = (own, other) if game % 2 else (other, own)
-        self_play(*sides, empty, random.random(BEYOND), rate, worker, patterns)
-    return patterns
+@compiled
+def update_weights(
+    own: Bits, other: Bits, empty: Bits, target: float, rate: float, patterns: Patterns
+) -> None:
+    """One step of gradient descent on the squared error."""
+    step = rate * (target - evaluate(own, other, empty, patterns)) / (4 * len(patterns.starts))
+    weights = patterns.weights[patterns.phases[count(empty)]]
+    for index in count_indices(own, other, empty):
+        weights[index] += step / 8  # a smaller step, because these are used very often
+    for shape in range(len(patterns.starts)):
+        for pattern in shape_indices(own, other, shape, patterns):
+            weights[pattern] += step
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -10,7 +10,7 @@ from gametree.games.game import MAX, MIN, AnyGame, Player
 from gametree.games.notation import list_moves
 from gametree.matches.match import Match, Opponents
 from gametree.options import check_instance
-from gametree.othello.player import Engine, obstacle
+from gametree.othello.player import Engine, engine_unavailable
 from gametree.search.base import root_state
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ DEFAULT_LEVEL = "hard"
 
 def unavailable(level: str, game: AnyGame) -> str | None:
     """Why a level cannot play a game, if it cannot."""
-    return obstacle(game) if level == "engine" else None
+    return engine_unavailable(game) if level == "engine" else None
 
 
 def seat(

@@ -115,11 +115,11 @@ def test_many_threads_fighting_over_a_tiny_table_stay_exact(size):
     game = gt.Othello(size)
     for seed in range(3):
         state = with_empties(game, 14, seed)
-        solver = Solver(state, threads=4, megabytes=1, watch=lambda solver: None)
+        solver = Solver(state, threads=4, megabytes=1, poll=lambda solver: None)
         solver.shared = solver.shared._replace(table=table.new_table(64 * 5))
-        *_, verdict = solver.deepen()
-        solver.team.close()
-        assert verdict.score * state.mover == gt.solve(game, state, threads=1).value
+        *_, outcome = solver.deepen()
+        solver.threads.close()
+        assert outcome.score * state.mover == gt.solve(game, state, threads=1).value
 
 
 def test_no_thread_reads_half_an_entry():
@@ -127,8 +127,8 @@ def test_no_thread_reads_half_an_entry():
     def hammer(buckets, own, score):
         torn = 0
         for _ in range(1_000_000):
-            table.remember(buckets[0], own, own, 1, score, score, score)
-            low, high, move = table.recall(buckets[0], own, own, 1)
+            table.store(buckets[0], own, own, 1, score, score, score)
+            low, high, move = table.look_up(buckets[0], own, own, 1)
             torn += move != table.NO_MOVE and not low == high == move == score
         return torn
 
@@ -154,7 +154,7 @@ def test_a_depth_limit_gives_alphabetas_value_with_the_same_estimate(size):
 
     for seed in range(4):
         state = random_game(game, seed)[8]
-        report = gt.agents.Engine(depth=4, seconds=None)._think(game, state)
+        report = gt.agents.Engine(depth=4, seconds=None)._search(game, state)
         after = game.result(state, report.move)
         assert (report.depth, report.exact) == (4, False)
         assert report.value == gt.alphabeta(game, state, depth=4, evaluate=estimate).value
@@ -175,8 +175,8 @@ def test_absurd_weights_change_no_exact_score(weight):
     absurd.weights[:] = weight
     state = with_empties(game, 17, 0)
     assert abs(patterns.evaluate(*bitboards.position(state), absurd)) == 64
-    solver = Solver(state, threads=1, megabytes=8, watch=lambda solver: None)
+    solver = Solver(state, threads=1, megabytes=8, poll=lambda solver: None)
     solver.shared = solver.shared._replace(patterns=absurd)
-    *_, verdict = solver.deepen()
-    solver.team.close()
-    assert verdict.score * state.mover == gt.solve(game, state).value
+    *_, outcome = solver.deepen()
+    solver.threads.close()
+    assert outcome.score * state.mover == gt.solve(game, state).value

@@ -81,7 +81,7 @@ def test_an_interrupt_stops_every_thread_and_the_next_solve_works(monkeypatch, c
     describe = progress.describe
 
     def interrupt_when_under_way(solver):
-        if solver.team.nodes > 3_000_000 and not timer.ident:
+        if solver.threads.nodes > 3_000_000 and not timer.ident:
             timer.start()
         return describe(solver)
 
