@@ -1,7 +1,5 @@
 """A comparison in a notebook: its table, and a plot of the work."""
 
-from base64 import b64encode
-from html import escape
 from itertools import cycle
 from textwrap import fill
 
@@ -11,9 +9,16 @@ from matplotlib.ticker import NullLocator
 
 from gametree.comparison.compare import Comparison
 from gametree.games.svg import FAINT, INK
+from gametree.view import html
 from gametree.view.plot import COLOURS, MARKERS, STYLE, WIDTH, Plot
 
-NUMBER = "text-align:right;white-space:nowrap"
+
+def work_html(comparison: Comparison) -> str:
+    headings, *rows = comparison._cells()
+    png, size = work_plot(comparison)._repr_png_()
+    alt, width = "A plot of the table above", str(size["width"])
+    plot = html.image(png, "image/png", alt=alt, width=width, style="border-radius:8px")
+    return html.panel(html.table(headings, rows), *comparison._footnotes(), plot)
 
 
 def work_plot(comparison: Comparison) -> Plot:
@@ -64,22 +69,3 @@ def _curves(axes: Axes, comparison: Comparison) -> float:
         lines, names, title=title, loc="upper left", bbox_to_anchor=(1, 1), alignment="left"
     )
     return max(3.6, 0.8 + 0.22 * sum(name.count("\n") + 1 for name in names))
-
-
-def work_html(comparison: Comparison) -> str:
-    def row(tag: str, cells: list[str]) -> str:
-        first, *rest = map(escape, cells)
-        others = "".join(f'<{tag} style="{NUMBER}">{cell}</{tag}>' for cell in rest)
-        return f'<tr><th style="text-align:left">{first}</th>{others}</tr>'
-
-    headings, *rows = comparison._cells()
-    notes = "".join(f"<p>{escape(note)}</p>" for note in comparison._footnotes())
-    png, size = work_plot(comparison)._repr_png_()
-    return (
-        '<div class="gt-comparison mathjax_ignore tex2jax_ignore">'
-        '<table style="margin-left:0;font-size:1em;font-variant-numeric:tabular-nums">'
-        f"<thead>{row('th', headings)}</thead><tbody>{''.join(row('td', it) for it in rows)}"
-        f'</tbody></table>{notes}<img alt="A plot of the table above" width="{size["width"]}" '
-        'style="max-width:100%;border-radius:8px" '
-        f'src="data:image/png;base64,{b64encode(png).decode("ascii")}"></div>'
-    )

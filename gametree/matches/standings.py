@@ -1,20 +1,18 @@
 """A tournament's results as text, and as HTML whose colours suit a light or a dark page."""
 
 from collections import Counter
-from collections.abc import Iterable
-from html import escape
 from math import isnan
 from typing import Any
 
 from gametree.matches.results import Results, Score
 from gametree.text import show_count, table
+from gametree.view import html
 
 HEADINGS = ["agent", "score", "95% interval", "won", "drawn", "lost", "as first", "as second"]
 HEADINGS += ["a move"]
 WIDEST_CROSS = 16  # agents
 MOST_FORFEITS = 8
 BLUE, ORANGE = "47,125,235", "235,125,30"
-LEFT = "text-align:left;max-width:16em;overflow-wrap:break-word"
 
 
 def as_text(results: Results) -> str:
@@ -23,22 +21,17 @@ def as_text(results: Results) -> str:
 
 
 def as_html(results: Results) -> str:
-    rows = [_heading(["", *HEADINGS[:3], "", *HEADINGS[3:]])]
+    rows = []
     for place, row in enumerate(results.standings, 1):
-        name, *cells = map(escape, _cells(row))
-        cells = [f"<b>{cells[0]}</b>", cells[1], _bar(row), *cells[2:]]
-        rest = "".join(
-            f'<td style="white-space:nowrap;padding:.5em .35em">{cell}</td>' for cell in cells
-        )
-        rows.append(f'<tr><td>{place}</td><td style="{LEFT}"><b>{name}</b></td>{rest}</tr>')
-    parts = [f"<p><b>{escape(_title(results))}</b></p>", _table(rows)]
+        name, score, interval, *rest = _cells(row)
+        rows.append([str(place), name, html.tag("b", score), interval, _bar(row), *rest])
+    headings = ["", *HEADINGS[:3], "", *HEADINGS[3:]]
+    parts = [html.table(headings, rows, name_column=1, compact=True)]
     if 2 < len(results.names) <= WIDEST_CROSS:
-        parts += [
-            "<p>Each row's score against each column. <b>Bold</b>: clearly not 50%.</p>",
-            _cross(results),
-        ]
-    parts += [f'<p style="margin:.3em 0">{escape(note)}</p>' for note in _notes(results)]
-    return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
+        key = "Each row's score against each column. ", html.tag("b", "Bold"), ": clearly not 50%."
+        parts += [html.tag("p", *key), _cross_table(results)]
+    parts += [html.tag("p", note, style="margin:.3em 0") for note in _notes(results)]
+    return html.panel(*parts, title=_title(results))
 
 
 def _title(results: Results) -> str:
@@ -80,43 +73,31 @@ def _notes(results: Results) -> list[str]:
     return notes
 
 
-def _cross(results: Results) -> str:
-    rows = [_heading(["", "", *(str(place + 1) for place in range(len(results.names)))])]
-    for place, name in enumerate(results.ranking, 1):
-        cells = "".join(_shaded(results.score(name, other)) for other in results.ranking)
-        rows.append(f'<tr><td>{place}</td><td style="{LEFT}">{escape(name)}</td>{cells}</tr>')
-    return _table(rows)
+def _cross_table(results: Results) -> html.Html:
+    """Each agent's score against each of the others."""
+    places = [str(place) for place in range(1, len(results.names) + 1)]
+    rows: list[list[str | html.Cell]] = []
+    for place, name in zip(places, results.ranking, strict=True):
+        scores = [_shaded(results.score(name, other)) for other in results.ranking]
+        rows.append([place, html.Cell(name, "font-weight:normal"), *scores])
+    return html.table(["", "", *places], rows, name_column=1, compact=True)
 
 
-def _shaded(score: Score) -> str:
+def _shaded(score: Score) -> html.Cell:
     if not score.games:
-        return "<td></td>"
+        return html.Cell("")
     colour = f"rgba({BLUE if score.mean > 0.5 else ORANGE},{abs(score.mean - 0.5):.2f})"
     weight = "normal" if score.low <= 0.5 <= score.high else "bold"
-    style = f"background-color:{colour};font-weight:{weight}"
-    return f'<td style="{style}" title="{score}">{score.mean:.0%}</td>'
+    style = f"background-color:{colour};font-weight:{weight};padding:.5em"
+    return html.Cell(f"{score.mean:.0%}", style, tooltip=str(score))
 
 
-def _bar(row: dict[str, Any]) -> str:
-    """The interval, on a track from 0 to 100%."""
-    width = row["high"] - row["low"]
-    style = f"margin-left:{row['low']:.1%};width:{width:.1%};height:8px;border-radius:4px"
-    return (
-        '<div style="width:64px;border-radius:4px;background-color:rgba(128,128,128,.25)">'
-        f'<div style="{style};min-width:2px;background-color:rgb({BLUE})"></div></div>'
-    )
-
-
-def _heading(cells: Iterable[str]) -> str:
-    styles = {"agent": LEFT}
-    row = "".join(f'<th style="{styles.get(cell, "")}">{cell}</th>' for cell in cells)
-    return f"<tr>{row}</tr>"
-
-
-def _table(rows: list[str]) -> str:
-    table = f"<thead>{rows[0]}</thead><tbody>{''.join(rows[1:])}</tbody>"
-    style = "margin-left:0;table-layout:auto"
-    return f'<div style="overflow-x:auto"><table style="{style}">{table}</table></div>'
+def _bar(row: dict[str, Any]) -> html.Html:
+    """The score's interval, on a track from 0 to 100%."""
+    span = f"margin-left:{row['low']:.1%};width:{row['high'] - row['low']:.1%};min-width:2px"
+    bar = html.tag("div", style=f"{span};height:8px;border-radius:4px;background-color:rgb({BLUE})")
+    track = "width:64px;border-radius:4px;background-color:rgba(128,128,128,.25)"
+    return html.tag("div", bar, style=track)
 
 
 def _percent(share: float) -> str:

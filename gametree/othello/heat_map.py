@@ -1,13 +1,12 @@
 """An Othello evaluation explained: a heat map of the squares, and a bar for each term."""
 
-from base64 import b64encode
-from html import escape
 from math import copysign
 
 from gametree.games import svg
 from gametree.games.othello import BLACK, BOARD, SQUARES, WHITE, squares
 from gametree.othello.evaluation import Breakdown
 from gametree.text import clip
+from gametree.view import html
 
 CELL, MARGIN, PANEL, ROW = 40, 24, 290, 46
 FOR_BLACK, FOR_WHITE, NEUTRAL = (47, 125, 235), (240, 130, 30), (228, 230, 232)
@@ -34,8 +33,7 @@ def as_svg(breakdown: Breakdown) -> str:
 
 def as_html(breakdown: Breakdown) -> str:
     """The picture, shrinking to fit a narrow cell."""
-    source = f"data:image/svg+xml;base64,{b64encode(as_svg(breakdown).encode()).decode()}"
-    return f'<img alt="{escape(as_text(breakdown))}" style="max-width:100%" src="{source}">'
+    return str(html.image(as_svg(breakdown).encode(), "image/svg+xml", alt=as_text(breakdown)))
 
 
 def _board(breakdown: Breakdown) -> list[str]:

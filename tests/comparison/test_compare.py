@@ -148,5 +148,5 @@ def test_in_a_notebook(lab):
     big.locator('[data-node="1 3"]').last.dispatch_event("click")  # its children come from Python
     expect(big.locator('[data-node="1 3 2"]')).to_have_count(2)
     expect(big.locator('[data-node="1 3 2"] .gt-stars')).to_have_text("★6")
-    expect(page.locator(".gt-comparison tbody tr")).to_have_count(2)
-    assert page.locator(".gt-comparison img").evaluate("image => image.naturalWidth") > 0
+    expect(page.locator(".jp-RenderedHTML tbody tr")).to_have_count(2)
+    assert page.locator(".jp-RenderedHTML img").evaluate("image => image.naturalWidth") > 0

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
 from math import inf, isnan
 from reprlib import repr as short
 from subprocess import CalledProcessError
@@ -21,6 +20,7 @@ from gametree.trace.visit import Visit
 from gametree.trees.tree import Tree, TreeNode
 from gametree.usercode.signature import Function
 from gametree.usercode.trace import Watch
+from gametree.view import html
 
 
 class Divergence(NamedTuple):
@@ -221,12 +221,12 @@ class Diagnosis:
     def _html(self, *, tables: bool) -> str:
         """The message. Its tables are for where there is no stepper to show the tree."""
         headline, _, rest = self.message.partition("\n")
-        parts = [f"<p><b>{escape(headline)}</b></p>"]
+        parts = []
         for paragraph in filter(None, rest.strip("\n").split("\n\n")):
             if not paragraph.startswith(" "):
-                parts.append(f"<p>{escape(paragraph)}</p>")
+                parts.append(paragraph)
             elif tables:
-                parts.append(f"<pre>{escape(paragraph)}</pre>")
+                parts.append(html.tag("pre", paragraph))
         colour = "success" if self.passed else "error" if self.mistake else "info"
-        edge = f"border-left: 4px solid var(--jp-{colour}-color1, gray); padding-left: 1em"
-        return f'<div style="{edge}; line-height: 1.5; max-width: 60em">{"".join(parts)}</div>'
+        edge, style = f"var(--jp-{colour}-color1, gray)", "line-height:1.5;max-width:60em"
+        return html.panel(*parts, title=headline, edge=edge, style=style)

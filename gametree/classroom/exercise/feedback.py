@@ -1,7 +1,6 @@
 """What to tell a student about a marked answer."""
 
 from dataclasses import dataclass, field
-from html import escape
 from math import inf
 
 from gametree.classroom.exercise.answer import leaves
@@ -13,6 +12,7 @@ from gametree.trace.cutoff import Cutoff
 from gametree.trace.sentence import worth
 from gametree.trace.trace import Trace
 from gametree.trees.tree import Tree
+from gametree.view import html
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,8 @@ class Grade:
 
     def _repr_html_(self) -> str:
         colour = "#2e9e5b" if self.score == 1 else "#d9822b"
-        lines = "".join(f"<p>{escape(line)}</p>" for line in self.message.splitlines())
-        style = f"border-left: 4px solid {colour}; padding: 0.2em 1em; max-width: 50em"
-        kind = "tex2jax_ignore mathjax_ignore"  # a $ in a name is not mathematics
-        return f'<div class="{kind}" style="{style}"><p><b>{self._percent}</b></p>{lines}</div>'
+        style = "padding:0.2em 1em;max-width:50em"
+        return html.panel(*self.message.splitlines(), title=self._percent, edge=colour, style=style)
 
 
 def grade(tree: Tree, trace: Trace, marking: Marking) -> Grade:

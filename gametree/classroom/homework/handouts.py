@@ -14,7 +14,7 @@ from gametree.files import csv_text
 from gametree.text import show_number
 from gametree.view.figure.build import trace_spec
 from gametree.view.figure.canvas import NoGraphviz
-from gametree.view.page import html_page
+from gametree.view.html import html_page
 
 PRINT, SOLUTIONS = "handouts/print.pdf", "keys/solutions.pdf"
 PRINTED_LEAVES = 64  # more are too small to read on a page

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from gametree.text import clip
@@ -26,6 +25,7 @@ from gametree.view.figure.layout import (
     Layout,
 )
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
+from gametree.view.html import read_static
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace
@@ -288,7 +288,7 @@ def _styles() -> str:
     colours = (
         rf"\definecolor{{gt{name}}}{{HTML}}{{{rgb[1:].upper()}}}" for name, rgb in COLOURS.items()
     )
-    styles = (files("gametree.view") / "static" / "forest.tex").read_text(encoding="utf-8")
+    styles = read_static("forest.tex")
     return "%\n".join([*colours, styles.rstrip()])
 
 
