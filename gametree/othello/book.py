@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
-from html import escape
 from itertools import count
 from os import PathLike
 from typing import Any, Self
@@ -24,6 +23,7 @@ from gametree.othello.book_file import Entry
 from gametree.othello.records import positions_and_winner, records
 from gametree.search.base import root_state
 from gametree.text import show_count
+from gametree.view.html import Html, panel, tag
 
 MOST_PRINTED = 10
 
@@ -220,8 +220,8 @@ class Lines:
         return "\n".join([f"{self._title}. {self._note}", *_as_text(self._top, "")])
 
     def _repr_html_(self) -> str:
-        heading = f"<p><b>{escape(self._title)}.</b> {self._note}</p>"
-        return f'<div style="overflow-x:auto">{heading}{"".join(map(_as_html, self._top))}</div>'
+        heading = tag("p", tag("b", f"{self._title}."), f" {self._note}")
+        return panel(heading, *map(_as_html, self._top), style="overflow-x:auto")
 
 
 def _as_text(branches: list[Branch], indent: str) -> Iterator[str]:
@@ -231,23 +231,23 @@ def _as_text(branches: list[Branch], indent: str) -> Iterator[str]:
         yield from _as_text(branch.children, indent + below)
 
 
-def _as_html(branch: Branch) -> str:
-    entry = branch.entry
-    bar = "".join(
-        f'<span style="display:inline-block;height:8px;width:{60 * number / entry.games:.1f}px;'
-        f'background-color:{colour}"></span>'
-        for number, colour in zip(entry[:3], COLOURS, strict=True)
-    )
-    title = f"{entry.wins} won, {entry.draws} drawn, {entry.losses} lost"
-    label = f'<b><code>{branch.move}</code></b> <span title="{title}">{bar}</span> {_facts(branch)}'
+def _as_html(branch: Branch) -> Html:
+    label = tag("b", tag("code", branch.move)), " ", _bar(branch.entry), f" {_facts(branch)}"
     if not branch.children:
-        return f'<div style="white-space:nowrap;padding-left:1.05em">{label}</div>'
-    inside = "margin-left:.3em;padding-left:1em;border-left:1px solid rgba(128,128,128,.4)"
-    return (
-        f"<details{' open' * branch.unfolded}>"
-        f'<summary style="white-space:nowrap;cursor:pointer">{label}</summary>'
-        f'<div style="{inside}">{"".join(map(_as_html, branch.children))}</div></details>'
-    )
+        return tag("div", *label, style="white-space:nowrap;padding-left:1.05em")
+    summary = tag("summary", *label, style="white-space:nowrap;cursor:pointer")
+    indent = "margin-left:.3em;padding-left:1em;border-left:1px solid rgba(128,128,128,.4)"
+    children = tag("div", *map(_as_html, branch.children), style=indent)
+    return tag("details", summary, children, open="open" if branch.unfolded else "")
+
+
+def _bar(entry: Entry) -> Html:
+    """The shares of games won, drawn and lost, as a bar in three colours."""
+    parts = []
+    for games, colour in zip(entry[:3], COLOURS, strict=True):
+        size = f"height:8px;width:{60 * games / entry.games:.1f}px"
+        parts.append(tag("span", style=f"display:inline-block;{size};background-color:{colour}"))
+    return tag("span", *parts, title=f"{entry.wins} won, {entry.draws} drawn, {entry.losses} lost")
 
 
 def _facts(branch: Branch) -> str:
