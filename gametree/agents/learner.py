@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import fsum, inf, isfinite
 from os import PathLike
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 from gametree.agents.basic import choices
@@ -22,6 +23,7 @@ from gametree.agents.rewards import Reward, check_reward, name_of, paid, win_or_
 from gametree.files import Format, read_text, write_atomically
 from gametree.games.game import MAX, AnyGame
 from gametree.games.mancala import MancalaBoard
+from gametree.games.svg import FAINT
 from gametree.search.base import root_state
 
 if TYPE_CHECKING:
@@ -241,11 +243,26 @@ class Learner:
 
     def plot(self) -> Figure:
         """The learning curve."""
-        from gametree.agents.curve import learning_curve
+        from gametree.view.plot import COLOURS, PERCENT_TICKS, new_plot
 
         if not self.curve:
             raise ValueError("This learner has played no games, so it has no learning curve.")
-        return learning_curve(self.curve, f"{title(self.game)}, paid in {self._wage}")
+        games, scores = zip(*self.curve, strict=True)
+        heading = shorten(f"{title(self.game)}, paid in {self._wage}", 70)
+        with new_plot(3.2) as figure:
+            axes = figure.add_subplot()
+            axes.axhline(0.5, color=FAINT, linestyle="--", linewidth=1)
+            axes.plot(games, scores, color=COLOURS[0], marker="o", clip_on=False)
+            last = games[-1], scores[-1]
+            axes.annotate(f"{last[1]:.0%}", last, (8, 0), textcoords="offset points", va="center")
+            axes.set_title(heading, loc="left", fontsize=11)
+            axes.set(xlabel="games of self-play", ylabel="score against itself untrained")
+            axes.set(xlim=(0, 1.1 * max(1, games[-1])), ylim=(0, 1))
+            axes.locator_params(axis="x", integer=True)
+            axes.set_yticks(*PERCENT_TICKS)
+            axes.xaxis.set_major_formatter("{x:,.0f}")
+            axes.grid(axis="y", alpha=0.4)
+        return figure
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write what it has learned as JSON. The game and the reward are only named."""

@@ -3,14 +3,13 @@
 from itertools import cycle
 from textwrap import fill
 
-from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from gametree.comparison.compare import Comparison
 from gametree.games.svg import FAINT, INK
 from gametree.view import html
-from gametree.view.plot import COLOURS, MARKERS, STYLE, WIDTH, Plot
+from gametree.view.plot import COLOURS, MARKERS, Plot, new_plot
 
 
 def work_html(comparison: Comparison) -> str:
@@ -22,10 +21,9 @@ def work_html(comparison: Comparison) -> str:
 
 
 def work_plot(comparison: Comparison) -> Plot:
-    with style.context(["default", STYLE]):
-        figure = Plot(layout="constrained")
-        height = (_curves if comparison._growth else _bars)(figure.add_subplot(), comparison)
-        figure.set_size_inches(WIDTH, height)
+    draw = _curves if comparison._growth else _bars
+    with new_plot(1) as figure:
+        figure.set_figheight(draw(figure.add_subplot(), comparison))
     return figure
 
 

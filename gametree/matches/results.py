@@ -203,9 +203,9 @@ class Results:
 
     def plot(self) -> Figure:
         """Each agent's score with its interval, and its score in each seat."""
-        from gametree.matches.score_plot import score_plot
+        from gametree.matches.standings import as_plot
 
-        return score_plot(self)
+        return as_plot(self)
 
     def replay(self, game: int | Played) -> Replay:
         """A board on which to go through a game. Give its number, or one of `games`."""

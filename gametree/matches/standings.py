@@ -1,17 +1,22 @@
-"""A tournament's results as text, and as HTML whose colours suit a light or a dark page."""
+"""A tournament's results as text, as HTML and as a plot. The colours suit light and dark pages."""
 
 from collections import Counter
 from math import isnan
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gametree.matches.results import Results, Score
-from gametree.text import show_count, table
+from gametree.games.svg import FAINT
+from gametree.matches.results import SEATS, Results, Score
+from gametree.text import clip, show_count, table
 from gametree.view import html
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 HEADINGS = ["agent", "score", "95% interval", "won", "drawn", "lost", "as first", "as second"]
 HEADINGS += ["a move"]
 WIDEST_CROSS = 16  # agents
 MOST_FORFEITS = 8
+MOST_PLOTTED, LONGEST_NAME = 40, 36  # agents in the plot, and characters in a name there
 BLUE, ORANGE = "47,125,235", "235,125,30"
 
 
@@ -32,6 +37,34 @@ def as_html(results: Results) -> str:
         parts += [html.tag("p", *key), _cross_table(results)]
     parts += [html.tag("p", note, style="margin:.3em 0") for note in _notes(results)]
     return html.panel(*parts, title=_title(results))
+
+
+def as_plot(results: Results) -> "Figure":
+    from gametree.view.plot import COLOURS, PERCENT_TICKS, new_plot
+
+    if not results.games:
+        raise ValueError("No game was finished, so there is nothing to plot.")
+    rows = results.standings[:MOST_PLOTTED]
+    places, scores = range(len(rows)), [row["score"] for row in rows]
+    errors = [[abs(row[end] - row["score"]) for row in rows] for end in ("low", "high")]
+    with new_plot(1.2 + 0.36 * len(rows)) as figure:
+        axes = figure.add_subplot()
+        axes.axvline(0.5, color=FAINT, linestyle="--", linewidth=1)
+        marks: list[Any] = [
+            axes.errorbar(scores, places, xerr=errors, fmt="o", color=COLOURS[0], capsize=3)
+        ]
+        for seat, marker, colour in zip(SEATS, "^v", COLOURS[1:], strict=False):
+            seats, below = [row[seat] for row in rows], [place + 0.27 for place in places]
+            marks += axes.plot(seats, below, marker, color=colour, markersize=4.5)
+        axes.set_yticks(places, [clip(row["agent"], LONGEST_NAME) for row in rows])
+        axes.set_xticks(*PERCENT_TICKS)
+        note = f", for the best {MOST_PLOTTED}" if len(results.names) > MOST_PLOTTED else ""
+        axes.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.4, -0.5), xlabel=f"share of points{note}")
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x", alpha=0.4)
+        names = ["score, with its 95% interval", "as first", "as second"]
+        figure.legend(marks, names, loc="outside upper right", ncols=3)
+    return figure
 
 
 def _title(results: Results) -> str:

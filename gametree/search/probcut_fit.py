@@ -153,9 +153,14 @@ class ProbCutFit:
 
     def plot(self, pair: Pair | None = None) -> Any:
         """Deep values against shallow ones for a pair of depths, by default the last, by phase."""
-        from gametree.view.fit_plot import plot_fit
+        from gametree.view.plot import plot_fit
 
-        return plot_fit(self, check_pairs([pair or self.pairs[-1]])[0])
+        (pair,) = check_pairs([pair or self.pairs[-1]])
+        lines = {
+            phase: (line.slope, line.offset, line.sigma)
+            for (phase, _), (line,) in self._lines((pair,)).items()
+        }
+        return plot_fit(pair, self._points(pair), lines)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ProbCutFit, (self._game, self.pairs, self._samples)
