@@ -6,17 +6,20 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
+  - chardet>=7.2
   - cloudpickle>=3
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - loky>=3.5
   - matplotlib-base>=3.8
+  - nbformat>=5.9
   - numba>=0.61
   - numpy>=1.26
   - pygraphviz>=2
   - pypdf>=5
   - python-graphviz>=0.20
   - tqdm>=4.66
+  - wcwidth>=0.2.13
   # for the tests, which `pytest` runs
   - hypothesis
   - pytest
@@ -24,5 +27,6 @@ dependencies:
   - pip
   - pip:
       - -e .
+      - import-linter
       - nbval
       - playwright

@@ -1,12 +1,16 @@
-"""Reading text however it was saved, and writing so that a failure costs nothing."""
+"""Reading and writing files.
 
-import codecs
+Text is read in whichever encoding it was saved. A file is written completely or not at all.
+`Format` checks the format and version of the JSON files that gametree saves.
+"""
+
 import csv
 import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
 from os import PathLike
@@ -15,58 +19,89 @@ from typing import Any
 from uuid import uuid4
 
 MAX_BYTES = 100_000_000
-MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",  # it begins like UTF-16's, so it is tried first
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-DOCUMENTS = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\x1f\x8b")
+UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# Zip (which Word and Excel use), PDF and RTF files start with these, and can be valid UTF-8.
+DOCUMENT_STARTS = (b"PK\x03\x04", b"%PDF-", b"{\\rtf")
 
 
 def read_text(path: str | PathLike[str], *, limit: int = MAX_BYTES) -> str:
     """The text of a file of at most `limit` bytes, as `decode` gives it."""
+    return decode(read_bytes(path, limit=limit), str(path), limit=limit)
+
+
+def read_bytes(path: str | PathLike[str], *, limit: int = MAX_BYTES) -> bytes:
+    """The contents of a file of at most `limit` bytes."""
     source = Path(path).expanduser()
     if source.is_dir():
         raise IsADirectoryError(f"Cannot read {path}: it is a folder. Give the name of a file.")
     _check_size(source.stat().st_size, str(path), limit)
     with source.open("rb") as file:
-        return decode(file.read(limit + 1), str(path), limit=limit)  # a pipe has no size
+        data = file.read(limit + 1)
+    _check_size(len(data), str(path), limit)  # the size of a pipe is known only after reading
+    return data
 
 
-def decode(data: bytes, name: str, *, limit: int = MAX_BYTES) -> str:
-    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with no BOM and with `\\n` line ends.
+def decode(data: bytes, name: str, *, limit: int = MAX_BYTES, encoding: str | None = None) -> str:
+    """The data as text, with no byte-order mark and with `\\n` line ends.
 
-    `name` is what an error calls the data.
+    `name` is what an error calls the data. With no `encoding`, `detect_encoding` chooses one.
     """
     _check_size(len(data), name, limit)
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not data.startswith(DOCUMENT_STARTS) and (encoding := encoding or detect_encoding(data)):
+        with suppress(UnicodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     raise ValueError(f"{name} is not plain text, or is damaged. Save it as text in UTF-8.")
 
 
-def _encodings(data: bytes) -> list[str]:
-    """What the data may be in, likeliest first."""
-    if data.startswith(DOCUMENTS):
-        return []
-    if marked := [encoding for mark, encoding in MARKS.items() if data.startswith(mark)]:
-        return marked[:1]
-    # In UTF-16 every digit, space and comma has a zero byte, and always on the same side.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) / 20:
-        return ["utf-16-be" if even > odd else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+def detect_encoding(data: bytes, legacy: Sequence[str] = ("windows-1252",)) -> str | None:
+    """The likeliest encoding: a Unicode one, or one of `legacy`. It is `None` for binary data.
+
+    The fewer `legacy` encodings there are, the more often a short text is read correctly.
+    """
+    # Valid UTF-8 needs no guess, and chardet would take text that starts with "BM" for a picture.
+    with suppress(UnicodeError):
+        if "\0" not in data.decode("utf-8"):
+            return "utf-8"
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=[*UNICODE, *legacy])
+    return found["encoding"]
 
 
 def _check_size(size: int, name: str, limit: int) -> None:
     if size > limit:
         raise ValueError(f"{name} has more than {limit:,} bytes, which is the limit.")
+
+
+def destination(path: str | PathLike[str]) -> Path:
+    """The file that `path` stands for, with `~` and links followed. Its folder must exist."""
+    target = Path(path).expanduser().resolve()
+    if target.is_dir():
+        raise IsADirectoryError(f"Cannot write {path}: it is a folder. Give the name of a file.")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(
+            f"Cannot write {path}: there is no folder {target.parent}. Create it first."
+        )
+    return target
+
+
+def write_atomically(path: str | PathLike[str], data: bytes | str) -> None:
+    """Write all of `data` or none of it. Text is written as UTF-8, with its line ends unchanged."""
+    target = destination(path)
+    temporary = target.with_name(f".{uuid4().hex}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            file.write(data.encode("utf-8") if isinstance(data, str) else data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error  # names the user's file
+    finally:
+        temporary.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -110,45 +145,16 @@ class Format:
         return f'cannot be read: its "version" is missing or damaged. {self.advice}'.rstrip()
 
 
-def destination(path: str | PathLike[str]) -> Path:
-    """The file that `path` stands for, with `~` and links followed. Its folder must exist."""
-    target = Path(path).expanduser().resolve()
-    if target.is_dir():
-        raise IsADirectoryError(f"Cannot write {path}: it is a folder. Give the name of a file.")
-    if not target.parent.is_dir():
-        raise FileNotFoundError(
-            f"Cannot write {path}: there is no folder {target.parent}. Create it first."
-        )
-    return target
-
-
-def write_atomically(path: str | PathLike[str], data: bytes | str) -> None:
-    """Write all of `data` or none of it. Text is written as UTF-8, with its line ends unchanged."""
-    target = destination(path)
-    draft = target.with_name(f".{uuid4().hex}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(data.encode("utf-8") if isinstance(data, str) else data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error  # not the draft's name
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    """A table that a spreadsheet opens with its accents intact, and in which no formula runs."""
+    """The rows as CSV that a spreadsheet shows with the right accents, and runs no formula from."""
     out = StringIO()
-    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(out).writerows([_escape_formula(cell) for cell in row] for row in rows)
     text = out.getvalue()
-    return text if text.isascii() else f"\ufeff{text}"  # Excel takes UTF-8 only with this mark
+    return text if text.isascii() else f"\ufeff{text}"  # Excel needs this mark to read UTF-8
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if not isinstance(cell, str):
         return cell
     is_formula = re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[+-]\d+", cell)

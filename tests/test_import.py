@@ -15,6 +15,7 @@ def test_searching_and_recording_load_no_widget_or_drawing_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert "gametree" in loaded
     assert HEAVY.isdisjoint(loaded)
+    assert {"chardet", "nbformat", "wcwidth"}.isdisjoint(loaded)
 
 
 def test_every_public_class_and_function_has_an_example():

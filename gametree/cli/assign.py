@@ -18,7 +18,9 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     outbox = Outbox(args.folder, force=args.force)
     folder, assignment = outbox.folder, _open(outbox.folder, args)
     data = assignment.data
-    roster = read_roster(args.roster, id_column=args.id_column, usual=data.get("id_column"))
+    roster = read_roster(
+        args.roster, id_column=args.id_column, usual=data.get("id_column"), encoding=args.encoding
+    )
     for name in ("title", "paper", "solutions"):
         if getattr(args, name):
             data[name] = getattr(args, name)
@@ -48,6 +50,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("roster", metavar="ROSTER", help="a table with ids and names, or a list of ids")
     add("folder", metavar="FOLDER", help="where everything goes; use it again for late joiners")
     add("--id-column", metavar="HEADING", help="which of the roster's columns has the ids")
+    add("--encoding", metavar="NAME", help="the roster's, such as windows-1251 (default: detected)")
     add("--add", action="store_true", help="keep the students who are not on this roster")
     add("--title", metavar="TEXT", help="the heading of every handout (default: Homework)")
     add("--paper", type=str.lower, choices=list(PAPERS), help="of the PDF (default: a4)")

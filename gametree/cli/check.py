@@ -30,7 +30,9 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         args.function, args.algorithm, args.convention, args.turns, args.timeout, args.memory
     )
     Outbox(args.output)  # refuses a file now, and not after the work
-    roster = read_roster(args.roster, id_column=args.id_column) if args.roster else None
+    roster = None
+    if args.roster:
+        roster = read_roster(args.roster, id_column=args.id_column, encoding=args.encoding)
     submissions, problems = gather(_uploads(args.files), args.function)
     if not submissions:
         raise ValueError(f"There is no .py or .ipynb file in {', '.join(args.files)}.")
@@ -66,6 +68,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("--turns", default="alternate", choices=["alternate", "any"], help=usual)
     add("--roster", metavar="FILE", help="give each student a row, by the id in their file's name")
     add("--id-column", metavar="HEADING", help="which of the roster's columns has the ids")
+    add("--encoding", metavar="NAME", help="the roster's, such as windows-1251 (default: detected)")
     add("--timeout", type=float, default=30, metavar="SECONDS", help=f"for each file {usual}")
     add("--memory", type=int, default=2048, metavar="MB", help=f"for each file, on Linux {usual}")
     add("-j", "--jobs", type=int, default=cpu_count(), metavar="N", help=f"files at once {usual}")
@@ -81,6 +84,8 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
         raise ValueError(f"--memory must be a number of megabytes from {LEAST_MEMORY}.")
     if args.id_column and not args.roster:
         raise ValueError("--id-column needs --roster.")
+    if args.encoding and not args.roster:
+        raise ValueError("--encoding needs --roster.")
     if args.jobs < 1:
         raise ValueError("--jobs must be at least 1.")
     return args

@@ -107,6 +107,46 @@ def test_a_zip_with_a_method_and_a_convention(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("# coding: shift_jis\nname = '山田、太郎'\n", "shift_jis"),
+        ("# -*- coding: koi8-r -*-\nname = 'Иван'\n", "koi8-r"),
+        ("# coding: ascii\nα = 1\n", "utf-8"),
+        ("# coding: no-such-thing\nα = 1\n", "utf-8"),
+        ("α = 1\n", "utf-8-sig"),
+        ("α = 1\n", "utf-16"),
+        ("a = \\\n  1\n", "utf-16-le"),
+        ("# Zoë\na = 1\n", "cp1252"),
+        ("a = 1\nb = 2\ndéjà = 3\n", "cp1252"),
+    ],
+)
+def test_a_script_is_read_in_its_encoding(text, encoding):
+    [submission], _ = gather([Upload("a.py", text.replace("\n", "\r\n").encode(encoding))], "f")
+    assert (submission.text, submission.error) == (text, "")
+
+
+def test_a_document_is_not_taken_for_a_script():
+    [submission], _ = gather([Upload("a.py", rb"{\rtf1 def search(): pass}")], "search")
+    assert "not plain text" in submission.error
+
+
+def test_scripts_and_a_roster_in_legacy_encodings(tmp_path, capsys):
+    main_script = f"import gametree as gt, b\nfrom a import предел as inf\n{FLAG}"
+    folder = hand_in(tmp_path / "in", {"001/main.py": main_script, "002.py": GOOD})
+    helper = "\n".join(["# coding: cp1251", "предел = 1000"])
+    (folder / "001/a.py").write_bytes(helper.encode("cp1251"))
+    (folder / "001/b.py").write_bytes("déjà = 1".encode("utf-16"))
+    (roster := tmp_path / "class.csv").write_bytes("id,name\n001,Иван Петров".encode("cp1251"))
+    row = check(folder, tmp_path / "out", "--roster", str(roster))["001"]
+    assert (row["name"], row["score"]) == ("Иван Петров", "1")
+    assert "Passed over" not in (tmp_path / "out/feedback/001.html").read_text("utf-8")
+    assert "guessed to be Windows-1251" in capsys.readouterr().out
+    roster.write_bytes("id,name\n001,Ελένη".encode("cp1253"))
+    rows = check(folder, tmp_path / "out", "--roster", str(roster), "--encoding", "cp1253")
+    assert rows["001"]["name"] == "Ελένη"
+
+
+@pytest.mark.parametrize(
     ("names", "ids", "problems"),
     [
         (["hw/a.py", "hw/a.ipynb", "hw/b.py"], ["a.py", "a.ipynb", "b"], ["duplicate"]),
@@ -132,6 +172,7 @@ def test_whose_file_is_whose(names, ids, problems):
         (". --function f --timeout nan", "--timeout"),
         (". --function f --memory 5", "--memory"),
         (". --function f -j 0", "--jobs"),
+        (". --function f --encoding gbk", "--encoding needs --roster"),
     ],
 )
 def test_bad_arguments_are_refused(words, said, tmp_path, monkeypatch, capsys):

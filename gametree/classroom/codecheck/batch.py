@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from importlib.util import decode_source
 from itertools import combinations, takewhile
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -19,7 +20,8 @@ from gametree.classroom.codecheck.worker import JOB, MARK, defines
 from gametree.classroom.homework.gradebook import Mark, Problem
 from gametree.classroom.homework.inbox import MAX_FILE, Upload
 from gametree.classroom.homework.roster import same_id
-from gametree.files import decode, read_text
+from gametree.classroom.homework.submission import code_cells
+from gametree.files import DOCUMENT_STARTS, decode, read_text
 from gametree.processes import ChildProcess
 
 CODE = (".py", ".ipynb")
@@ -49,8 +51,10 @@ class Submission:
     id: str
     name: str  # of the file
     text: str = ""
-    error: str = ""  # why there is no text
-    modules: dict[str, str] = field(default_factory=dict)  # the scripts beside it, by file name
+    script: bytes = b""  # a `.py` file's contents, in an encoding that Python can import
+    cells: dict[int, str] | None = None  # a notebook's code cells, by number
+    error: str = ""  # why the file cannot be checked
+    modules: dict[str, bytes] = field(default_factory=dict)  # the scripts beside it, by file name
 
 
 def gather(uploads: Iterable[Upload], function: str) -> tuple[list[Submission], list[Problem]]:
@@ -71,7 +75,7 @@ def gather(uploads: Iterable[Upload], function: str) -> tuple[list[Submission], 
 
     submissions = []
     for owner, own in owners.items():
-        scripts = {PurePosixPath(f.name).name: f.text for f in own if f.name.endswith(".py")}
+        scripts = {PurePosixPath(f.name).name: f.script for f in own if f.name.endswith(".py")}
         defining = [file for file in own if defines(file.text, function)] or own
         if len(defining) == 1:
             submissions.append(replace(defining[0], id=owner, modules=scripts))
@@ -90,11 +94,38 @@ def gather(uploads: Iterable[Upload], function: str) -> tuple[list[Submission], 
 
 
 def _read(upload: Upload) -> Submission:
+    file = Submission(upload.name, upload.name, error=upload.error)
+    if upload.error:
+        return file
     try:
-        text = decode(upload.data, "The file")
+        if not upload.name.lower().endswith(".ipynb"):
+            text, script = _read_script(upload.data)
+            return replace(file, text=text, script=script)
+        file = replace(file, text=decode(upload.data, "The file"))
+        return replace(file, cells=_read_notebook(file.text))
     except ValueError as error:
-        return Submission(upload.name, upload.name, error=str(error))
-    return Submission(upload.name, upload.name, text, upload.error)
+        return replace(file, error=str(error))
+
+
+def _read_script(data: bytes) -> tuple[str, bytes]:
+    """A `.py` file's text, and bytes that Python can import it from.
+
+    The file is read as Python reads it, so a coding line counts. One that Python cannot decode,
+    such as Notepad's UTF-16, is read like any other text, so that the student still gets a mark.
+    """
+    if b"\0" not in data and not data.startswith(DOCUMENT_STARTS):
+        with suppress(SyntaxError, UnicodeError, LookupError):
+            return decode_source(data), data
+    text = decode(data, "The file")
+    return text, text.encode("utf-8")
+
+
+def _read_notebook(text: str) -> dict[int, str]:
+    try:
+        return code_cells(json.loads(text))
+    except (ValueError, RecursionError):
+        message = "The file is not a notebook, or is damaged. Save it again from Jupyter."
+        raise ValueError(message) from None
 
 
 def _stem(name: str) -> str:
@@ -133,13 +164,14 @@ def _check(submission: Submission, task: Task, leaving: Event) -> Mark:
 
 
 def _prepare(folder: Path, submission: Submission, task: Task) -> None:
-    job = asdict(task) | {"name": PurePosixPath(submission.name).name, "text": submission.text}
+    code = submission.text if submission.cells is None else submission.cells
+    job = asdict(task) | {"name": PurePosixPath(submission.name).name, "code": code}
     (folder / JOB).write_text(json.dumps(job), encoding="utf-8")
     (folder / "work").mkdir()
-    for name, text in submission.modules.items():
+    for name, script in submission.modules.items():
         if name.removesuffix(".py").isidentifier():
             with suppress(OSError):  # a name that this system cannot have
-                (folder / "work" / name).write_text(text, encoding="utf-8")
+                (folder / "work" / name).write_bytes(script)
 
 
 def _run(folder: Path, seconds: float, leaving: Event) -> int | None:

@@ -12,7 +12,7 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from textwrap import shorten
@@ -35,29 +35,36 @@ class Unusable(ValueError):
         self.status = status
 
 
-def load(name: str, text: str, wanted: str) -> tuple[Callable[..., Any], list[str]]:
+def load(
+    name: str, code: str | dict[str, str], wanted: str
+) -> tuple[Callable[..., Any], list[str]]:
     """The function called `wanted`, and notes on the statements that failed and were passed over.
 
+    `code` is a script's text, or a notebook's code cells by number.
     `Class.method` is that method of an instance made with no arguments.
     """
     module = sys.modules[MODULE] = ModuleType(MODULE)
     scope = vars(module)
     scope.update(__file__=name, display=_ignore, get_ipython=NoShell)
-    is_notebook, notes, flags = name.lower().endswith(".ipynb"), [], 0
-    for place, source in _cells(text) if is_notebook else [(name, text)]:
+    if isinstance(code, str):
+        sources = {name: code}
+    else:
+        sources = {f"cell {n}": AROUND_PYTHON.sub(r"\1", cell) for n, cell in code.items()}
+    notes, flags = [], 0
+    for place, source in sources.items():
         try:
             statements = _parse(source, place)
         except (SyntaxError, ValueError, RecursionError) as error:
             notes.append(_trouble(place, getattr(error, "lineno", None), error))
-            if not is_notebook:
+            if isinstance(code, str):
                 raise Unusable("broken", f"Python cannot read the file. {notes[0]}") from None
             continue
         linecache.cache[place] = len(source), None, source.splitlines(True), place
         for statement in statements:
             try:
-                code = compile(ast.Module([statement], []), place, "exec", flags)
-                flags |= code.co_flags & __future__.annotations.compiler_flag
-                exec(code, scope)
+                compiled = compile(ast.Module([statement], []), place, "exec", flags)
+                flags |= compiled.co_flags & __future__.annotations.compiler_flag
+                exec(compiled, scope)
             except BaseException as error:  # exit() too: the function may well be there
                 notes.append(_trouble(place, statement.lineno, error))
     notes = [f"Passed over: {note}" for note in notes[:MOST_NOTES]]
@@ -79,17 +86,6 @@ class NoShell:
 
 def _ignore(*_: object, **__: object) -> None:
     pass
-
-
-def _cells(text: str) -> Iterator[tuple[str, str]]:
-    try:
-        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        message = "The file is not a notebook, or is damaged. Save it again from Jupyter."
-        raise Unusable("broken", message) from None
-    for number, (kind, source) in enumerate(cells, 1):
-        if kind == "code":
-            yield f"cell {number}", AROUND_PYTHON.sub(r"\1", source)
 
 
 def _parse(source: str, place: str) -> list[ast.stmt]:
@@ -148,7 +144,7 @@ def main(folder: Path) -> None:
 
 def _mark(job: dict[str, Any]) -> dict[str, Any]:
     try:
-        function, notes = load(job["name"], job["text"], job["function"])
+        function, notes = load(job["name"], job["code"], job["function"])
     except Unusable as error:
         return {"score": 0, "mistake": None, "status": error.status, "feedback": str(error)}
     report = check_search(function, job["algorithm"], job["convention"], job["turns"])

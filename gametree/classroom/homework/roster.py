@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from gametree.files import read_text
+from gametree.files import decode, detect_encoding, read_bytes
 
 # Each is matched with a heading's letters alone. Of several id columns, the earliest kind wins.
 IDS = (
@@ -59,6 +59,9 @@ def _matching(kind: str, header: Sequence[str]) -> list[int]:
 
 
 MAX_BYTES, MAX_STUDENTS, MAX_LENGTH = 10_000_000, 10_000, 200
+# What spreadsheets save in where they do not use Unicode: in Western Europe, in Central Europe,
+# for Cyrillic, for Chinese (GB18030 includes GBK) and for Japanese (CP932 includes Shift-JIS).
+LEGACY_ENCODINGS = ("windows-1252", "windows-1250", "windows-1251", "gb18030", "cp932")
 HEADER_WITHIN = 30  # rows
 SEPARATORS = ",;\t|"
 NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")  # rows that Canvas adds
@@ -89,16 +92,55 @@ class Roster:
 
 
 def read_roster(
-    path: str | PathLike[str], *, id_column: str | None = None, usual: str | None = None
+    path: str | PathLike[str],
+    *,
+    id_column: str | None = None,
+    usual: str | None = None,
+    encoding: str | None = None,
 ) -> Roster:
-    """The students in a file. The ids come from `id_column`, else from `usual` if it is there."""
+    """The students in a file. The ids come from `id_column`, else from `usual` if it is there.
+
+    With no `encoding`, one is detected, and the roster's notes say so if it was a guess.
+    """
     if Path(path).suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise ValueError(f"{path} is a spreadsheet. Save it as CSV, with the ids as text.")
-    text = read_text(path, limit=MAX_BYTES)
+    text, notes = _read_text(path, encoding)
     try:
-        return _read(text, id_column, usual)
+        roster = _read(text, id_column, usual)
     except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path}: {error}") from None
+        raise ValueError(" ".join([f"{path}: {error}", *notes])) from None
+    roster.notes[:0] = notes
+    return roster
+
+
+def _read_text(path: str | PathLike[str], encoding: str | None) -> tuple[str, list[str]]:
+    """The file's text, and a note for the instructor if the encoding may be the wrong one."""
+    data = read_bytes(path, limit=MAX_BYTES)
+    detected = detect_encoding(data, LEGACY_ENCODINGS)
+    try:
+        text = decode(data, str(path), encoding=encoding or detected)
+    except LookupError:
+        raise ValueError(
+            f"Unknown encoding {encoding!r}. Give --encoding a name such as utf-8, windows-1252, "
+            "windows-1251, gbk or shift-jis."
+        ) from None
+    except ValueError:
+        if not encoding:
+            raise
+        raise ValueError(
+            f"{path} is not text in {encoding}. Give another --encoding, or leave it out."
+        ) from None
+    is_unicode = (detected or "").lower().startswith("utf")
+    if not encoding and not is_unicode:
+        # The cell with the highest character is the one where a wrong guess is likeliest to show.
+        example = max(re.split(r'[\n\t,;|"]', text), key=lambda cell: max(cell, default=""))
+        return text, [
+            f"The roster's encoding was guessed to be {detected}, which gives {example[:60]!r}. "
+            "If that is wrong, name the right one with --encoding."
+        ]
+    if encoding and detected == "utf-8" and text != decode(data, str(path)):
+        return text, [f"The roster looks like UTF-8, but --encoding had it read as {encoding}."]
+    return text, []
 
 
 def same_id(student: str) -> str:

@@ -17,6 +17,7 @@ CONSTANTS |= {"float('-inf')": -inf}
 TYPOGRAPHY = str.maketrans("“”„\u2018’−\xa0", '"""\'\'- ')
 ASSIGNS = re.compile(r"^\s*answer\s*(:[^=\n]*)?=", re.MULTILINE)
 CLAIM = re.compile(r"""\bstudent\\?["']?\s*[:=]\s*\\?["']([^"'\\\n]{1,200})""")
+DAMAGED_NOTEBOOK = "It is a damaged notebook."
 
 Answer = dict[str, Any]
 
@@ -62,6 +63,26 @@ def _is_nothing(part: object) -> bool:
     return part is None or part == ""
 
 
+def code_cells(notebook: Any) -> dict[int, str]:
+    """The source of each code cell in a notebook's JSON, by the cell's number.
+
+    Nothing else is checked, so a notebook that Jupyter would call invalid still gets its mark.
+    """
+    import nbformat  # here, because importing it takes seconds
+
+    unused: dict[str, Any] = {"metadata": {}, "outputs": [], "attachments": {}}
+    try:
+        essentials = {"cells": [cell | unused for cell in notebook["cells"]], "metadata": {}}
+        read = nbformat.v4.to_notebook(essentials)  # type: ignore[no-untyped-call]
+        cells = enumerate(read.cells, 1)
+        sources = {number: cell.source for number, cell in cells if cell.cell_type == "code"}
+    except (AttributeError, KeyError, TypeError):
+        raise ValueError(DAMAGED_NOTEBOOK) from None
+    if not all(isinstance(source, str) for source in sources.values()):
+        raise ValueError(DAMAGED_NOTEBOOK)
+    return sources
+
+
 def _parse(text: str) -> object:
     """JSON, or else the Python that people type for it."""
     try:
@@ -89,10 +110,10 @@ def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
 
 def _from_notebook(notebook: dict[str, Any]) -> Answer:
     try:
-        cells = ["".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "code"]
+        cells = list(code_cells(notebook).values())
         handed_out = dict(notebook.get("metadata", {}).get("gametree", {}))
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise ValueError("It is a damaged notebook.") from None
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError(DAMAGED_NOTEBOOK) from None
     return handed_out | _from_cells(cells)
 
 

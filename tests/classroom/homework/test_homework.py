@@ -305,6 +305,15 @@ def test_a_spoilt_record_is_explained(course, old, new, message):
     assert message in course.grade(status=1)
 
 
+def test_a_wrongly_guessed_encoding_is_mended_and_the_trees_stay(course):
+    (roster := course.home / "greek.csv").write_bytes("id,name\n001,Ελένη\n".encode("cp1253"))
+    assert "encoding was guessed" in course.assign(roster)
+    before = course.record["students"]["001"]
+    assert "was guessed" not in course.assign(roster, "--encoding", "windows-1253")
+    assert course.record["students"]["001"] == before | {"name": "Ελένη"}
+    assert "Unknown encoding" in course.assign(roster, "--encoding", "greeek", status=1)
+
+
 def test_files_of_version_1_still_grade(course):
     course.folder.mkdir()
     shutil.copyfile(HERE / "homework-1" / "assignment.json", course.folder / "assignment.json")

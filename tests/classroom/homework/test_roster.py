@@ -35,6 +35,89 @@ def test_exported_rosters(file, names):
     assert read_roster(ROSTERS / f"{file}.csv").names == names
 
 
+# By encoding: the name that it is reported under, and given names and family names.
+NAMES = {
+    "cp1252": ("Windows-1252", "François Marie Hélène Jérôme Pierre Chloé",
+               "Lefèvre Martin Dubois Moreau Mercier"),
+    "cp1250": ("Windows-1250", "Łukasz Jiří Małgorzata Tomáš Paweł Zdeněk",
+               "Wałęsa Dvořák Dąbrowski Černý Wiśniewski"),
+    "cp1251": ("Windows-1251", "Иван Пётр Алексей Дмитрий Сергей Юрий",
+               "Петров Смирнов Кузнецов Шевченко Соколов"),
+    "gbk": ("GB18030", "伟 芳 秀英 静 建国 丽娟", "王 李 张 刘 陈"),
+    "shift_jis": ("CP932", "太郎 さくら 翔太 陽子 健一 美咲", "佐藤 鈴木 高橋 田中 渡辺"),
+}  # fmt: skip
+
+
+def saved_class(folder, encoding, size=30, saved_as=None):
+    """Write a roster with names that are usual for an encoding. Return its path and its names."""
+    given, family = map(str.split, NAMES[encoding][1:])
+    pattern = "{1} {0}" if encoding in ("gbk", "shift_jis") else "{0} {1}"
+    names = {f"{2026001 + n}": pattern.format(given[n % 6], family[n % 5]) for n in range(size)}
+    text = "id,name\r\n" + "".join(f"{student},{name}\r\n" for student, name in names.items())
+    (folder / "class.csv").write_bytes(text.encode(saved_as or encoding))
+    return folder / "class.csv", names
+
+
+@pytest.mark.parametrize("size", [3, 30])
+@pytest.mark.parametrize("encoding", NAMES)
+def test_a_legacy_encoding_is_guessed_and_named(tmp_path, encoding, size):
+    path, names = saved_class(tmp_path, encoding, size)
+    found = read_roster(path)
+    assert found.names == names
+    [note] = found.notes
+    assert f"guessed to be {NAMES[encoding][0]}" in note and "--encoding" in note
+    assert any(f"which gives {name!r}" in note for name in names.values())
+
+
+def test_a_wrong_guess_shows_in_the_note(tmp_path):
+    """Windows-1252 with many accents can be taken for Windows-1250."""
+    names = {"1": "José Müller", "2": "François Lefèvre", "3": "Zoë Muñoz", "4": "Søren Åberg"}
+    text = "id,name\n" + "".join(f"{student},{name}\n" for student, name in names.items())
+    (path := tmp_path / "class.csv").write_bytes(text.encode("cp1252"))
+    found = read_roster(path)
+    garbled = set(found.names.values()) - set(names.values())
+    assert not garbled or any(name in found.notes[0] for name in garbled)
+    assert read_roster(path, encoding="windows-1252").names == names
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", NAMES)
+def test_unicode_is_no_guess(tmp_path, encoding, saved_as):
+    path, names = saved_class(tmp_path, encoding, 3, saved_as)
+    assert (read_roster(path).names, read_roster(path).notes) == (names, [])
+
+
+def test_an_encoding_can_be_given(tmp_path):
+    (path := tmp_path / "class.csv").write_bytes("학번,이름\n001,김민준\n".encode("cp949"))
+    found = read_roster(path, encoding="cp949")
+    assert (found.names, found.notes) == ({"001": "김민준"}, [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"),
+    [
+        ("klingon", "Unknown encoding 'klingon'. Give --encoding a name such as"),
+        ("hex", "Unknown encoding 'hex'"),
+        ("utf-8", "class.csv is not text in utf-8. Give another --encoding"),
+    ],
+)
+def test_an_unknown_or_impossible_encoding_is_refused(tmp_path, encoding, message):
+    with pytest.raises(ValueError, match=message):
+        read_roster(saved_class(tmp_path, "cp1251")[0], encoding=encoding)
+
+
+def test_utf_8_that_is_given_another_encoding_is_pointed_out(read):
+    assert read("id,name\n001,Zoë", encoding="utf-8-sig").notes == []
+    [note] = read("id,name\n001,Zoë", encoding="cp1252").notes
+    assert "looks like UTF-8" in note
+
+
+def test_a_refusal_names_the_guess(tmp_path):
+    (path := tmp_path / "class.csv").write_bytes("id,name\n,Иван Петров\n".encode("cp1251"))
+    with pytest.raises(ValueError, match=r"Line 2 .* guessed to be Windows-1251"):
+        read_roster(path)
+
+
 def test_the_id_column_is_named_and_can_be_chosen():
     [note] = read_roster(ROSTERS / "canvas.csv").notes
     assert "from the column 'SIS User ID'" in note and "'SIS Login ID'" in note

@@ -37,6 +37,15 @@ def test_the_forms_that_an_answer_comes_in(data):
     assert read_answer(data) == ANSWER
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("extra", [{}, {"id": "same"}, {"outputs": None, "metadata": 3}])
+def test_a_notebook_that_jupyter_calls_invalid_is_read_in_silence(extra, caplog):
+    cells = [{"cell_type": "code", "source": f"answer = {ANSWER}"} | extra] * 2
+    data = json.dumps({"cells": cells, "nbformat": 4, "nbformat_minor": 5}).encode()
+    assert read_answer(data) == ANSWER
+    assert caplog.records == []
+
+
 def test_infinity_as_python_has_it():
     cell = 'answer = {"windows": {"A": (-math.inf, float("inf")), "B": [float("-inf"), inf]}}'
     assert read_answer(notebook(cell)) == {"windows": {"A": [-inf, inf], "B": [-inf, inf]}}
@@ -61,6 +70,8 @@ def test_nothing_is_run(tmp_path):
         (b"[1, 2]", "holds no answer"),
         pytest.param(b"[" * 100_000, "nested too deeply|damaged", id="deep"),
         (b'{"cells": 3}', "damaged notebook"),
+        (b'{"cells": [{"cell_type": "code"}]}', "damaged notebook"),
+        (b'{"cells": [{"cell_type": "code", "source": 3}]}', "damaged notebook"),
         (notebook(f"answer = {ANSWER}", "answer = widget.answer", BLANK), "never run"),
         (notebook("x = 1"), "no cell with"),
         (notebook("answer = {"), "not valid Python"),
