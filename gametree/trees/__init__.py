@@ -1,1 +1,6 @@
-"""What a `Tree` is made from. Every reader gives a `Draft`, and `build` fills in its gaps."""
+"""`Tree`: a game that is written out in full, and the ways to read, write and edit one.
+
+Start with `tree.py`. A tree is made in two steps. First `read.py` turns text or data into a
+`Draft`, which holds only what the user gave. Then `build` fills in the missing names, players and
+probabilities.
+"""

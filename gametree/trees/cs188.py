@@ -1,4 +1,4 @@
-"""The tree tests of UC Berkeley's CS188 Pacman project (http://ai.berkeley.edu)."""
+"""Reads the tree tests of UC Berkeley's CS188 Pacman project (http://ai.berkeley.edu)."""
 
 import re
 from collections.abc import Iterator
@@ -41,11 +41,14 @@ FIELD = re.compile(rf"[^{BLANK}]+")
 
 
 class Row(NamedTuple):
+    """One line of an entry: its words, and its offset in the file's text."""
+
     words: list[str]
     start: int
 
 
 def is_test(text: str) -> bool:
+    """Whether a text starts like a CS188 `.test` file."""
     return bool(OPENING.match(text))
 
 
@@ -54,7 +57,7 @@ class TreeTest:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.entries: dict[str, tuple[int, int]] = {}
+        self.entries: dict[str, tuple[int, int]] = {}  # where each key's value starts and ends
         for entry in ENTRY.finditer(text):
             if entry["stray"]:
                 raise self.error(entry.start("stray"), 'is not key: "value", or is never closed.')
@@ -73,24 +76,29 @@ class TreeTest:
     @property
     def search(self) -> str:
         """The name of the search that the test is about."""
-        row = self.only("alg")
+        row = self.single_word("alg")
         if row.words[0] not in SEARCHES:
             raise self.error(row.start, f"must be one of {', '.join(SEARCHES)}.")
         return SEARCHES[row.words[0]]
 
     def draft(self) -> Draft:
-        """The states that can be reached within the test's depth, which counts rounds of plies."""
-        agents = self.whole("num_agents")
-        horizon = agents * self.whole("depth")
+        """The tree of the states that can be reached within the test's depth.
+
+        In CS188, one unit of depth is a move by every agent: first Pacman, and then each ghost.
+        """
+        agents = self.whole_number("num_agents")
+        plies = agents * self.whole_number("depth")
         ghost = CHANCE if self.search == "expectiminimax" else MIN
-        ends = {w for key in ("win_states", "lose_states") for r in self.rows(key) for w in r.words}
+        terminal = {
+            w for key in ("win_states", "lose_states") for r in self.rows(key) for w in r.words
+        }
         values, edges = self.values(), self.edges()
 
         def node(name: str, start: int, ply: int, counter: Iterator[int]) -> Draft:
             if ply > MAX_DEPTH or next(counter) > MAX_NODES:
                 raise ValueError(f"The tree {TOO_DEEP if ply > MAX_DEPTH else TOO_BIG}")
             draft = Draft(values.get(name), name=name)
-            if ply < horizon and name not in ends:
+            if ply < plies and name not in terminal:
                 for move, row in edges.get(name, {}).items():
                     draft.children.append(node(row.words[2], row.start, ply + 1, counter))
                     draft.children[-1].move = move
@@ -98,12 +106,13 @@ class TreeTest:
                 raise self.error(start, f"leads to {quote(name)}, a leaf with no evaluation.")
             return draft
 
-        first = self.only("start_state")
+        first = self.single_word("start_state")
         root = node(first.words[0], first.start, 0, count(1))
         set_layers(root, [MAX] + [ghost] * min(agents - 1, MAX_DEPTH))
         return root
 
     def edges(self) -> dict[str, dict[str, Row]]:
+        """For each state and each of its actions, the row that gives the next state."""
         edges: dict[str, dict[str, Row]] = {}
         for row in self.rows("successors"):
             if len(row.words) != 3:
@@ -113,6 +122,7 @@ class TreeTest:
         return edges
 
     def values(self) -> dict[str, float]:
+        """The evaluation of each state that has one."""
         values: dict[str, float] = {}
         for row in self.rows("evaluation"):
             try:
@@ -126,6 +136,7 @@ class TreeTest:
         return values
 
     def rows(self, key: str) -> Iterator[Row]:
+        """The lines of an entry, leaving out blank ones."""
         start, end = self.entries.get(key, (0, 0))
         for line in self.text[start:end].split("\n"):
             try:
@@ -135,17 +146,18 @@ class TreeTest:
                 raise self.error(start, str(flaw)) from None
             start += len(line) + 1
 
-    def only(self, key: str) -> Row:
+    def single_word(self, key: str) -> Row:
+        """The row of an entry that must hold exactly one word."""
         rows = list(self.rows(key))
         if len(rows) != 1 or len(rows[0].words) != 1:
             raise ValueError(f'This CS188 test needs a line {key}: "...", with one word in it.')
         return rows[0]
 
-    def whole(self, key: str) -> int:
-        row = self.only(key)
+    def whole_number(self, key: str) -> int:
+        row = self.single_word(key)
         if not re.fullmatch("[1-9][0-9]{0,8}", row.words[0]):
             raise self.error(row.start, "must be a whole number from 1.")
         return int(row.words[0])
 
-    def error(self, offset: int, rest: str) -> ValueError:
-        return ValueError(f"The entry at {position(self.text, offset)} {rest}")
+    def error(self, offset: int, problem: str) -> ValueError:
+        return ValueError(f"The entry at {position(self.text, offset)} {problem}")

@@ -1,4 +1,7 @@
-"""A tree as the user gave it, and the rules that every tree obeys however it was written."""
+"""`Draft`: a tree as the user gave it. Also the checks that every tree must pass.
+
+All the readers make drafts and use these checks, so the rules are the same for text and for data.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ from gametree.games.game import CHANCE, Player
 MAX_DEPTH = 100
 MAX_NODES = 1_000_000
 MAX_TEXT = 100_000_000  # characters of text, or bytes of a file
-MAX_LABEL = 1_000
+MAX_LABEL = 1_000  # characters
 MAX_INTEGER = 2**53  # a trace stores values as floats, which are exact up to here
 
 TOO_DEEP = f"is more than {MAX_DEPTH} plies deep, which is the limit."
@@ -25,36 +28,40 @@ UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @dataclass(slots=True)
 class Draft:
-    """A node before its gaps are filled in. `None` means that nothing was said."""
+    """One node, holding only what the user gave. A field is `None` if it was not given."""
 
     value: float | None = None  # a leaf's utility, or an inner node's estimate
     children: list[Draft] = field(default_factory=list)
     name: str | None = None
     player: Player | None = None
     move: str | int | None = None  # the label on the edge from its parent
-    probability: float | None = None  # of that edge, below a chance node
+    probability: float | None = None  # of that edge, if the parent is a chance node
 
     def copy(self) -> Draft:
         children = [child.copy() for child in self.children]
         return Draft(self.value, children, self.name, self.player, self.move, self.probability)
 
     def moves(self) -> tuple[str | int, ...]:
-        """Each child's label, or else its place from 0."""
+        """The move to each child: its label, or its index if it has no label."""
         return tuple(i if c.move is None else c.move for i, c in enumerate(self.children))
 
 
 class Flaw(ValueError):
-    """What is wrong, as the rest of a sentence. Whoever knows the place supplies the subject."""
+    """A problem with a tree. Its message is the end of a sentence, such as "is NaN."
+
+    The code that catches it knows where the problem is, and adds the start of the sentence, such as
+    "The leaf at line 2".
+    """
 
 
 def quote(given: object) -> str:
-    """Something of the user's, short enough for a one-line message."""
+    """A short description of something that the user gave, for an error message."""
     if isinstance(given, str):
         return repr(given[:30] + "...") if len(given) > 33 else repr(str(given))
-    return repr(given) if given is None or isinstance(given, bool | float) else _kind(given)
+    return repr(given) if given is None or isinstance(given, bool | float) else _describe(given)
 
 
-def _kind(given: object) -> str:
+def _describe(given: object) -> str:
     if isinstance(given, int) and abs(given) <= MAX_INTEGER:
         return str(given)
     return next((f"a {t.__name__}" for t in (list, dict) if isinstance(given, t)), "") or (
@@ -67,6 +74,7 @@ def is_number(given: object) -> bool:
 
 
 def as_value(given: object) -> float:
+    """Check a node's value, and return it as a plain `int` or `float`."""
     if isinstance(given, bool) or not isinstance(given, int | float | Decimal | Real):
         raise Flaw(f"is {quote(given)}, and must be a number.")
     if isinstance(given, float | Decimal) or not isinstance(given, int | Integral):
@@ -79,7 +87,7 @@ def as_value(given: object) -> float:
 
 
 def as_label(given: object) -> str | int:
-    """A name or a move."""
+    """Check a node's name or a move's label, and return it as a plain `str` or `int`."""
     if isinstance(given, Integral) and is_number(given) and abs(int(given)) <= MAX_INTEGER:
         return int(given)
     if not isinstance(given, str) or not given.strip() or UNPRINTABLE.search(given):
@@ -90,7 +98,7 @@ def as_label(given: object) -> str | int:
 
 
 def player_called(given: object) -> Player | None:
-    """The player that a word such as "max" stands for."""
+    """The player that a word such as "max" names, or `None` if it names no player."""
     if isinstance(given, str):
         return Player.__members__.get(given.strip().upper())
     return given if isinstance(given, Player) else None
@@ -107,19 +115,21 @@ def check_node(draft: Draft) -> None:
         if move in seen:
             raise Flaw(f"has two moves called {quote(move)}.")
         seen.add(move)
-    if stated := [c.probability for c in draft.children if c.probability is not None]:
+    if probabilities := [c.probability for c in draft.children if c.probability is not None]:
         if draft.player != CHANCE:
             raise Flaw("has probabilities, but its player is not chance.")
-        if len(stated) < len(draft.children):
+        if len(probabilities) < len(draft.children):
             raise Flaw("needs a probability for every child, or for none.")
-        if not all(0 < p <= 1 for p in stated):
+        if not all(0 < p <= 1 for p in probabilities):
             raise Flaw("has a probability that is not above 0 and at most 1.")
-        if abs(fsum(stated) - 1) > 1e-9:
-            raise Flaw(f"has probabilities that sum to {fsum(stated):.10g}, not 1. A third is 1/3.")
+        if abs(fsum(probabilities) - 1) > 1e-9:
+            raise Flaw(
+                f"has probabilities that sum to {fsum(probabilities):.10g}, not 1. A third is 1/3."
+            )
 
 
 def checked_copy(root: Draft) -> Draft:
-    """A copy of a draft that was made or changed in code, and so has passed no reader."""
+    """Check and copy a draft that was made or changed by code, which no reader has checked."""
 
     def copy(draft: Draft, path: tuple[int, ...], counter: Iterator[int]) -> Draft:
         if len(path) > MAX_DEPTH or next(counter) > MAX_NODES:
@@ -142,18 +152,24 @@ def checked_copy(root: Draft) -> Draft:
     return copy(root, (), count(1))
 
 
-def next_mover(player: Player, due: Player) -> Player:
-    """Who moves below `player` unless the tree says otherwise. Chance takes nobody's turn."""
-    return due if player == CHANCE else Player(-player)
+def next_mover(player: Player, default: Player) -> Player:
+    """Who moves below a node of `player`, unless the tree says otherwise.
+
+    `default` is the player whose turn it was at that node. A chance node does not use up the turn.
+    """
+    return default if player == CHANCE else Player(-player)
 
 
 def set_layers(
-    draft: Draft, layers: Sequence[Player], ply: int = 0, due: Player = Player.MAX
+    draft: Draft, layers: Sequence[Player], ply: int = 0, default: Player = Player.MAX
 ) -> None:
-    """Give inner nodes that have no player the one of their ply, going round `layers`."""
+    """Give each inner node that has no player the one that `layers` lists for its ply.
+
+    If the tree is deeper than `layers` is long, the list is used again from its start.
+    """
     if draft.children:
         player = layers[ply % len(layers)] if draft.player is None else draft.player
-        if player != due:
+        if player != default:
             draft.player = player
         for child in draft.children:
-            set_layers(child, layers, ply + 1, next_mover(player, due))
+            set_layers(child, layers, ply + 1, next_mover(player, default))

@@ -1,4 +1,8 @@
-"""Making a new tree from an old one: the editor's changes, and the best or worst order of moves."""
+"""Makes a new tree from an old one, which is never changed.
+
+The first functions are the editor's commands. Each takes a tree and the key of the selected node.
+After them comes `reorder`, which puts the moves in the best or the worst order for alpha-beta.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +14,15 @@ from gametree.games.game import CHANCE, MAX, Player
 from gametree.trees.draft import Draft, next_mover, quote
 from gametree.trees.tree import Tree, TreeNode
 
-Key = tuple[int, ...]  # a node's place among its siblings, at each ply from the root
-Changed = tuple[Tree, Key]
+Key = tuple[int, ...]  # the path to a node: the index of the child to take at each ply
+Changed = tuple[Tree, Key]  # the new tree, and the node to select in it
+
+# Finding the worst order needs a search of its own, which gives up after this many steps.
+MAX_STEPS = 300_000
+
+Window = tuple[float, float]  # α and β
+# The number of leaves read, and the children in the order of their visits, each with its window.
+Plan = tuple[int, list[tuple["SolvedNode", Window]]]
 
 
 def set_value(tree: Tree, key: Key, text: str) -> Changed:
@@ -21,14 +32,15 @@ def set_value(tree: Tree, key: Key, text: str) -> Changed:
 
 
 def nudge(tree: Tree, key: Key, by: int) -> Changed:
+    """Add `by` to a leaf's value."""
     root = tree._draft()
     leaf = _leaf(root, key)
-    leaf.value = round((leaf.value or 0) + by, 12)  # or 0.1 + 1 - 1 would not be 0.1
+    leaf.value = round((leaf.value or 0) + by, 12)  # rounded, so that 0.1 + 1 - 1 is 0.1
     return Tree(root), key
 
 
 def add_child(tree: Tree, key: Key) -> Changed:
-    """A new last child. A leaf hands its value down to it, and so is worth what it was."""
+    """Add a last child. If the node was a leaf, the child takes its value."""
     root = tree._draft()
     node = _find(root, key)
     if node.children:
@@ -39,6 +51,7 @@ def add_child(tree: Tree, key: Key) -> Changed:
 
 
 def add_sibling(tree: Tree, key: Key) -> Changed:
+    """Add a leaf just to the right of the node."""
     root = tree._draft()
     _insert(_parent(root, key), key[-1] + 1)
     return Tree(root), (*key[:-1], key[-1] + 1)
@@ -48,12 +61,12 @@ def remove(tree: Tree, key: Key) -> Changed:
     """Remove a node and all below it. A parent that is left with no children becomes a leaf."""
     root = tree._draft()
     parent = _parent(root, key)
-    gone = parent.children.pop(key[-1])
+    removed = parent.children.pop(key[-1])
     if parent.children:
         _rescale(parent)
         return Tree(root), (*key[:-1], min(key[-1], len(parent.children) - 1))
     if parent.value is None:
-        parent.value = gone.value or 0
+        parent.value = removed.value or 0
     return Tree(root), key[:-1]
 
 
@@ -68,14 +81,14 @@ def shift(tree: Tree, key: Key, by: int) -> Changed:
 
 
 def swap_players(tree: Tree, key: Key) -> Changed:
-    """MIN moves wherever MAX did, and MAX wherever MIN did."""
+    """Let MIN move wherever MAX did, and MAX wherever MIN did."""
 
-    def swap(draft: Draft, node: TreeNode, due: Player) -> None:
+    def swap(draft: Draft, node: TreeNode, default: Player) -> None:
         player = Player(-node.player)
-        draft.player = None if player == due else player
+        draft.player = None if player == default else player
         for child, below in zip(draft.children, node.children.values(), strict=True):
             if child.children:
-                swap(child, below, next_mover(player, due))
+                swap(child, below, next_mover(player, default))
 
     root = tree._draft()
     swap(root, tree.initial, MAX)
@@ -99,7 +112,7 @@ def _leaf(root: Draft, key: Key) -> Draft:
 
 
 def _number(text: str) -> float:
-    """A number in any spelling that a `Tree` reads."""
+    """Read a typed number, in any form that `Tree` accepts."""
     with suppress(ValueError):
         if not (node := Tree(text).initial).moves and node.value is not None:
             return node.value
@@ -107,7 +120,7 @@ def _number(text: str) -> float:
 
 
 def _insert(parent: Draft, place: int) -> None:
-    """A leaf worth 0. Below a chance node, it takes an average share of the probability."""
+    """Insert a leaf worth 0. Below a chance node, it gets an average share of the probability."""
     share = parent.children[0].probability and 1 / len(parent.children)
     parent.children.insert(place, Draft(0, probability=share))
     _rescale(parent)
@@ -120,19 +133,16 @@ def _rescale(parent: Draft) -> None:
             child.probability = min((child.probability or 0) / total, 1)
 
 
-# The very worst order takes a search of its own, which is given up after this many steps.
-MAX_STEPS = 300_000
-
-
-class TooLong(Exception):
-    pass
+class TooManySteps(Exception):
+    """The search for the worst order has passed `MAX_STEPS`."""
 
 
 def reorder(tree: Tree, order: str) -> Tree:
     """A copy of `tree` in which alpha-beta reads the fewest leaves ("best") or most ("worst").
 
-    Given names and move labels go with their nodes, and automatic ones are dealt afresh. In a
-    tree of more than about a thousand leaves, "worst" may just put each player's worst move first.
+    Names and move labels that you gave stay with their nodes. Automatic ones are assigned again.
+    In a tree of more than about a thousand leaves, "worst" may only put each player's worst move
+    first.
 
     >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
     >>> reorder(tree, "best")
@@ -145,97 +155,107 @@ def reorder(tree: Tree, order: str) -> Tree:
     kind = str(order).strip().lower()
     if kind not in ("best", "worst"):
         raise ValueError(f"The order is {quote(order)}, and must be 'best' or 'worst'.")
-    root = Valued(tree.initial, tree._draft())
+    root = SolvedNode(tree.initial, tree._draft())
     if kind == "best":
-        _best(root, root.value)
+        _order_best(root, root.value)
     else:
-        with suppress(TooLong):
-            _worst(root)
+        with suppress(TooManySteps):
+            _order_worst(root)
     return Tree(root.draft)
 
 
-class Valued:
-    """A node with its minimax value, and with the mover's worst move first."""
+class SolvedNode:
+    """A node with its minimax value.
+
+    Its children are sorted from the worst for the mover to the best, and so are its draft's.
+    """
 
     def __init__(self, node: TreeNode, draft: Draft) -> None:
         if node.player == CHANCE:
             raise ValueError(f"{node.name} is a chance node, which alpha-beta cannot search.")
         self.draft, self.sign = draft, node.player
-        below = map(Valued, node.children.values(), draft.children)
-        self.children: list[Valued] = sorted(below, key=self.gain)
+        below = map(SolvedNode, node.children.values(), draft.children)
+        self.children: list[SolvedNode] = sorted(below, key=self.gain)
         self.value: float = self.children[-1].value if self.children else node.value or 0
         self.arrange(self.children)
 
-    def gain(self, child: Valued) -> float:
+    def gain(self, child: SolvedNode) -> float:
         """What a child is worth to the mover."""
         return self.sign * child.value
 
-    def arrange(self, children: list[Valued]) -> None:
+    def arrange(self, children: list[SolvedNode]) -> None:
+        """Put the draft's children in this order."""
         self.draft.children = [child.draft for child in children]
 
 
-def _best(node: Valued, value: float) -> dict[int, float]:
-    """By player, the fewest leaves that prove that the player can get the root's `value`.
+def _order_best(node: SolvedNode, value: float) -> dict[int, float]:
+    """Put a subtree in its best order, and return the size of each player's smallest proof.
 
-    A player's proof needs one of their own moves, and all of the opponent's. Any search has to
-    read a proof for each player, and with the shortest first alpha-beta reads nothing else.
+    A proof is a set of leaves which shows that a player can get at least the root's `value`. It
+    needs one move at each of that player's nodes, and every move at the opponent's. Any search must
+    read a proof for each player. If the smallest proofs come first, alpha-beta reads nothing else.
     """
     mover, other = node.sign, -node.sign
     if not node.children:
         return {side: 1 if side * node.value >= side * value else inf for side in (mover, other)}
-    proofs = {child: _best(child, value) for child in node.children}
-    node.arrange(sorted(node.children, key=lambda c: (proofs[c][mover], -node.gain(c))))
+    proof_sizes = {child: _order_best(child, value) for child in node.children}
+    node.arrange(sorted(node.children, key=lambda c: (proof_sizes[c][mover], -node.gain(c))))
     return {
-        mover: min(proof[mover] for proof in proofs.values()),
-        other: sum(proof[other] for proof in proofs.values()),
+        mover: min(sizes[mover] for sizes in proof_sizes.values()),
+        other: sum(sizes[other] for sizes in proof_sizes.values()),
     }
 
 
-Window = tuple[float, float]
-Plan = tuple[int, list[tuple[Valued, Window]]]  # leaves read, and the children as they are visited
+def _order_worst(root: SolvedNode) -> None:
+    """Put a tree in the order in which alpha-beta reads the most leaves.
 
-
-def _worst(root: Valued) -> None:
-    """Worst move first can still leave deep cutoffs, so try each way for a bound to rise."""
+    Putting the worst move first is not enough, because a bound from higher in the tree can still
+    cause a cut. So this tries every sequence of children by which the mover's bound can rise.
+    """
     steps = 0
 
     @cache
-    def longest(node: Valued, window: Window) -> Plan:
+    def worst_plan(node: SolvedNode, window: Window) -> Plan:
+        """The order of this node's children that makes alpha-beta read the most leaves."""
+        # `low` and `high` are the window as the mover sees it, so a higher gain is always better.
         low, high = window if node.sign == MAX else (-window[1], -window[0])
-        if not any(child.children for child in node.children):  # it has only leaves, or is one
+        if not any(child.children for child in node.children):  # a leaf, or a parent of leaves
             before_cut = sum(node.gain(child) < high for child in node.children)
             return min(before_cut + 1, len(node.children)) or 1, []
 
-        def visit(children: list[Valued], bound: float) -> Plan:
+        def visit(children: list[SolvedNode], bound: float) -> Plan:
             nonlocal steps
             if (steps := steps + 1 + len(children)) > MAX_STEPS:
-                raise TooLong
+                raise TooManySteps
             inner = (bound, high) if node.sign == MAX else (-high, -bound)
-            return sum(longest(c, inner)[0] for c in children), [(c, inner) for c in children]
+            return sum(worst_plan(c, inner)[0] for c in children), [(c, inner) for c in children]
 
-        # For each bound that the mover may hold, the longest way through the children above it.
-        onward: dict[float, Plan] = {}
+        # The bound is the best gain that the mover has found so far. For each possible bound, from
+        # the highest down, find the worst plan for the children that are better than the bound.
+        plan_from: dict[float, Plan] = {}
         bounds = {low} | {gain for gain in map(node.gain, node.children) if low < gain < high}
         for bound in sorted(bounds, reverse=True):
             better = [child for child in node.children if node.gain(child) > bound]
             plans = []
             for child in better:
                 gain, parts = node.gain(child), [visit([child], bound)]
-                if gain < high:  # or else it is a cut
-                    passed = [c for c in better if c is not child and node.gain(c) <= gain]
-                    parts += [visit(passed, gain), onward[gain]]
+                if gain < high:  # otherwise this child causes a cut
+                    no_better = [c for c in better if c is not child and node.gain(c) <= gain]
+                    parts += [visit(no_better, gain), plan_from[gain]]
                 plans.append(_joined(parts))
-            onward[bound] = max(plans, key=lambda plan: plan[0], default=(0, []))
-        return _joined([visit([c for c in node.children if node.gain(c) <= low], low), onward[low]])
+            plan_from[bound] = max(plans, key=lambda plan: plan[0], default=(0, []))
+        below_window = [child for child in node.children if node.gain(child) <= low]
+        return _joined([visit(below_window, low), plan_from[low]])
 
-    def follow(node: Valued, window: Window) -> None:
-        visited = dict(longest(node, window)[1])
+    def apply(node: SolvedNode, window: Window) -> None:
+        visited = dict(worst_plan(node, window)[1])
         node.arrange([*visited, *(child for child in node.children if child not in visited)])
         for child, inner in visited.items():
-            follow(child, inner)
+            apply(child, inner)
 
-    follow(root, (-inf, inf))
+    apply(root, (-inf, inf))
 
 
 def _joined(plans: list[Plan]) -> Plan:
+    """One plan that carries out several plans, one after another."""
     return sum(leaves for leaves, _ in plans), [visit for _, visits in plans for visit in visits]

@@ -1,4 +1,8 @@
-"""Telling which form a tree was given in, and saying where it went wrong."""
+"""Works out which form a tree was given in, and calls the reader for that form.
+
+When a reader finds a problem, this module adds its place to the message: a line and a column for
+text, or a subscript such as `tree[1][0]` for data.
+"""
 
 import re
 from collections.abc import Mapping
@@ -18,16 +22,16 @@ from gametree.trees.draft import (
     set_layers,
 )
 from gametree.trees.from_data import (
-    Misread,
-    Reader,
-    at,
+    DataReader,
+    FlawAtPath,
+    as_value_or_text,
+    check_at,
     check_size,
     from_leaves,
+    is_children_table,
     is_list,
     is_record,
-    is_table,
-    quoted_value,
-    read_table,
+    read_children_table,
 )
 from gametree.trees.from_text import is_outline, locate, parse, position, read_outline
 from gametree.trees.write import FORMAT
@@ -36,7 +40,7 @@ FILE_NAME = re.compile(r"[^\[({\n]{1,300}\.(?:txt|json|test|tree|csv|py)", re.IG
 
 
 def read(source: object, branching: int | None) -> Draft:
-    """A checked draft from text, data or another draft."""
+    """Make a checked draft from text, from Python data or from another draft."""
     if isinstance(source, PathLike) or (isinstance(source, str) and _is_file_name(source)):
         raise ValueError(
             f"{quote(str(source))} looks like a file's name. Use Tree.load for a file."
@@ -46,7 +50,7 @@ def read(source: object, branching: int | None) -> Draft:
     if isinstance(source, Draft):
         draft = checked_copy(source)
     else:
-        draft = _text(source, branching) if isinstance(source, str) else _data(source)
+        draft = _read_text(source, branching) if isinstance(source, str) else _read_data(source)
     if branching is None:
         return draft
     if any(child.children or child.move or child.probability for child in draft.children):
@@ -59,7 +63,7 @@ def read(source: object, branching: int | None) -> Draft:
 
 
 def set_root(draft: Draft, root: object) -> None:
-    """Apply `root=`: the first mover, or the players of the plies in turn."""
+    """Apply the `root=` option, which names the first mover or the player of each ply."""
     if root is None:
         return
     words: list[Any] = re.findall(r"[^\s,]+", root) if isinstance(root, str) else [root]
@@ -81,17 +85,18 @@ def _is_file_name(text: str) -> bool:
     return "#" not in text and bool(FILE_NAME.fullmatch(text))
 
 
-def _data(data: object) -> Draft:
+def _read_data(data: object) -> Draft:
     check_size(data)
     try:
-        return _draft(data)
-    except Misread as error:
+        return _draft_of(data)
+    except FlawAtPath as error:
         place = "".join(f"[{quote(key)}]" for key in error.path[:12])
         more = "..." if error.path[12:] else ""
-        raise ValueError(f"{error.subject} at tree{place}{more} {error.rest}") from None
+        raise ValueError(f"{error.subject} at tree{place}{more} {error.problem}") from None
 
 
-def _text(text: str, branching: int | None) -> Draft:
+def _read_text(text: str, branching: int | None) -> Draft:
+    """Read a CS188 test, an indented outline, a tree in brackets, or a row of leaves."""
     if len(text) > MAX_TEXT:
         raise ValueError(f"The text has more than {MAX_TEXT:,} characters, which is the limit.")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -99,39 +104,42 @@ def _text(text: str, branching: int | None) -> Draft:
         return TreeTest(text).draft()
     if is_outline(text):
         return read_outline(text)
-    top = parse(text)
-    if not top:
+    items = parse(text)
+    if not items:
         raise ValueError("The text is empty. A tree looks like [[3, 12], [2, 4]].")
     try:
-        if len(top) == 1:
-            return _draft(top[0])
-        if any(is_list(item) or isinstance(item, dict) for item in top):
-            if isinstance(top[0], str):
-                rest = "is not part of a tree. Start a comment with #."
-                raise Misread(f"The word {quote(top[0])}", (0,), rest)
-            rest = "is outside the first. Put one pair of brackets round the whole tree."
-            raise Misread("The item", (1,), rest)
-        if arrows := [i for i, item in enumerate(top) if item in ("->", "→")]:
-            rest = 'is not part of a tree. Write children by name as {"A": ["B", "C"], ...}.'
-            raise Misread("The arrow", (arrows[0],), rest)
+        if len(items) == 1:
+            return _draft_of(items[0])
+        if any(is_list(item) or isinstance(item, dict) for item in items):
+            if isinstance(items[0], str):
+                problem = "is not part of a tree. Start a comment with #."
+                raise FlawAtPath(f"The word {quote(items[0])}", (0,), problem)
+            problem = "is outside the first. Put one pair of brackets round the whole tree."
+            raise FlawAtPath("The item", (1,), problem)
+        if arrows := [i for i, item in enumerate(items) if item in ("->", "→")]:
+            problem = 'is not part of a tree. Write children by name as {"A": ["B", "C"], ...}.'
+            raise FlawAtPath("The arrow", (arrows[0],), problem)
         row = Draft(
-            children=[Draft(at((i,), "The leaf", quoted_value, x)) for i, x in enumerate(top)]
+            children=[
+                Draft(check_at((i,), "The leaf", as_value_or_text, x)) for i, x in enumerate(items)
+            ]
         )
         if branching is None:
-            raise Misread("The row of leaves", (0,), "needs a branching factor, or brackets.")
+            raise FlawAtPath("The row of leaves", (0,), "needs a branching factor, or brackets.")
         return row
-    except Misread as error:
-        place = position(text, locate(top, (0, *error.path) if len(top) == 1 else error.path))
-        raise ValueError(f"{error.subject} at {place} {error.rest}") from None
+    except FlawAtPath as error:
+        place = position(text, locate(items, (0, *error.path) if len(items) == 1 else error.path))
+        raise ValueError(f"{error.subject} at {place} {error.problem}") from None
 
 
-def _draft(data: Any) -> Draft:
+def _draft_of(data: Any) -> Draft:
+    """Read a saved tree, a table of children, or nested lists and dicts."""
     if isinstance(data, Mapping) and isinstance(data.get("format"), str):
         if problem := FORMAT.problem(data):
-            raise Misread("The data", (), problem)
+            raise FlawAtPath("The data", (), problem)
         if "tree" not in data:
-            raise Misread("The saved tree", (), 'has no "tree" field.')
-        return Reader().read(data["tree"], ("tree",))
-    if isinstance(data, Mapping) and not is_record(data) and is_table(data):
-        return read_table(data)
-    return Reader().read(data)
+            raise FlawAtPath("The saved tree", (), 'has no "tree" field.')
+        return DataReader().read(data["tree"], ("tree",))
+    if isinstance(data, Mapping) and not is_record(data) and is_children_table(data):
+        return read_children_table(data)
+    return DataReader().read(data)

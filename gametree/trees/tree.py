@@ -1,4 +1,4 @@
-"""A game that is written out in full, as in a textbook figure."""
+"""`Tree`: a game that is written out in full, as in a textbook figure."""
 
 from __future__ import annotations
 
@@ -14,9 +14,11 @@ from typing import Any, Self
 from gametree.files import read_text, write_atomically
 from gametree.games.game import CHANCE, MAX, MIN, ExplicitState, Game, NoEstimate, Player
 from gametree.trees.draft import MAX_TEXT, Draft, next_mover
-from gametree.trees.from_data import at_random
+from gametree.trees.from_data import random_draft
 from gametree.trees.read import read, set_root
 from gametree.trees.write import as_json, as_text
+
+FIGURE_SUFFIXES = (".svg", ".png", ".pdf", ".dot", ".tex", ".html")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,52 +31,11 @@ class TreeNode(ExplicitState):
     moves: tuple[Any, ...] = field(hash=False)
     children: Mapping[Any, TreeNode] = field(hash=False)
     size: int  # nodes in this subtree, itself included
-    leaves: int
-    probabilities: tuple[float, ...] = field(default=(), hash=False)  # by move, at a chance node
+    leaves: int  # leaves in this subtree
+    probabilities: tuple[float, ...] = field(default=(), hash=False)  # of a chance node's moves
 
     def __repr__(self) -> str:
         return self.name
-
-
-def has_chance(node: TreeNode) -> bool:
-    return node.player == CHANCE or any(map(has_chance, node.children.values()))
-
-
-def build(root: Draft) -> TreeNode:
-    """The finished tree for a checked draft, which is left as it is."""
-    nodes = [root]
-    for draft in nodes:  # the list grows as we go, so this is breadth first
-        nodes += draft.children
-    taken = {draft.name.upper() for draft in nodes if draft.name}
-    words = ("".join(word) for n in count(1) for word in product(ascii_uppercase, repeat=n))
-    letters = (word for word in words if word not in taken)
-    lettered = {id(d): next(letters) for d in nodes if not d.name and (d.children or d is root)}
-
-    def finish(draft: Draft, leaf_name: str, due: Player) -> TreeNode:
-        name = draft.name or lettered.get(id(draft), leaf_name)
-        while not draft.name and name.upper() in taken:
-            name += "'"
-        player = due if draft.player is None else draft.player
-        if not draft.children:  # where nothing is left to chance
-            return TreeNode(name, due if player == CHANCE else player, draft.value, (), {}, 1, 1)
-        due, moves = next_mover(player, due), draft.moves()
-        children = [finish(c, f"{name}{place}", due) for place, c in enumerate(draft.children, 1)]
-        chances = (c.probability or 1 / len(children) for c in draft.children)
-        return TreeNode(
-            name=name,
-            player=player,
-            value=draft.value,
-            moves=moves,
-            children=dict(zip(moves, children, strict=True)),
-            size=1 + sum(child.size for child in children),
-            leaves=sum(child.leaves for child in children),
-            probabilities=tuple(chances) if player == CHANCE else (),
-        )
-
-    return finish(root, "", MAX)
-
-
-FIGURES = (".svg", ".png", ".pdf", ".dot", ".tex", ".html")
 
 
 class Tree(Game[TreeNode, Any]):
@@ -117,7 +78,7 @@ class Tree(Game[TreeNode, Any]):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the tree as JSON that `load` reads back unchanged."""
-        if Path(path).suffix.lower() in FIGURES:
+        if Path(path).suffix.lower() in FIGURE_SUFFIXES:
             raise ValueError(
                 f"A tree is saved as JSON, so {path} would not open. End the name with .json, "
                 "or save a figure with gt.record(gt.alphabeta, tree).save(...)."
@@ -141,7 +102,7 @@ class Tree(Game[TreeNode, Any]):
         >>> Tree.random(3, 2, seed=1).initial.leaves
         9
         """
-        return cls(at_random(branching, depth, seed), root)
+        return cls(random_draft(branching, depth, seed), root)
 
     def to_move(self, state: TreeNode) -> Player:
         return state.player
@@ -176,7 +137,10 @@ class Tree(Game[TreeNode, Any]):
         return list(zip(state.moves, state.probabilities, strict=True))
 
     def _draft(self) -> Draft:
-        """A fresh draft of only what was given, so that what was automatic stays so in an edit."""
+        """A copy of what the user gave, for making an edited tree.
+
+        It has no automatic names or players, so the edited tree works those out again.
+        """
         return self._given.copy()
 
     def __eq__(self, other: object) -> bool:
@@ -192,7 +156,7 @@ class Tree(Game[TreeNode, Any]):
         from gametree.view.figure.build import tree_figure
 
         bundle = tree_figure(self)._repr_mimebundle_(**options)
-        if advice := bundle.get("text/plain"):  # there is no Graphviz
+        if advice := bundle.get("text/plain"):  # it says how to install Graphviz
             bundle["text/plain"] = f"{self!r}\n{advice}"
         return bundle
 
@@ -203,3 +167,49 @@ class Tree(Game[TreeNode, Any]):
         if draft.player == MIN:
             draft.player, root = None, ", root='min'"
         return f"Tree({as_text(draft, width=inf)}{root})"
+
+
+def build(root: Draft) -> TreeNode:
+    """Make the finished nodes from a checked draft. The draft is not changed.
+
+    A node with no name gets the next unused letter, or its parent's name and a number if it is a
+    leaf. A node with no player gets the `default`, which is the opponent of the player above.
+    """
+    nodes = [root]
+    for draft in nodes:  # the list grows as we go, so this is breadth first
+        nodes += draft.children
+    taken = {draft.name.upper() for draft in nodes if draft.name}
+    words = ("".join(word) for n in count(1) for word in product(ascii_uppercase, repeat=n))
+    letters = (word for word in words if word not in taken)
+    letter_names = {id(d): next(letters) for d in nodes if not d.name and (d.children or d is root)}
+
+    def build_node(draft: Draft, leaf_name: str, default: Player) -> TreeNode:
+        name = draft.name or letter_names.get(id(draft), leaf_name)
+        while not draft.name and name.upper() in taken:
+            name += "'"
+        player = default if draft.player is None else draft.player
+        if not draft.children:  # a leaf is never a chance node
+            player = default if player == CHANCE else player
+            return TreeNode(name, player, draft.value, moves=(), children={}, size=1, leaves=1)
+        default, moves = next_mover(player, default), draft.moves()
+        children = [
+            build_node(c, f"{name}{place}", default) for place, c in enumerate(draft.children, 1)
+        ]
+        chances = (c.probability or 1 / len(children) for c in draft.children)
+        return TreeNode(
+            name=name,
+            player=player,
+            value=draft.value,
+            moves=moves,
+            children=dict(zip(moves, children, strict=True)),
+            size=1 + sum(child.size for child in children),
+            leaves=sum(child.leaves for child in children),
+            probabilities=tuple(chances) if player == CHANCE else (),
+        )
+
+    return build_node(root, "", MAX)
+
+
+def has_chance(node: TreeNode) -> bool:
+    """Whether this node, or any node below it, is a chance node."""
+    return node.player == CHANCE or any(map(has_chance, node.children.values()))
