@@ -3,6 +3,8 @@
 The functions at the end are for code that asks agents for their moves.
 """
 
+from __future__ import annotations
+
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -86,10 +88,11 @@ class Search:
     def __call__(self, game: AnyGame, state: Any = None) -> Any:
         return self._choose(game, state).move
 
-    def _move_with_reasons(self, game: AnyGame, state: Any, default_seconds: float) -> "Decision":
+    def _move_with_reasons(self, game: AnyGame, state: Any, default_seconds: float) -> Decision:
+        """The hook that `decide` calls."""
         return replace(self, seconds=self.seconds or default_seconds)._choose(game, state)
 
-    def _choose(self, game: AnyGame, state: Any) -> "Decision":
+    def _choose(self, game: AnyGame, state: Any) -> Decision:
         """Ask the book first, and search only if that leaves a choice."""
         state = root_state(game, state)
         choices(game, state)  # raises an error if there is no move to choose
@@ -175,7 +178,7 @@ def play_agent(
 
 
 def choices(game: AnyGame, state: Any) -> Sequence[Any]:
-    """The moves that an agent chooses from. It is an error if there is nothing to choose."""
+    """The moves that an agent can choose from. It raises an error if there are none."""
     if game.is_terminal(state):
         raise ValueError(f"The game is over at {state!r}, so there is no move to choose.")
     moves = list(game.actions(state))
@@ -185,7 +188,7 @@ def choices(game: AnyGame, state: Any) -> Sequence[Any]:
 
 
 def legal(game: AnyGame, state: Any, move: Any) -> Any:
-    """The game's own form of an agent's move. It is an error if the move cannot be played."""
+    """The game's own form of an agent's move. It raises an error if the move is illegal."""
     if isinstance(move, Result):
         raise ValueError(
             f"An agent returns a move, not {move!r}. Return its .move, "

@@ -19,7 +19,7 @@ from gametree.agents.mancala import (
     stores_and_offers,
     stores_and_seeds,
 )
-from gametree.agents.rewards import Reward, check_reward, name_of, paid, win_or_lose
+from gametree.agents.rewards import Reward, check_reward, name_of, reward_at, win_or_lose
 from gametree.files import Format, read_text, write_atomically
 from gametree.games.game import MAX, AnyGame
 from gametree.games.mancala import MancalaBoard
@@ -308,7 +308,7 @@ class Learner:
 
     def _reward(self, state: Any) -> float:
         if self.reward is not None:
-            return paid(self.reward, state)
+            return reward_at(self.reward, state)
         return self.game.utility(state) if self.game.is_terminal(state) else 0
 
     def _value(self, state: Any) -> float:

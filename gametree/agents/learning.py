@@ -1,8 +1,8 @@
-"""Temporal-difference learning from self-play.
+"""Temporal-difference (TD) learning from self-play.
 
-A state should be worth what its best move leads to. The learner plays itself, notes where that
-is not yet so, and moves each value a little towards the one that followed it. See Sutton,
-"Learning to predict by the methods of temporal differences" (1988).
+A state should be worth as much as the state that its best move leads to. The learner plays
+against itself, and after each game it moves each state's value a little towards the value that
+followed it. See Sutton, "Learning to predict by the methods of temporal differences" (1988).
 """
 
 import random
@@ -18,10 +18,10 @@ from gametree.games.game import CHANCE, MAX, MIN, AnyGame
 from gametree.options import whole_number
 
 MOST_GAMES = 10_000_000
-LONGEST_GAME = 1000  # plies, for a game that can go round in circles
-FIRST_TEST = 125  # games of training; the curve gets another point at each doubling
+LONGEST_GAME = 1000  # plies, because some games can go on for ever
+FIRST_TEST = 125  # games of training; the learning curve gets a point each time this doubles
 TEST_OPENINGS = 50
-PATIENCE = 1  # seconds before the progress bar appears
+PROGRESS_DELAY = 1  # seconds before the progress bar appears
 
 
 def learn(
@@ -51,20 +51,22 @@ def learn(
         return learner
     untrained = copy(learner)
     untrained._weights = learner._weights.copy()
-    dice = random.Random(None if seed is None else str(seed))
+    rng = random.Random(None if seed is None else str(seed))
     pace, next_test = learner._features.pace, FIRST_TEST
-    quiet = None if progress else True  # `None` is quiet too, unless somebody is watching
+    quiet = None if progress else True  # with `None`, tqdm shows a bar only on a screen
     try:
-        with tqdm(total=games, unit=" games", delay=PATIENCE, leave=False, disable=quiet) as bar:
-            tests = random_openings(game, game.initial, TEST_OPENINGS, None, dice.getrandbits(32))
-            learner.curve.append((0, score(learner, untrained, tests)))
+        with tqdm(
+            total=games, unit=" games", delay=PROGRESS_DELAY, leave=False, disable=quiet
+        ) as bar:
+            openings = random_openings(game, game.initial, TEST_OPENINGS, None, rng.getrandbits(32))
+            learner.curve.append((0, score(learner, untrained, openings)))
             while learner.games < games:
                 step = pace.first_step + (pace.last_step - pace.first_step) * learner.games / games
-                review(learner, self_play(learner, dice, pace.explore), step, pace.carry)
+                update_values(learner, self_play(learner, rng, pace.explore), step, pace.carry)
                 learner.games += 1
                 bar.update()
                 if learner.games in (next_test, games):
-                    learner.curve.append((learner.games, score(learner, untrained, tests)))
+                    learner.curve.append((learner.games, score(learner, untrained, openings)))
                     bar.set_postfix_str(f"{learner.curve[-1][1]:.0%} v untrained", refresh=False)
                     next_test *= 2
     except KeyboardInterrupt:
@@ -72,58 +74,60 @@ def learn(
     return learner
 
 
-class Moment(NamedTuple):
+class Experience(NamedTuple):
+    """A state that occurred in a game, and how the learner valued its moves at the time."""
+
     state: Any
     best: float  # the value of its best move, or the average where chance moves
     chosen: float  # the value of the move that was made
 
 
-def self_play(learner: Learner, dice: random.Random, explore: float) -> list[Moment]:
-    """One game. A share `explore` of the moves try something new; the rest are its best."""
+def self_play(learner: Learner, rng: random.Random, explore: float) -> list[Experience]:
+    """Play one game. A share `explore` of the moves try something new; the rest are the best."""
     game, state = learner.game, learner.game.initial
-    moments: list[Moment] = []
-    while not game.is_terminal(state) and len(moments) < LONGEST_GAME:
+    history: list[Experience] = []
+    while not game.is_terminal(state) and len(history) < LONGEST_GAME:
         player = game.to_move(state)
         if player == CHANCE:
-            moves, odds = zip(*game.chances(state), strict=True)
+            moves, probabilities = zip(*game.chances(state), strict=True)
         else:
-            moves, odds = tuple(choices(game, state)), ()
+            moves, probabilities = tuple(choices(game, state)), ()
         children = [game.result(state, move) for move in moves]
         values = [learner._value(child) for child in children]
         if player == CHANCE:
-            best = sum(chance * value for chance, value in zip(odds, values, strict=True))
-            pick = dice.choices(range(len(moves)), odds)[0]
+            best = sum(p * value for p, value in zip(probabilities, values, strict=True))
+            index = rng.choices(range(len(moves)), probabilities)[0]
         else:
             best = max(values) if player == MAX else min(values)
-            curious = dice.random() < explore
-            pick = least_known(learner, children, dice) if curious else values.index(best)
-        moments.append(Moment(state, best, values[pick]))
-        state = children[pick]
-    return moments
+            exploring = rng.random() < explore
+            index = least_trained(learner, children, rng) if exploring else values.index(best)
+        history.append(Experience(state, best, values[index]))
+        state = children[index]
+    return history
 
 
-def least_known(learner: Learner, states: list[Any], dice: random.Random) -> int:
-    """Which state it has studied least. Of equals, any."""
-    return min(range(len(states)), key=lambda i: (learner._studied(states[i]), dice.random()))
+def least_trained(learner: Learner, states: list[Any], rng: random.Random) -> int:
+    """The index of the state that has had the fewest updates. A tie is broken at random."""
+    return min(range(len(states)), key=lambda i: (learner._studied(states[i]), rng.random()))
 
 
-def review(learner: Learner, moments: list[Moment], step: float, carry: float) -> None:
-    """Go back over a game from its end, and correct each value by what came after it."""
-    later = None  # what the next state turned out to be worth
-    for state, best, chosen in reversed(moments):
-        surprise = 0 if later is None else later - chosen
-        later = best + carry * surprise
-        learner._correct(state, later, step)
+def update_values(learner: Learner, history: list[Experience], step: float, carry: float) -> None:
+    """Go back through a game from its end, and move each value towards what came after it."""
+    target = None  # the value that the next state was just moved towards
+    for state, best, chosen in reversed(history):
+        error = 0 if target is None else target - chosen
+        target = best + carry * error
+        learner._correct(state, target, step)
 
 
-def score(learner: Learner, rival: Learner, tests: list[Opening]) -> float:
+def score(learner: Learner, rival: Learner, openings: list[Opening]) -> float:
     """The learner's share of the points, when it plays each opening once from each side."""
     points = 0.0
-    for seed, opening in enumerate(tests):
+    for seed, opening in enumerate(openings):
         for side in (MAX, MIN):
             margin = side * play_rival(learner, side, rival, opening, seed)
             points += 1 if margin > 0 else 0.5 if margin == 0 else 0
-    return points / (2 * len(tests))
+    return points / (2 * len(openings))
 
 
 def play_rival(learner: Learner, side: int, rival: Learner, opening: Opening, seed: int) -> float:

@@ -1,6 +1,7 @@
-"""Mancala's tactics, the rewards that a player can aim for, and a player that follows rules.
+"""Mancala's rewards, a player that follows rules, and the two tactics that they use.
 
-`mine` and `theirs` are the two rows of pits, each from its owner's pit 1.
+The tactics are extra turns and captures. `mine` and `theirs` are the two rows of pits, and each
+row starts at its owner's pit 1.
 """
 
 from collections.abc import Sequence
@@ -8,43 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from gametree.agents.basic import choices
-from gametree.agents.rewards import INSTEAD, Reward, check_reward, name_of, paid
+from gametree.agents.rewards import REWARD_ADVICE, Reward, check_reward, name_of, reward_at
 from gametree.games.game import MAX, MIN, AnyGame
 from gametree.games.mancala import MancalaBoard
 from gametree.search.base import root_state
 
 Row = Sequence[int]
-
-
-def rows(board: MancalaBoard) -> tuple[Row, Row]:
-    """The mover's pits, and the opponent's."""
-    mover = board.mover
-    return board.pits(mover), board.pits(-mover)  # type: ignore[arg-type]
-
-
-def extra_turns(mine: Row) -> int:
-    """How many pits would drop their last seed in the store."""
-    size = len(mine)
-    return sum((pit + seeds) % (2 * size + 1) == size for pit, seeds in enumerate(mine))
-
-
-def best_capture(mine: Row, theirs: Row) -> int:
-    """The most seeds that one sowing would take from the opponent's row."""
-    size, best = len(mine), 0
-    lap = 2 * size + 1  # every hole but the opponent's store
-    for pit, seeds in enumerate(mine):
-        laps, last = divmod(pit + seeds, lap)
-        # A whole lap ends in the pit that it emptied. More than a lap leaves no pit empty.
-        if last < size and (seeds == lap or (0 < seeds < lap and not mine[last])):
-            best = max(best, theirs[size - 1 - last] + laps)
-    return best
-
-
-def mancala_board(state: Any, user: str, instead: str) -> MancalaBoard:
-    """The state, if it is Mancala's."""
-    if not isinstance(state, MancalaBoard):
-        raise TypeError(f"{user} needs a Mancala board, not {state!r:.40}. {instead}")
-    return state
 
 
 def store_difference(state: MancalaBoard) -> int:
@@ -54,7 +24,7 @@ def store_difference(state: MancalaBoard) -> int:
     >>> store_difference(Mancala().after("3 6"))
     2
     """
-    return mancala_board(state, "store_difference", INSTEAD).lead
+    return mancala_board(state, "store_difference", REWARD_ADVICE).lead
 
 
 def stores_and_seeds(state: MancalaBoard) -> float:
@@ -64,7 +34,7 @@ def stores_and_seeds(state: MancalaBoard) -> float:
     >>> stores_and_seeds(Mancala().after("3 6"))  # 2 ahead in the stores, 10 behind in the pits
     -0.5
     """
-    board = mancala_board(state, "stores_and_seeds", INSTEAD)
+    board = mancala_board(state, "stores_and_seeds", REWARD_ADVICE)
     return board.lead + (sum(board.pits(MAX)) - sum(board.pits(MIN))) / 4
 
 
@@ -77,7 +47,7 @@ def stores_and_offers(state: MancalaBoard) -> int:
     >>> stores_and_offers(Mancala().initial)  # South's pit 3 ends in the store
     1
     """
-    board = mancala_board(state, "stores_and_offers", INSTEAD)
+    board = mancala_board(state, "stores_and_offers", REWARD_ADVICE)
     mine, theirs = rows(board)
     return board.lead + board.mover * (extra_turns(mine) + best_capture(mine, theirs))
 
@@ -112,16 +82,49 @@ class Rules:
         )
         me = state.mover
 
-        def merits(pit: int) -> tuple[float, ...]:
+        def rank(pit: int) -> tuple[float, ...]:
+            """One number for each rule, in order. Higher is better."""
             board = game.result(state, pit)
-            reward, over = me * paid(self.reward, board), game.is_terminal(board)
+            reward, over = me * reward_at(self.reward, board), game.is_terminal(board)
             outcome = (reward > 0) - (reward < 0) if over else 0
             again = board.mover == me and not over
-            exposed = 0 if again else best_capture(*rows(board))
-            return outcome, pit if again else 0, reward - exposed, board.store(me), pit
+            threat = 0 if again else best_capture(*rows(board))
+            return outcome, pit if again else 0, reward - threat, board.store(me), pit
 
-        return max(choices(game, state), key=merits)
+        return max(choices(game, state), key=rank)
 
     def __repr__(self) -> str:
         usual = self.reward is store_difference
         return "Rules()" if usual else f"Rules(reward={name_of(self.reward)})"
+
+
+def rows(board: MancalaBoard) -> tuple[Row, Row]:
+    """The mover's pits, and the opponent's."""
+    mover = board.mover
+    return board.pits(mover), board.pits(-mover)  # type: ignore[arg-type]
+
+
+def extra_turns(mine: Row) -> int:
+    """How many pits would drop their last seed in the store."""
+    size = len(mine)
+    return sum((pit + seeds) % (2 * size + 1) == size for pit, seeds in enumerate(mine))
+
+
+def best_capture(mine: Row, theirs: Row) -> int:
+    """The most seeds that one sowing would take from the opponent's row."""
+    size, best = len(mine), 0
+    lap = 2 * size + 1  # every hole but the opponent's store
+    for pit, seeds in enumerate(mine):
+        laps, last = divmod(pit + seeds, lap)
+        # A capture needs the last seed to fall in an empty pit. After exactly one lap it falls in
+        # the pit that was just emptied. After more than one lap, no pit is empty.
+        if last < size and (seeds == lap or (0 < seeds < lap and not mine[last])):
+            best = max(best, theirs[size - 1 - last] + laps)
+    return best
+
+
+def mancala_board(state: Any, needed_by: str, advice: str) -> MancalaBoard:
+    """Return the state if it is a Mancala board, and otherwise raise an error."""
+    if not isinstance(state, MancalaBoard):
+        raise TypeError(f"{needed_by} needs a Mancala board, not {state!r:.40}. {advice}")
+    return state

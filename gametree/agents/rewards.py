@@ -17,7 +17,7 @@ from gametree.games.tictactoe import Board, TicTacToe
 
 Reward = Callable[[Any], float]
 
-INSTEAD = "Leave reward= out, or give a function of this game's states."
+REWARD_ADVICE = "Leave reward= out, or give a function of this game's states."
 
 
 def win_or_lose(state: Any) -> int:
@@ -39,8 +39,8 @@ def check_reward(reward: object) -> None:
         )
 
 
-def paid(reward: Reward, state: Any) -> float:
-    """`reward(state)`, which must be a finite number."""
+def reward_at(reward: Reward, state: Any) -> float:
+    """`reward(state)`. It raises an error unless that is a finite number."""
     amount = reward(state)
     try:
         if isfinite(amount):
@@ -59,7 +59,7 @@ def name_of(reward: Reward) -> str:
 
 @cache
 def _rules_for(kind: type, size: int) -> AnyGame:
-    """A game that can tell who has won on this kind of board."""
+    """A game that can tell who has won on this type of board."""
     games: dict[type, Callable[[], AnyGame]] = {
         MancalaBoard: Mancala,
         Board: TicTacToe,
@@ -70,4 +70,4 @@ def _rules_for(kind: type, size: int) -> AnyGame:
     for board, make in games.items():
         if issubclass(kind, board):
             return make()
-    raise TypeError(f"win_or_lose cannot tell who has won from a {kind.__name__}. {INSTEAD}")
+    raise TypeError(f"win_or_lose cannot tell who has won from a {kind.__name__}. {REWARD_ADVICE}")

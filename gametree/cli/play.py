@@ -13,7 +13,7 @@ from gametree.games.othello import Othello
 from gametree.games.pig import Pig
 from gametree.games.tictactoe import TicTacToe
 from gametree.matches.match import Match, hint
-from gametree.matches.play import DEFAULT_LEVEL, LEVELS, PERSON, seat
+from gametree.matches.play import DEFAULT_LEVEL, LEVELS, PERSON, new_match
 from gametree.text import echo, show_signed
 
 GAMES: dict[str, Callable[[], AnyGame]] = {
@@ -28,10 +28,10 @@ HELP = "Type a move, or one of: hint, why, undo, new, quit."
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
-    who = list_moves([PERSON, *LEVELS])
+    levels = list_moves([PERSON, *LEVELS])
     parser.add_argument("game", metavar="GAME", help=list_moves(list(GAMES)))
     parser.add_argument(
-        "--opponent", "--level", default=DEFAULT_LEVEL, help=f"{who} (default: %(default)s)"
+        "--opponent", "--level", default=DEFAULT_LEVEL, help=f"{levels} (default: %(default)s)"
     )
     parser.add_argument("--player", default=PERSON, help="a level, to watch two programs play")
     parser.add_argument("--side", help="your side: first (default), second, or a name such as O")
@@ -40,7 +40,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     parser.epilog = HELP
     args = parser.parse_args(argv)
     game = _game(args.game)
-    match, _ = seat(
+    match, _ = new_match(
         game, args.position, player=args.player, opponent=args.opponent, side=args.side,
         seed=args.seed,
     )  # fmt: skip
@@ -62,12 +62,12 @@ def _game(name: str) -> AnyGame:
 
 
 def _take_turn(match: Match) -> bool:
-    """Show the board and get it changed. Say whether to go on."""
+    """Show the board, and let an agent or the person change it. Return whether to go on."""
     board = str(match.state)
     echo(f"\n{board}" if match.status[:-1] in board else f"\n{board}\n{match.status}")
     if match.automatic:
         match.advance()
-        echo(match.tell(match.turns[-1]))
+        echo(match.describe(match.turns[-1]))
         return True
     if match.watching:
         return False
@@ -77,22 +77,22 @@ def _take_turn(match: Match) -> bool:
         if line.lower() in ("quit", "q", "exit"):
             return False
         try:
-            if _obey(match, line):
+            if _run_command(match, line):
                 return True
         except ValueError as error:
             echo(str(error))
 
 
-def _obey(match: Match, line: str) -> bool:
-    """Carry out what a person typed, and say whether the board changed."""
+def _run_command(match: Match, line: str) -> bool:
+    """Carry out what a person typed, and return whether the board changed."""
     match line.lower():
         case "" | "help" | "?":
             echo(HELP)
         case "hint" | "h":
-            advice = hint(match.game, match.state)
-            echo(advice.meaning)
-            for move, value in zip(match.choices, advice.values, strict=True):
-                mark = "  best" if value == advice.best else ""
+            found = hint(match.game, match.state)
+            echo(found.meaning)
+            for move, value in zip(match.choices, found.values, strict=True):
+                mark = "  best" if value == found.best else ""
                 echo(f"{move!s:>8}  {show_signed(value):>5}{mark}")
         case "why" | "why?" | "w":
             echo(match.why()[2])

@@ -1,7 +1,7 @@
 """The widgets that show a match: a board to play on, and the replay of a finished game.
 
-The browser asks for each move by a program, one at a time. So each is seen before the next,
-and nothing runs where there is no browser.
+An agent moves only when the browser asks it to, one move at a time. So each move is on the
+screen before the next one is made, and nothing runs if there is no browser.
 """
 
 from collections.abc import Iterable
@@ -20,68 +20,7 @@ from gametree.trace.trace import Trace
 from gametree.view.glyph import Json, as_image
 from gametree.view.html import bundle
 
-
-def position(match: Match) -> Json:
-    game, state = match.game, match.state
-    svg = game.draw(state, match.turns[-1].move if match.turns else None)
-    return {
-        **(as_image(svg) if svg else {"picture": None, "aspect": 1}),
-        "foreign": not str(game.draw.__module__).startswith("gametree."),
-        "text": str(state),
-    }
-
-
-def played(match: Match, turn: Turn, link: str | None) -> Json:
-    return {"player": match.name(turn.player), "move": str(turn.move), "link": link}
-
-
-class Replay(AnyWidget):
-    """Shows `moves` played from `state`. `step` is how many of them have been made."""
-
-    _esm = bundle("replay-widget.js")
-    _css = bundle("board.css")
-
-    step = Int(0).tag(sync=True)
-    _frames = List[Json]().tag(sync=True)
-    _moves = List[Json]().tag(sync=True)
-
-    def __init__(self, game: AnyGame, state: Any, moves: Iterable[Any], **options: Any) -> None:
-        match = Match(game, state)
-        frames = [_frame(match)]
-        for number, move in enumerate(moves, 1):
-            try:
-                match.play(move)
-            except ValueError as error:
-                raise ValueError(f"Move {number}: {error}") from None
-            frames.append(_frame(match))
-        self._length = len(frames)
-        links = [played(match, turn, "Go to this move") for turn in match.turns]
-        super().__init__(_frames=frames, _moves=links, **options)
-
-    @validate("step")
-    def _check_step(self, proposal: Any) -> int:
-        step: int = proposal["value"]
-        if not -self._length <= step < self._length:
-            raise ValueError(f"There is no step {step}. They run from 0 to {self._length - 1}.")
-        return step % self._length
-
-    def __repr__(self) -> str:
-        return f"<Replay at move {self.step} of {self._length - 1}>"
-
-
-def _frame(match: Match) -> Json:
-    news = match.tell(match.turns[-1]) if match.turns else ""
-    return {"position": position(match), "news": news, "status": match.status}
-
-
 SIDES = (MAX, MIN)
-
-
-class Board(AnyWidget):
-    _esm = bundle("play-widget.js")
-    _css = bundle("board.css")
-
-    _situation = Dict().tag(sync=True)  # `static/play-widget.js` has the fields
 
 
 class Playing(VBox):  # type: ignore[misc]
@@ -94,7 +33,7 @@ class Playing(VBox):  # type: ignore[misc]
         self._hint: Hint | None = None
         self._why: tuple[int, Trace | None, str] | None = None
         self._board = Board(_situation=self._describe())
-        self._board.on_msg(self._answer)
+        self._board.on_msg(self._on_request)
         super().__init__([self._board])
 
     @property
@@ -110,36 +49,38 @@ class Playing(VBox):  # type: ignore[misc]
         """The search that "Why?" is showing."""
         return self._why[1] if self._why else None
 
-    def _answer(self, _widget: object, request: Json, _buffers: object) -> None:
-        # A double click, or a second view of this board, must not move twice.
+    def _on_request(self, _widget: object, request: Json, _buffers: object) -> None:
+        # A move for an older version of the board is ignored. Otherwise a double click, or a
+        # second view of this board, would move twice.
+        """Carry out a request from the browser, and send back the new situation."""
         if request["do"] not in ("play", "advance") or request["version"] == self._version:
             self._version += 1
             try:
-                self._do(request)
+                self._handle(request)
                 situation = self._describe()
             except (Exception, KeyboardInterrupt, SystemExit) as error:
                 situation = self._after_failure(error, request["do"] == "advance")
             self._board._situation = situation
         self._board.send({"id": request["id"]})
 
-    def _do(self, request: Json) -> None:
+    def _handle(self, request: Json) -> None:
         match, action = self._match, request["do"]
-        hinted, self._hint = self._hint, None
+        old_hint, self._hint = self._hint, None
         if action == "hint":
-            self._hint = None if hinted or not match.choices else hint(match.game, match.state)
+            self._hint = None if old_hint or not match.choices else hint(match.game, match.state)
         elif action == "why":
-            self._hint, turn = hinted, request.get("turn")
+            self._hint, turn = old_hint, request.get("turn")
             close = self._why and turn in (None, self._why[0])
-            self._explain(None if close else match.why(turn))
+            self._show_why(None if close else match.why(turn))
             self._paused = match.automatic and (self._paused or not close)
         elif action == "pause":
             self._paused = not self._paused
         else:
-            self._explain(None)
+            self._show_why(None)
             self._paused = action == "undo" and match.watching
-            self._change(action, request)
+            self._change_match(action, request)
 
-    def _change(self, action: str, request: Json) -> None:
+    def _change_match(self, action: str, request: Json) -> None:
         match = self._match
         match action:
             case "play":
@@ -155,29 +96,31 @@ class Playing(VBox):  # type: ignore[misc]
             case "seat":
                 match.seats[SIDES[request["side"]]] = self._opponents[request["seat"]]
 
-    def _explain(self, why: tuple[int, Trace | None, str] | None) -> None:
+    def _show_why(self, why: tuple[int, Trace | None, str] | None) -> None:
+        """Show the stepper for an explanation. `None` closes the one that is open."""
         old = self.children[1:]
         trace = why[1] if why else None
-        steppers = [] if trace is None else [trace.show(step=-1)]  # it ends on every move's value
+        steppers = [] if trace is None else [trace.show(step=-1)]  # the end has all the values
         self.children: tuple[AnyWidget, ...] = (self._board, *steppers)
         self._why = why
         for stepper in old:
             stepper.close()
 
     def _after_failure(self, error: BaseException, automatic: bool) -> Json:
-        """An exception raised in a widget's callback shows nowhere, so the page is told."""
-        match, message = self._match, _explain_error(error)
+        """The situation with an error message. Jupyter shows no error from a widget's callback."""
+        match, message = self._match, _error_message(error)
         if automatic:
             self._paused = True
             message = f"{self._board._situation['mover']} could not move. {message}"
         try:
             return self._describe() | {"error": message}
-        except Exception:  # the game cannot even show this position, so take back the move to it
+        except Exception:  # the game cannot show this position, so take back the last move
             match.rewind(len(self._board._situation["moves"]))
             shown: Json = self._board._situation
             return shown | {"version": self._version, "paused": self._paused, "error": message}
 
     def _describe(self) -> Json:
+        """The whole situation, as the browser needs it."""
         match = self._match
         names = {id(agent): name for name, agent in self._opponents.items()}
         choices: list[Json] = [{"name": str(move)} for move in match.choices]
@@ -189,10 +132,10 @@ class Playing(VBox):  # type: ignore[misc]
             status = f"{status[:-1]}: thinking…"
         return {
             "version": self._version,
-            "position": position(match),
+            "position": position_data(match),
             "choices": choices,
             "moves": [
-                played(match, t, "Why this move?" if t.has_reason else None) for t in match.turns
+                turn_data(match, t, "Why this move?" if t.has_reason else None) for t in match.turns
             ],
             "sides": [{"name": match.name(s), "seat": names[id(match.seats[s])]} for s in SIDES],
             "seats": list(self._opponents),
@@ -216,10 +159,77 @@ class Playing(VBox):  # type: ignore[misc]
         return f"{self.state}\n{self._match.status}"
 
 
-def _explain_error(error: BaseException) -> str:
-    """The message, and the line of the user's own code that it came from, if it did."""
-    ours = str(files("gametree"))
-    frames = [f for f in extract_tb(error.__traceback__) if not f.filename.startswith(ours)]
+class Board(AnyWidget):
+    """The board and its buttons. `Playing` puts a stepper below it to answer "Why?"."""
+
+    _esm = bundle("play-widget.js")
+    _css = bundle("board.css")
+
+    _situation = Dict().tag(sync=True)  # `static/play-widget.js` has the fields
+
+
+class Replay(AnyWidget):
+    """Shows `moves` played from `state`. `step` is how many of them have been made."""
+
+    _esm = bundle("replay-widget.js")
+    _css = bundle("board.css")
+
+    step = Int(0).tag(sync=True)
+    _frames = List[Json]().tag(sync=True)
+    _moves = List[Json]().tag(sync=True)
+
+    def __init__(self, game: AnyGame, state: Any, moves: Iterable[Any], **options: Any) -> None:
+        match = Match(game, state)
+        frames = [_frame(match)]
+        for number, move in enumerate(moves, 1):
+            try:
+                match.play(move)
+            except ValueError as error:
+                raise ValueError(f"Move {number}: {error}") from None
+            frames.append(_frame(match))
+        self._length = len(frames)
+        links = [turn_data(match, turn, "Go to this move") for turn in match.turns]
+        super().__init__(_frames=frames, _moves=links, **options)
+
+    @validate("step")
+    def _check_step(self, proposal: Any) -> int:
+        step: int = proposal["value"]
+        if not -self._length <= step < self._length:
+            raise ValueError(f"There is no step {step}. They run from 0 to {self._length - 1}.")
+        return step % self._length
+
+    def __repr__(self) -> str:
+        return f"<Replay at move {self.step} of {self._length - 1}>"
+
+
+def position_data(match: Match) -> Json:
+    """What the browser needs to draw the current position."""
+    game, state = match.game, match.state
+    svg = game.draw(state, match.turns[-1].move if match.turns else None)
+    return {
+        **(as_image(svg) if svg else {"picture": None, "aspect": 1}),
+        "foreign": not str(game.draw.__module__).startswith("gametree."),
+        "text": str(state),
+    }
+
+
+def turn_data(match: Match, turn: Turn, link: str | None) -> Json:
+    """What the browser needs to list a move. `link` is the tooltip, if it can be clicked."""
+    return {"player": match.name(turn.player), "move": str(turn.move), "link": link}
+
+
+def _frame(match: Match) -> Json:
+    """What a replay shows at one step."""
+    news = match.describe(match.turns[-1]) if match.turns else ""
+    return {"position": position_data(match), "news": news, "status": match.status}
+
+
+def _error_message(error: BaseException) -> str:
+    """An error's message, with the lines of the user's own code that it came from, if any."""
+    package_folder = str(files("gametree"))
+    frames = [
+        f for f in extract_tb(error.__traceback__) if not f.filename.startswith(package_folder)
+    ]
     if not frames and isinstance(error, ValueError):
         return str(error)
     places = [f"\n  in {f.name}, line {f.lineno}: {f.line}" for f in frames[-3:]]

@@ -1,4 +1,7 @@
-"""A game in progress. The board in a notebook and the one in a terminal are views of it."""
+"""A game in progress, and hints for the person who is playing it.
+
+The board in a notebook and the one in a terminal are both views of a `Match`.
+"""
 
 import random
 from dataclasses import dataclass
@@ -22,68 +25,31 @@ from gametree.trace.trace import Trace
 Opponents = dict[str, Agent | None]
 """Everyone who can be chosen to play a side, by name. `None` stands for a person."""
 
-SECONDS = 1.5
-
-
-@dataclass(frozen=True)
-class Hint:
-    values: list[float]  # from MAX's side, in the order of the game's moves
-    best: float | None  # `None` if no move is better than another
-    meaning: str
-
-
-def hint(game: AnyGame, state: Any, *, seconds: float = SECONDS) -> Hint:
-    """Every move's value, all to one depth: the deepest that there is time for."""
-    moves, mover = choices(game, state), game.to_move(state)
-    values: dict[int, list[float]] = {}
-
-    def every_move(
-        search: SearchFunction, rules: AnyGame, state: Any, *, depth: int, evaluate: Evaluate
-    ) -> Result:
-        # One alpha-beta search would give only bounds for the worse moves, so each gets its own.
-        values[depth] = [
-            search(rules, rules.result(state, move), depth=depth - 1, evaluate=evaluate).value
-            for move in moves
-        ]
-        best = (max if mover == MAX else min)(values[depth])
-        return Result(best, moves[values[depth].index(best)])
-
-    def deepen(search: SearchFunction) -> list[Pass]:
-        return list(passes(game, state, search=partial(every_move, search), seconds=seconds))
-
-    last = allowing_chance(deepen, alphabeta)[-1]
-    side = f"Values are from {game._player_name(MAX)}'s side"
-    wish = f"{game._player_name(mover)} wants the {'highest' if mover == MAX else 'lowest'}"
-    meaning = f"{side}, so {wish}. The search looked {reach(last)}."
-    found = values[last.depth]
-    return Hint(found, last.result.value if len(set(found)) > 1 else None, meaning)
-
-
-def reach(last: Pass | UntracedSearch) -> str:
-    """How far a pass looked."""
-    ahead = f"{show_count(last.depth, 'ply', 'plies')} ahead"
-    return "to the end of the game" if last.exact else f"{ahead} and estimated the rest"
-
-
-PATIENCE = 10  # seconds for a `Search` that has no time limit of its own
-MOST_NEWS = 6
+HINT_SECONDS = 1.5
+DEFAULT_SECONDS = 10  # for a move by a built-in agent that has no time limit of its own
+MOST_RECENT_TURNS = 6
 
 
 @dataclass(frozen=True)
 class Turn:
+    """One move of a match, with the agent's reasons if it gave any."""
+
     before: Any
     player: Player
     move: Any
-    thought: Pass | UntracedSearch | None = None  # the search that chose the move, if one did
-    advice: Advice | None = None  # what an opening book had to say
+    search: Pass | UntracedSearch | None = None  # the search that chose the move, if one did
+    advice: Advice | None = None  # from the agent's opening book
 
     @property
     def has_reason(self) -> bool:
-        return bool(self.thought or self.advice)
+        return bool(self.search or self.advice)
 
 
 class Match:
-    """The moves so far, and who makes the next. A seat holds an agent, or `None` for a person."""
+    """The moves so far, and who makes the next one.
+
+    `seats` says who plays each side: an agent, or `None` for a person.
+    """
 
     def __init__(
         self,
@@ -115,15 +81,15 @@ class Match:
 
     @property
     def choices(self) -> list[Any]:
-        """The moves open to a person now."""
+        """The moves that a person can make now."""
         return [] if self.over or self.automatic else list(choices(self.game, self.state))
 
     def play(
-        self, move: Any, thought: Pass | UntracedSearch | None = None, advice: Advice | None = None
+        self, move: Any, search: Pass | UntracedSearch | None = None, advice: Advice | None = None
     ) -> None:
-        """Make a move for whoever has the turn. An illegal one changes nothing."""
+        """Make a move for the player whose turn it is. An illegal move changes nothing."""
         game, before = self.game, self.state
-        turn = Turn(before, game.to_move(before), legal(game, before, move), thought, advice)
+        turn = Turn(before, game.to_move(before), legal(game, before, move), search, advice)
         self.state = game.result(before, turn.move)
         self.turns.append(turn)
         if self.over:
@@ -131,19 +97,19 @@ class Match:
             update_books(self.seats.values(), positions, game.utility(self.state))
 
     def advance(self) -> None:
-        """Make one `automatic` move."""
+        """Let the agent or the dice make the next move."""
         player = self.game.to_move(self.state)
         if player == CHANCE:
             return self.play(roll_dice(self.game, self.state, self._dice))
-        choices(self.game, self.state)
+        choices(self.game, self.state)  # raises an error if there is no move to choose
         agent = self.seats[player]
         if agent is None:
             raise ValueError(f"It is for a person to move for {self.name(player)}.")
-        return self.play(*decide(agent, self.game, self.state, PATIENCE))
+        return self.play(*decide(agent, self.game, self.state, DEFAULT_SECONDS))
 
     @property
     def undo_point(self) -> int | None:
-        """The turn that `undo` goes back to: a person's last, or anyone's if none is playing."""
+        """The turn that `undo` takes back: a person's last, or the last if no person plays."""
         for index, turn in reversed(list(enumerate(self.turns))):
             if self.watching or self._is_person(turn.player):
                 return index
@@ -161,26 +127,29 @@ class Match:
             del self.turns[index:]
 
     def why(self, index: int | None = None) -> tuple[int, Trace | None, str]:
-        """A turn that a search chose (by default the latest), that search, and a summary of it."""
-        searched = {i: turn.thought for i, turn in enumerate(self.turns) if turn.has_reason}
+        """Explain a turn that a search or a book chose. By default it is the latest one.
+
+        Return the turn's index, a trace of the search if there is one, and a summary.
+        """
+        searched = {i: turn.search for i, turn in enumerate(self.turns) if turn.has_reason}
         index = max(searched, default=-1) if index is None else index
         if index not in searched:
             raise ValueError(
                 "There is no search to show. Only a move by gt.agents.Search, or by a level "
                 "above random, has one."
             )
-        turn, thought = self.turns[index], searched[index]
+        turn, search = self.turns[index], searched[index]
         heading = f"Why {self.name(turn.player)} played {turn.move} at move {index + 1}"
         book = turn.advice.reason if turn.advice else ""
-        if thought is None:
+        if search is None:
             return index, None, f"{heading}: it came from the opening book. {book}"
-        opening = f"{heading}: it looked {reach(thought)}. {book}".strip()
-        if not isinstance(thought, Pass):
-            return index, None, f"{opening} {thought.summary}"
+        start = f"{heading}: it looked {describe_depth(search)}. {book}".strip()
+        if not isinstance(search, Pass):
+            return index, None, f"{start} {search.summary}"
         game = turn.advice.restrict(self.game, turn.before) if turn.advice else self.game
-        trace = record(thought.repeat, game, turn.before)
+        trace = record(search.repeat, game, turn.before)
         summary = (
-            f"{opening} The move is worth {show_signed(trace.value)} from {self.name(MAX)}'s "
+            f"{start} The move is worth {show_signed(trace.value)} from {self.name(MAX)}'s "
             f"side, and the line it expected is {', '.join(map(str, trace.line))}."
         )
         return index, trace, summary
@@ -188,17 +157,17 @@ class Match:
     def name(self, player: Player) -> str:
         return "Chance" if player == CHANCE else self.game._player_name(player)
 
-    def tell(self, turn: Turn) -> str:
-        """A turn, as a sentence."""
+    def describe(self, turn: Turn) -> str:
+        """A sentence that says what happened in a turn."""
         if turn.player == CHANCE:
             return f"Chance gave {turn.move}."
-        deed = "passed" if turn.move == PASS else f"played {turn.move}"
-        return f"{self.name(turn.player)} {deed}."
+        action = "passed" if turn.move == PASS else f"played {turn.move}"
+        return f"{self.name(turn.player)} {action}."
 
     @property
     def news(self) -> str:
-        """What a person needs to catch up on: their own last move, and all that followed."""
-        return " ".join(map(self.tell, self.turns[self.undo_point or 0 :][-MOST_NEWS:]))
+        """Sentences about a person's own last move, and the moves that followed it."""
+        return " ".join(map(self.describe, self.turns[self.undo_point or 0 :][-MOST_RECENT_TURNS:]))
 
     @property
     def status(self) -> str:
@@ -217,3 +186,52 @@ class Match:
 
     def _is_person(self, player: Player) -> bool:
         return player in self.seats and self.seats[player] is None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """The value of each move, and a sentence that says how to read the values."""
+
+    values: list[float]  # from MAX's side, in the order of the game's moves
+    best: float | None  # `None` if no move is better than another
+    meaning: str
+
+
+def hint(game: AnyGame, state: Any, *, seconds: float = HINT_SECONDS) -> Hint:
+    """The value of every move, all searched to the deepest depth that there is time for."""
+    moves, mover = choices(game, state), game.to_move(state)
+    values: dict[int, list[float]] = {}
+
+    def every_move(
+        search: SearchFunction,
+        searched_game: AnyGame,
+        state: Any,
+        *,
+        depth: int,
+        evaluate: Evaluate,
+    ) -> Result:
+        # One alpha-beta search would give only bounds for the worse moves, so each gets its own.
+        values[depth] = [
+            search(
+                searched_game, searched_game.result(state, move), depth=depth - 1, evaluate=evaluate
+            ).value
+            for move in moves
+        ]
+        best = (max if mover == MAX else min)(values[depth])
+        return Result(best, moves[values[depth].index(best)])
+
+    def deepen(search: SearchFunction) -> list[Pass]:
+        return list(passes(game, state, search=partial(every_move, search), seconds=seconds))
+
+    last = allowing_chance(deepen, alphabeta)[-1]
+    side = f"Values are from {game._player_name(MAX)}'s side"
+    aim = f"{game._player_name(mover)} wants the {'highest' if mover == MAX else 'lowest'}"
+    meaning = f"{side}, so {aim}. The search looked {describe_depth(last)}."
+    found = values[last.depth]
+    return Hint(found, last.result.value if len(set(found)) > 1 else None, meaning)
+
+
+def describe_depth(last: Pass | UntracedSearch) -> str:
+    """How far a search looked, as words that follow "it looked"."""
+    ahead = f"{show_count(last.depth, 'ply', 'plies')} ahead"
+    return "to the end of the game" if last.exact else f"{ahead} and estimated the rest"

@@ -1,4 +1,4 @@
-"""`gt.play`: setting up a match from the levels, agents and sides that people name."""
+"""`gt.play`: setting up a match from the names of levels and sides, or from agents."""
 
 from __future__ import annotations
 
@@ -25,66 +25,9 @@ LEVELS: dict[str, Callable[[int | None], Agent]] = {
     "hard": lambda seed: Search(seconds=1),
     "engine": lambda seed: Engine(seconds=1),
 }
-"""Weakest first. Each makes its agent from a seed."""
+"""The levels, weakest first. Each has a function that makes its agent from a seed."""
 
 DEFAULT_LEVEL = "hard"
-
-
-def unavailable(level: str, game: AnyGame) -> str | None:
-    """Why a level cannot play a game, if it cannot."""
-    return engine_unavailable(game) if level == "engine" else None
-
-
-def seat(
-    game: AnyGame,
-    state: Any,
-    *,
-    player: Agent | str,
-    opponent: Agent | str,
-    side: Player | str | None,
-    seed: int | None,
-) -> tuple[Match, Opponents]:
-    """A new match with `player` on `side`, and everyone who could take over a seat in it."""
-    state = root_state(game, state)
-    offered = [level for level in LEVELS if not unavailable(level, game)]
-    opponents: Opponents = {PERSON: None} | {level: LEVELS[level](seed) for level in offered}
-    near = _side(game, state, side)
-    seats = {
-        near: _enlist(game, player, opponents),
-        Player(-near): _enlist(game, opponent, opponents),
-    }
-    return Match(game, state, seats, seed=seed), opponents
-
-
-def _side(game: AnyGame, state: Any, given: Player | str | None) -> Player:
-    first = Player(game.to_move(state) or MAX)
-    names = {game._player_name(player): player for player in (MAX, MIN)}
-    names |= {"first": first, "second": Player(-first)}
-    for name, player in (names | {"max": MAX, "min": MIN}).items():
-        if given == player or str(given).strip().lower() == name.lower():
-            return player
-    if given is None:
-        return first
-    raise ValueError(f"{given!r} is not a side. Use {list_moves([*map(repr, names)])}.")
-
-
-def _enlist(game: AnyGame, given: Agent | str, opponents: Opponents) -> Agent | None:
-    check_instance(given, "an agent")
-    if callable(given):
-        if not any(given is known for known in opponents.values()):
-            name = getattr(given, "__name__", None) or repr(given)
-            opponents[f"{name} (2)" if name in opponents else name] = given
-        return given
-    word = str(given).strip().lower()
-    if reason := unavailable(word, game):
-        raise ValueError(reason)
-    levels = [name for name in opponents if name in (PERSON, *LEVELS)]
-    if word not in levels:
-        raise ValueError(
-            f"{given!r} cannot play. Use {list_moves([*map(repr, levels)])}, "
-            "or in Python a function agent(game, state) that returns a move."
-        )
-    return opponents[word]
 
 
 def play(
@@ -114,4 +57,63 @@ def play(
     """
     from gametree.matches.board import Playing
 
-    return Playing(*seat(game, state, player=player, opponent=opponent, side=side, seed=seed))
+    return Playing(*new_match(game, state, player=player, opponent=opponent, side=side, seed=seed))
+
+
+def new_match(
+    game: AnyGame,
+    state: Any,
+    *,
+    player: Agent | str,
+    opponent: Agent | str,
+    side: Player | str | None,
+    seed: int | None,
+) -> tuple[Match, Opponents]:
+    """A match with `player` on `side`, and everyone who can be chosen to play in it later."""
+    state = root_state(game, state)
+    available = [level for level in LEVELS if not unavailable(level, game)]
+    opponents: Opponents = {PERSON: None} | {level: LEVELS[level](seed) for level in available}
+    own_side = _find_side(game, state, side)
+    seats = {
+        own_side: _find_agent(game, player, opponents),
+        Player(-own_side): _find_agent(game, opponent, opponents),
+    }
+    return Match(game, state, seats, seed=seed), opponents
+
+
+def unavailable(level: str, game: AnyGame) -> str | None:
+    """The reason why a level cannot play a game, or `None` if it can."""
+    return engine_unavailable(game) if level == "engine" else None
+
+
+def _find_side(game: AnyGame, state: Any, given: Player | str | None) -> Player:
+    """The player that a name stands for. With no name, it is the one who moves first."""
+    first = Player(game.to_move(state) or MAX)
+    names = {game._player_name(player): player for player in (MAX, MIN)}
+    names |= {"first": first, "second": Player(-first)}
+    for name, player in (names | {"max": MAX, "min": MIN}).items():
+        if given == player or str(given).strip().lower() == name.lower():
+            return player
+    if given is None:
+        return first
+    raise ValueError(f"{given!r} is not a side. Use {list_moves([*map(repr, names)])}.")
+
+
+def _find_agent(game: AnyGame, given: Agent | str, opponents: Opponents) -> Agent | None:
+    """The agent that a name stands for. An agent that is given is added to `opponents`."""
+    check_instance(given, "an agent")
+    if callable(given):
+        if not any(given is known for known in opponents.values()):
+            name = getattr(given, "__name__", None) or repr(given)
+            opponents[f"{name} (2)" if name in opponents else name] = given
+        return given
+    word = str(given).strip().lower()
+    if reason := unavailable(word, game):
+        raise ValueError(reason)
+    levels = [name for name in opponents if name in (PERSON, *LEVELS)]
+    if word not in levels:
+        raise ValueError(
+            f"{given!r} cannot play. Use {list_moves([*map(repr, levels)])}, "
+            "or in Python a function agent(game, state) that returns a move."
+        )
+    return opponents[word]

@@ -1,4 +1,4 @@
-"""`gt.tournament`: which agent is best?"""
+"""`gt.tournament`: many games between some agents, to find out which is best."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def tournament(
     """
     from tqdm.auto import tqdm
 
-    from gametree.matches.referee import Packer, PickledAgents, Played, schedule
+    from gametree.matches.referee import GamePickler, PickledAgents, Played, schedule
     from gametree.matches.results import Results
     from gametree.matches.workers import WorkerPool
 
@@ -66,18 +66,23 @@ def tournament(
     total = _count_games(games, len(agents))
     _check_options(opening, seconds, executor, workers)
     seed = random.SystemRandom().getrandbits(32) if seed is None else seed
-    spread = WorkerPool(total, executor, workers)
+    pool = WorkerPool(total, executor, workers)
     finished: list[Played] = []
 
     def play() -> Generator[Played, None, None]:
         rounds = schedule(list(agents), random_openings(game, start, games // 2, opening, seed))
-        # A book learns between rounds. With no book, no game need wait for another.
+        # An opening book learns after each round, so then each round must wait for the one before.
+        # Without a book, all the games form one stage and can be played at the same time.
         for stage in rounds if books_of(agents.values()) else [list(chain(*rounds))]:
             before = len(finished)
-            with Packer() as packer:
-                packed = {name: packer.pack(agents[name], f"The agent {name!r}") for name in agents}
-                kit = PickledAgents(packer.pack((game, start), "The game"), packed, seed, seconds)
-                yield from spread.play(kit, stage)
+            with GamePickler() as pickler:
+                copies = {
+                    name: pickler.dumps(agents[name], f"The agent {name!r}") for name in agents
+                }
+                pickled = PickledAgents(
+                    pickler.dumps((game, start), "The game"), copies, seed, seconds
+                )
+                yield from pool.play(pickled, stage)
             for played in sorted(finished[before:], key=lambda played: played.number):
                 players = agents[played.first], agents[played.second]
                 if played.utility is not None and books_of(players):
@@ -87,7 +92,7 @@ def tournament(
     stopped = None
     try:
         bar = tqdm(total=total, unit=" games", delay=1, leave=False, disable=None)
-        with bar, closing(spread), closing(play()) as playing:
+        with bar, closing(pool), closing(play()) as playing:
             for played in playing:
                 finished.append(played)
                 bar.update()
@@ -119,6 +124,7 @@ def _check_agents(agents: Mapping[str, Agent]) -> None:
 
 
 def _count_games(games: int, agents: int) -> int:
+    """Check `games`, and return the number of games in the whole tournament."""
     if whole_number("games", games, 2, MOST_GAMES) % 2:
         raise ValueError(
             f"games={games} must be even, since each opening is played from both seats. "

@@ -19,7 +19,7 @@ from typing import Any
 import cloudpickle
 import loky
 
-from gametree.matches.referee import Fixture, PickledAgents, Played, overran, referee
+from gametree.matches.referee import Fixture, PickledAgents, Played, referee, timeout_reason
 from gametree.processes import ChildProcess, connect_to_parent
 
 TRIAL_SECONDS = 0.3  # of play in this process, to estimate how long all the games will take
@@ -157,7 +157,7 @@ class GameProcess(ChildProcess):
                 message = self.connection.receive(timeout if if_no_answer else None)
             except TimeoutError:
                 assert pickled.seconds
-                reason = overran(pickled.seconds)
+                reason = timeout_reason(pickled.seconds)
                 break
             if message is None:
                 reason = "ended its process"

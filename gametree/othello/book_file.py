@@ -9,6 +9,11 @@ from gametree.games.game import MAX, MIN
 from gametree.games.othello import BOARD, Othello, OthelloBoard, canonical
 from gametree.options import whole_number
 
+FORMAT = Format(
+    "a saved book", "gametree-book", version=1, advice="For a file of games, use book.read(...)."
+)
+LARGEST_COUNT = 10**12
+
 
 class Entry(NamedTuple):
     """Results for the player who has just moved.
@@ -35,13 +40,9 @@ class Entry(NamedTuple):
         return (self.wins + self.draws / 2 + 2) / (self.games + 4)
 
 
-FORMAT = Format(
-    "a saved book", "gametree-book", version=1, advice="For a file of games, use book.read(...)."
-)
-MOST = 10**12
-
-
 class Shelved(NamedTuple):
+    """Everything that a book's file holds."""
+
     size: int
     plies: int
     games: int
@@ -49,6 +50,7 @@ class Shelved(NamedTuple):
 
 
 def is_book(text: str) -> bool:
+    """Whether a file's text begins like a saved book."""
     return f'"{FORMAT.name}"' in text[:100]
 
 
@@ -70,19 +72,22 @@ def read(path: str | PathLike[str]) -> Shelved:
     try:
         size = Othello(whole_number("size", data.get("size"), 4, 8)).size
         plies = whole_number("plies", data.get("plies"), 1, 120)
-        games = whole_number("games", data.get("games"), 0, MOST)
+        games = whole_number("games", data.get("games"), 0, LARGEST_COUNT)
         if not isinstance(positions := data.get("positions"), dict):
             raise ValueError("it has no positions.")
-        return Shelved(size, plies, games, dict(_entry(*item, size) for item in positions.items()))
+        return Shelved(
+            size, plies, games, dict(_read_entry(*item, size) for item in positions.items())
+        )
     except ValueError as error:
         raise ValueError(f"{path} is damaged: {error}") from None
 
 
-def _entry(key: str, counts: Any, size: int) -> tuple[OthelloBoard, Entry]:
+def _read_entry(key: str, counts: Any, size: int) -> tuple[OthelloBoard, Entry]:
+    """One position of the file, with its counts."""
     try:
         black, white, mover = key.split()
         board = OthelloBoard(int(black, 16), int(white, 16), {"X": MAX, "O": MIN}[mover], size)
-        entry = Entry._make(whole_number("a count", count, 0, MOST) for count in counts)
+        entry = Entry._make(whole_number("a count", count, 0, LARGEST_COUNT) for count in counts)
         fits = not (board.black & board.white or (board.black | board.white) & ~BOARD[size])
         if fits and entry.games:
             return canonical(board), entry

@@ -1,4 +1,4 @@
-"""Games as people write them down: PGN, or transcripts with one game to a line."""
+"""Reading files of Othello games: PGN, or transcripts with one game on each line."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from gametree.games.othello import Othello, OthelloBoard
 TAG = re.compile(r'\[\s*(\w+)\s+["“”]+(.*?)["“”]+\s*\]')
 COMMENT = re.compile(r"\{[^{}]*\}")
 VARIATION = re.compile(r"\([^()]*\)")
-MARKS = re.compile(r"\$\d+|[!?]+")
+ANNOTATION = re.compile(r"\$\d+|[!?]+")
 RESULT = re.compile(
     r"""(?<![^\s,;"(])(\*|\d\d? ?[-–:] ?\d\d?|1/2[-–]1/2|½[-–]½)[\s,;")]*\Z""",
 )
@@ -22,6 +22,8 @@ LONGEST = 20_000  # characters in a record, and in a line
 
 @dataclass
 class Record:
+    """One game as it is written in a file. Its moves have not been checked yet."""
+
     line: int  # where it starts in the file
     tags: dict[str, str] = field(default_factory=dict)
     moves: list[str] = field(default_factory=list)
@@ -37,17 +39,17 @@ class Record:
             removed = 1
             while removed:
                 text, removed = VARIATION.subn(" ", text)
-        text, result = MARKS.sub(" ", text), self.tags.get("result", "*")
+        text, result = ANNOTATION.sub(" ", text), self.tags.get("result", "*")
         if written := RESULT.search(text):
             text, result = text[: written.start()], result if written[1] == "*" else written[1]
         return positions_and_winner(game, text, result)
 
 
 def records(text: str) -> Iterator[Record]:
-    """Split a file into its games. A fault in one of them stays in that one."""
-    text = COMMENT.sub(_blank, text)
+    """Split a file into its games. A mistake in one game does not affect the others."""
+    text = COMMENT.sub(_remove_comment, text)
     record: Record | None = None
-    gap = False
+    after_blank = False
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()[: LONGEST + 1]
         tags = {}
@@ -57,15 +59,15 @@ def records(text: str) -> Iterator[Record]:
             line = line.partition(";")[0]
         line = line.partition("#")[0]
         if not tags and (not line.strip(' \t,;"') or line.startswith(("%", "//"))):
-            gap = True
+            after_blank = True
             continue
-        if record is None or not _continues(record, tags, line, gap):
+        if record is None or not _continues(record, tags, line, after_blank):
             if record:
                 yield record
             record = Record(number)
         record.tags |= tags
         record.moves += [line] if line.strip(" \t,") and not _is_broken_tag(line) else []
-        gap = False
+        after_blank = False
     if record:
         yield record
 
@@ -76,11 +78,11 @@ def positions_and_winner(
     """Replay a game. `result`, such as `"34-30"`, is needed only if the moves stop early."""
     positions: list[OthelloBoard] = []
 
-    def step(state: OthelloBoard, move: str) -> OthelloBoard:
+    def logged_result(state: OthelloBoard, move: str) -> OthelloBoard:
         positions.append(game.result(state, move))
         return positions[-1]
 
-    end = replay(override(game, result=step), moves)
+    end = replay(override(game, result=logged_result), moves)
     if not positions:
         raise ValueError("It has no moves.")
     # In chess, 1-0 is a win for White. Othello programs use it for either colour.
@@ -96,31 +98,34 @@ def positions_and_winner(
             raise ValueError(f"Its result is {result}, but its moves end {found}, Black first.")
         return positions, winner
     if stated is None:
-        said = f"{result} does not say which colour won" if score else "has no result"
+        problem = f"{result} does not say which colour won" if score else "has no result"
         raise ValueError(
-            f"It stops after {len(positions)} plies, and {said}. "
+            f"It stops after {len(positions)} plies, and {problem}. "
             "Give Black's discs and White's, such as 34-30."
         )
     return positions, stated
 
 
-def _continues(record: Record, tags: dict[str, str], line: str, gap: bool) -> bool:
+def _continues(record: Record, tags: dict[str, str], line: str, after_blank: bool) -> bool:
     """Whether a line belongs to the record before it."""
     if tags or _is_broken_tag(line):
         return not record.moves and not tags.keys() & record.tags.keys()
     if not record.moves or LATER_MOVE.match(line) or RESULT.match(line):
         return True
-    ended = RESULT.search(record.moves[-1]) or (gap and FIRST_MOVE.match(line))
+    ended = RESULT.search(record.moves[-1]) or (after_blank and FIRST_MOVE.match(line))
     return bool(record.tags) and not ended
 
 
 def _is_broken_tag(line: str) -> bool:
-    """A tag that is not well formed, such as `[Date 1977]`, holds no moves."""
+    """Whether a line is a badly written tag, such as `[Date 1977]`, and so holds no moves."""
     return re.match(r"\[[A-Za-z]{3}", line) is not None
 
 
-def _blank(comment: re.Match[str]) -> str:
-    """Keep the line numbers. A brace that is never closed must not swallow the next game."""
+def _remove_comment(comment: re.Match[str]) -> str:
+    """What replaces a comment: its line breaks, so that the line numbers stay right.
+
+    If it holds another game's tags, its brace was never closed. Then the text is kept.
+    """
     spans_games = re.search(r'^\[\w+ "', comment[0], re.MULTILINE)
     return comment[0] if spans_games else " " + "\n" * comment[0].count("\n")
 

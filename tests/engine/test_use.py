@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import gametree as gt
-from gametree.matches.play import seat
+from gametree.matches.play import new_match
 
 pytest.importorskip("numba")
 
@@ -33,7 +33,7 @@ def run(code, **options):
 
 
 def match(game, level, state=None):
-    return seat(game, state, player="person", opponent=level, side="second", seed=0)
+    return new_match(game, state, player="person", opponent=level, side="second", seed=0)
 
 
 def test_fresh_processes_load_the_compiled_code_and_do_not_crash():

@@ -9,7 +9,7 @@ import pytest
 
 import gametree as gt
 from gametree.matches.match import hint
-from gametree.matches.play import seat
+from gametree.matches.play import new_match
 
 GAME = gt.Pig(goal=25)
 
@@ -104,7 +104,7 @@ def test_the_best_move_and_the_hint(pot):
 
 @pytest.mark.parametrize("level", ["easy", "medium"])
 def test_a_level_plays_to_the_end_and_says_why(level):
-    match, _ = seat(GAME, None, player=level, opponent="random", side=None, seed=3)
+    match, _ = new_match(GAME, None, player=level, opponent="random", side=None, seed=3)
     while match.automatic:
         match.advance()
     _, trace, summary = match.why()

@@ -5,7 +5,7 @@ import pytest
 import gametree as gt
 from gametree.agents import Random, Search
 from gametree.matches.match import Match, hint
-from gametree.matches.play import seat
+from gametree.matches.play import new_match
 from gametree.text import show_signed
 
 GAME = gt.TicTacToe()
@@ -121,8 +121,8 @@ def test_why_is_the_pass_that_chose_each_move(agent):
     for index, turn in enumerate(match.turns):
         _, trace, summary = match.why(index)
         assert (trace.visited[0].state, trace.move) == (turn.before, turn.move)
-        assert trace.value == turn.thought.result.value
-        assert max(len(leaf.path) for leaf in trace.leaves) <= turn.thought.depth
+        assert trace.value == turn.search.result.value
+        assert max(len(leaf.path) for leaf in trace.leaves) <= turn.search.depth
         assert f"played {turn.move} at move {index + 1}" in summary
 
 
@@ -134,7 +134,7 @@ def test_why_needs_a_search():
 
 
 def test_a_search_with_no_limit_still_moves(monkeypatch):
-    monkeypatch.setattr("gametree.matches.match.PATIENCE", 0.02)
+    monkeypatch.setattr("gametree.matches.match.DEFAULT_SECONDS", 0.02)
     assert len(play(against(Search(), gt.Othello()), "f5")) == 2
 
 
@@ -163,7 +163,7 @@ def test_short_values():
     ("side", "person"), [(None, -1), ("first", -1), ("Second ", 1), ("x", 1), (gt.MIN, -1)]
 )
 def test_sides(side, person):
-    match, _ = seat(GAME, "X.. ... ...", player="person", opponent=first, side=side, seed=None)
+    match, _ = new_match(GAME, "X.. ... ...", player="person", opponent=first, side=side, seed=None)
     assert match.seats == {person: None, -person: first}
 
 
