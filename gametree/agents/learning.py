@@ -21,7 +21,7 @@ MOST_GAMES = 10_000_000
 LONGEST_GAME = 1000  # plies, because some games can go on for ever
 FIRST_TEST = 125  # games of training; the learning curve gets a point each time this doubles
 TEST_OPENINGS = 50
-PROGRESS_DELAY = 1  # seconds before the progress bar appears
+BAR_DELAY = 1  # seconds before the progress bar appears
 
 
 def learn(
@@ -52,17 +52,17 @@ def learn(
     untrained = copy(learner)
     untrained._weights = learner._weights.copy()
     rng = random.Random(None if seed is None else str(seed))
-    pace, next_test = learner._features.pace, FIRST_TEST
+    settings, next_test = learner._features.settings, FIRST_TEST
+    first, last = settings.first_step, settings.last_step
     quiet = None if progress else True  # with `None`, tqdm shows a bar only on a screen
     try:
-        with tqdm(
-            total=games, unit=" games", delay=PROGRESS_DELAY, leave=False, disable=quiet
-        ) as bar:
+        with tqdm(total=games, unit=" games", delay=BAR_DELAY, leave=False, disable=quiet) as bar:
             openings = random_openings(game, game.initial, TEST_OPENINGS, None, rng.getrandbits(32))
             learner.curve.append((0, score(learner, untrained, openings)))
             while learner.games < games:
-                step = pace.first_step + (pace.last_step - pace.first_step) * learner.games / games
-                update_values(learner, self_play(learner, rng, pace.explore), step, pace.carry)
+                step = first + (last - first) * learner.games / games
+                history = self_play(learner, rng, settings.explore)
+                update_values(learner, history, step, settings.trace_decay)
                 learner.games += 1
                 bar.update()
                 if learner.games in (next_test, games):
@@ -108,16 +108,18 @@ def self_play(learner: Learner, rng: random.Random, explore: float) -> list[Expe
 
 def least_trained(learner: Learner, states: list[Any], rng: random.Random) -> int:
     """The index of the state that has had the fewest updates. A tie is broken at random."""
-    return min(range(len(states)), key=lambda i: (learner._studied(states[i]), rng.random()))
+    return min(range(len(states)), key=lambda i: (learner._times_updated(states[i]), rng.random()))
 
 
-def update_values(learner: Learner, history: list[Experience], step: float, carry: float) -> None:
+def update_values(
+    learner: Learner, history: list[Experience], step: float, trace_decay: float
+) -> None:
     """Go back through a game from its end, and move each value towards what came after it."""
     target = None  # the value that the next state was just moved towards
     for state, best, chosen in reversed(history):
         error = 0 if target is None else target - chosen
-        target = best + carry * error
-        learner._correct(state, target, step)
+        target = best + trace_decay * error
+        learner._update(state, target, step)
 
 
 def score(learner: Learner, rival: Learner, openings: list[Opening]) -> float:

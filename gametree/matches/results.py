@@ -1,4 +1,7 @@
-"""What a tournament found: each score with its interval. `standings.py` shows it."""
+"""The results of a tournament, with a confidence interval for each score.
+
+`standings.py` shows them as text, as HTML and as a plot.
+"""
 
 from __future__ import annotations
 
@@ -24,70 +27,6 @@ if TYPE_CHECKING:
     from gametree.matches.board import Replay
 
 Z = 1.96  # for 95% confidence
-
-
-@dataclass(frozen=True)
-class Score:
-    """The `mean` of 1 for a win and ½ for a draw, with a 95% interval from `low` to `high`."""
-
-    mean: float
-    low: float
-    high: float
-    wins: int
-    draws: int
-    losses: int
-    forfeits: int = 0  # the games among those that either side forfeited
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.draws + self.losses
-
-    def __repr__(self) -> str:
-        if not self.games:
-            return "no games"
-        return (
-            f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%}): "
-            f"{self.wins} won, {self.draws} drawn, {self.losses} lost"
-        ) + f"; {self.forfeits} by forfeit, as the results explain" * bool(self.forfeits)
-
-
-def score(seats: Iterable[tuple[Played, str]], *, by_round: bool) -> Score:
-    """The score of whoever is named beside each game.
-
-    The two games of a pair are not independent, so they count as one observation. In a score for
-    one seat, no swap cancels the opening's bias, and then it is a whole round that counts as one.
-    An observation that repeats another move for move does not narrow the interval.
-    """
-    points: dict[object, list[float]] = defaultdict(list)
-    lines: dict[object, list[tuple[str, str, str]]] = defaultdict(list)
-    forfeits = 0
-    for game, name in seats:
-        forfeits += bool(game.forfeit)
-        unit = game.round if by_round else (game.round, frozenset((game.first, game.second)))
-        points[unit].append(0.5 if game.winner is None else float(game.winner == name))
-        lines[unit].append(game.line)
-    every = [point for each in points.values() for point in each]
-    if not every:
-        return Score(nan, 0, 1, 0, 0, 0)
-    distinct = len({tuple(each) for each in lines.values()})
-    low, high = interval([fmean(each) for each in points.values()], distinct)
-    mean, counts = fmean(every), (every.count(1), every.count(0.5), every.count(0))
-    return Score(mean, min(low, mean), max(high, mean), *counts, forfeits)
-
-
-def interval(sample: list[float], size: int) -> tuple[float, float]:
-    """An interval for the mean, with the sample weighted as `size` observations.
-
-    It adds two wins and two losses first, as Agresti and Coull (1998) do for a proportion.
-    Without them, ten wins out of ten would claim to be certain.
-    """
-    mean, count = fmean(sample), size + 4
-    centre = (size * mean + 2) / count
-    square = (size * (pvariance(sample) + mean**2) + 2) / count
-    t = Z + (Z**3 + Z) / (4 * (count - 1))  # Student's t, by the first term of its series
-    reach = t * sqrt((square - centre**2) / (count - 1))
-    return max(0.0, centre - reach), min(1.0, centre + reach)
-
 
 SEATS = ("first", "second")
 COLUMNS = ["game", "round", "first", "second", "winner", "utility", "forfeit", "opening", "moves"]
@@ -228,6 +167,73 @@ class Results:
         from gametree.matches.standings import as_text
 
         return as_text(self)
+
+
+@dataclass(frozen=True)
+class Score:
+    """The `mean` of 1 for a win and ½ for a draw, with a 95% interval from `low` to `high`."""
+
+    mean: float
+    low: float
+    high: float
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int = 0  # how many of these games were forfeited, by either side
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def __repr__(self) -> str:
+        if not self.games:
+            return "no games"
+        return (
+            f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%}): "
+            f"{self.wins} won, {self.draws} drawn, {self.losses} lost"
+        ) + f"; {self.forfeits} by forfeit, as the results explain" * bool(self.forfeits)
+
+
+def score(seats: Iterable[tuple[Played, str]], *, by_round: bool) -> Score:
+    """The score over some games. Each game comes with the name of the agent whose points count.
+
+    The interval assumes independent observations. Two games with the same opening and the same
+    players are not independent, so together they count as one. A score for one seat depends on
+    which side the opening favours, so then a whole round counts as one (`by_round`).
+    An observation that repeats another one move for move does not make the interval narrower.
+    """
+    points: dict[object, list[float]] = defaultdict(list)
+    lines: dict[object, list[tuple[str, str, str]]] = defaultdict(list)
+    forfeits = 0
+    for game, name in seats:
+        forfeits += bool(game.forfeit)
+        observation = game.round if by_round else (game.round, frozenset((game.first, game.second)))
+        points[observation].append(0.5 if game.winner is None else float(game.winner == name))
+        lines[observation].append(game.line)
+    all_points = [point for each in points.values() for point in each]
+    if not all_points:
+        return Score(nan, 0, 1, 0, 0, 0)
+    distinct = len({tuple(each) for each in lines.values()})
+    low, high = interval([fmean(each) for each in points.values()], distinct)
+    mean, counts = (
+        fmean(all_points),
+        (all_points.count(1), all_points.count(0.5), all_points.count(0)),
+    )
+    return Score(mean, min(low, mean), max(high, mean), *counts, forfeits)
+
+
+def interval(sample: list[float], size: int) -> tuple[float, float]:
+    """A 95% interval for the mean, where the sample counts as `size` observations.
+
+    It first adds two wins and two losses, as Agresti and Coull (1998) do for a proportion.
+    Without them, ten wins out of ten would give an interval of no width.
+    """
+    mean, count = fmean(sample), size + 4
+    centre = (size * mean + 2) / count
+    mean_square = (size * (pvariance(sample) + mean**2) + 2) / count
+    t = Z + (Z**3 + Z) / (4 * (count - 1))  # Student's t, by the first term of its series
+    margin = t * sqrt((mean_square - centre**2) / (count - 1))
+    return max(0.0, centre - margin), min(1.0, centre + margin)
 
 
 def _row(game: Played) -> list[Any]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 HEADINGS = ["agent", "score", "95% interval", "won", "drawn", "lost", "as first", "as second"]
 HEADINGS += ["a move"]
-WIDEST_CROSS = 16  # agents
+MOST_IN_CROSS_TABLE = 16  # agents
 MOST_FORFEITS = 8
 MOST_PLOTTED, LONGEST_NAME = 40, 36  # agents in the plot, and characters in a name there
 BLUE, ORANGE = "47,125,235", "235,125,30"
@@ -32,7 +32,7 @@ def as_html(results: Results) -> str:
         rows.append([str(place), name, html.tag("b", score), interval, _bar(row), *rest])
     headings = ["", *HEADINGS[:3], "", *HEADINGS[3:]]
     parts = [html.table(headings, rows, name_column=1, compact=True)]
-    if 2 < len(results.names) <= WIDEST_CROSS:
+    if 2 < len(results.names) <= MOST_IN_CROSS_TABLE:
         key = "Each row's score against each column. ", html.tag("b", "Bold"), ": clearly not 50%."
         parts += [html.tag("p", *key), _cross_table(results)]
     parts += [html.tag("p", note, style="margin:.3em 0") for note in _notes(results)]
@@ -88,6 +88,7 @@ def _cells(row: dict[str, Any]) -> list[str]:
 
 
 def _notes(results: Results) -> list[str]:
+    """The sentences below the table: about the first seat, repeated games and forfeits."""
     notes = [results.stopped] if results.stopped else []
     if results.games:
         notes.append(f"The first seat scored {results.score(seat='first')}.")
@@ -117,6 +118,7 @@ def _cross_table(results: Results) -> html.Html:
 
 
 def _shaded(score: Score) -> html.Cell:
+    """A cell that is blue above 50% and orange below, and bold if its interval excludes 50%."""
     if not score.games:
         return html.Cell("")
     colour = f"rgba({BLUE if score.mean > 0.5 else ORANGE},{abs(score.mean - 0.5):.2f})"

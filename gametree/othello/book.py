@@ -1,4 +1,7 @@
-"""An opening book: what happened in the games that passed through each early position."""
+"""An opening book for Othello: the results of the games that passed through each early position.
+
+`Lines`, at the end, shows a book as a tree.
+"""
 
 from __future__ import annotations
 
@@ -18,22 +21,19 @@ from gametree.games.notation import list_moves
 from gametree.games.othello import NAMES, Othello, OthelloBoard, canonical
 from gametree.games.playout import play_out
 from gametree.options import whole_number
-from gametree.othello import book_file as shelf
+from gametree.othello import book_file
 from gametree.othello.book_file import Entry
 from gametree.othello.records import positions_and_winner, records
 from gametree.search.base import root_state
 from gametree.text import show_count
 from gametree.view.html import Html, panel, tag
 
-MOST_PRINTED = 10
+MOST_PRINTED = 10  # problems with the records of one file
 
-
-@dataclass(frozen=True)
-class Reading:
-    """What `read` did. `problems` says, by its number from 1, why a record was left out."""
-
-    added: int
-    problems: dict[int, str]
+# For showing a book as a tree.
+MOST_MOVES, MOST_UNFOLDED = 400, 6
+LEGEND = "Most played first. Each score is for the player who makes the move."
+COLOURS = ("rgb(47,125,235)", "rgb(150,150,150)", "rgb(235,125,30)")  # won, drawn, lost
 
 
 class Book(OpeningBook):
@@ -57,8 +57,8 @@ class Book(OpeningBook):
 
     def moves(self, state: Any = None) -> dict[str, Entry]:
         """The moves that the book knows in a position, each with its results for the mover."""
-        state = self._check(root_state(self.game, state))
-        after = self._after(state)
+        state = self._check_state(root_state(self.game, state))
+        after = self._keys_after(state)
         return {move: self._entries[key] for move, key in after.items() if key in self._entries}
 
     def add(self, moves: str | Iterable[str], *, result: str | None = None) -> None:
@@ -68,7 +68,7 @@ class Book(OpeningBook):
     def read(self, path: str | PathLike[str]) -> Reading:
         """Count the games in a file of PGN or transcripts. A bad one is reported and left out."""
         text, games, problems = read_text(path), [], {}
-        if shelf.is_book(text):
+        if book_file.is_book(text):
             raise ValueError(f"{path} is a saved book. Open it with Book.load.")
         for number, record in enumerate(records(text), 1):
             try:
@@ -101,17 +101,18 @@ class Book(OpeningBook):
 
     def show(self, state: Any = None) -> Lines:
         """The book as a tree, from the start or from a position."""
-
-        return Lines(self, self._check(root_state(self.game, state)))
+        return Lines(self, self._check_state(root_state(self.game, state)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the book as JSON. If that fails, an older file of that name is unharmed."""
-        shelf.write(path, shelf.Shelved(self.game.size, self.plies, self.games, self._entries))
+        book_file.write(
+            path, book_file.SavedBook(self.game.size, self.plies, self.games, self._entries)
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a book that `save` wrote."""
-        found = shelf.read(path)
+        found = book_file.read(path)
         book = cls(Othello(found.size), plies=found.plies)
         book.games, book._entries = found.games, found.entries
         return book
@@ -124,6 +125,7 @@ class Book(OpeningBook):
         return self.show()._repr_html_()
 
     def _advise(self, state: Any) -> Advice:
+        """Choose a move that has scored well. Failing that, rule out moves that just lost."""
         known, moves = self.moves(state), self.game.actions(state)
         lost = [move for move, entry in known.items() if entry.lost_in]
         if len(lost) == len(moves):
@@ -142,6 +144,7 @@ class Book(OpeningBook):
             self._learn(positions[1:], utility)
 
     def _play_one_game(self, player: Search, rng: random.Random) -> None:
+        """One game of self-play, in which one early move is random."""
         game, ply_numbers, random_ply = self.game, count(1), rng.randint(1, self.plies)
 
         def choose(state: OthelloBoard) -> Any:
@@ -154,7 +157,7 @@ class Book(OpeningBook):
     def _learn(
         self, positions: Sequence[OthelloBoard], utility: float, *, just_played: bool = True
     ) -> None:
-        """Count a game, given the position after each ply. Only a game just played marks a loss."""
+        """Count a game, given the position after each ply. Only `just_played` sets `lost_in`."""
         self.games += 1
         for position in map(canonical, positions[: self.plies]):
             entry = self._entries.get(position, Entry())
@@ -167,42 +170,39 @@ class Book(OpeningBook):
                 lost_in,
             )
 
-    def _after(self, state: OthelloBoard) -> dict[str, OthelloBoard]:
-        """The key of the position after each move, unless that is too late for the book."""
+    def _keys_after(self, state: OthelloBoard) -> dict[str, OthelloBoard]:
+        """For each move, the key of the position after it. Past the book's plies, nothing."""
         if (state.black | state.white).bit_count() - 4 > self.plies:
             return {}
         return {m: canonical(self.game.result(state, m)) for m in self.game.actions(state)}
 
-    def _check(self, state: Any) -> OthelloBoard:
+    def _check_state(self, state: Any) -> OthelloBoard:
         if not isinstance(state, OthelloBoard) or state.size != self.game.size:
             raise ValueError(f"This book is for {self.game!r}, and {state!r:.90} is not from that.")
         return state
 
 
-MOST_MOVES, MOST_UNFOLDED = 400, 6
-KEY = "Most played first. Each score is for the player who makes the move."
-COLOURS = ("rgb(47,125,235)", "rgb(150,150,150)", "rgb(235,125,30)")  # won, drawn, lost
+@dataclass(frozen=True)
+class Reading:
+    """What `read` did. `problems` says, by its number from 1, why a record was left out."""
 
-
-@dataclass
-class Branch:
-    move: str
-    entry: Entry
-    state: OthelloBoard  # after the move
-    unfolded: bool
-    children: list[Branch] = field(default_factory=list)
+    added: int
+    problems: dict[int, str]
 
 
 class Lines:
-    """The most played lines from a position. Of moves that mirror each other, one is shown."""
+    """The most played lines from a position. Of moves that are mirror images, one is shown."""
 
     def __init__(self, book: Book, state: OthelloBoard) -> None:
-        self._top: list[Branch] = []
-        waiting: list[tuple[int, int, OthelloBoard, list[Branch]]] = [(0, 0, state, self._top)]
+        self._first_moves: list[Branch] = []
+        # A heap of the positions still to expand, with the most played first.
+        waiting: list[tuple[int, int, OthelloBoard, list[Branch]]] = [
+            (0, 0, state, self._first_moves)
+        ]
         order, shown, expanded = count(1), 0, 0
         while waiting and shown < MOST_MOVES:
             *_, state, branches = heappop(waiting)
-            keys, known = book._after(state), book.moves(state)
+            keys, known = book._keys_after(state), book.moves(state)
             # By custom, a game is written so that it begins with f5.
             moves = {keys[move]: move for move in sorted(known, key=lambda move: move == "f5")}
             for move in sorted(moves.values(), key=lambda move: -known[move].games):
@@ -212,27 +212,38 @@ class Lines:
                 heappush(waiting, (-branch.entry.games, next(order), branch.state, branch.children))
             shown, expanded = shown + len(moves), expanded + 1
         self._title = repr(book).strip("<>")
-        self._note = KEY if self._top else "It knows no move here."
+        self._note = LEGEND if self._first_moves else "It knows no move here."
         if waiting:
             self._note += " For rarer lines, use book.show(position)."
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self._title}. {self._note}", *_as_text(self._top, "")])
+        return "\n".join([f"{self._title}. {self._note}", *_as_text(self._first_moves, "")])
 
     def _repr_html_(self) -> str:
         heading = tag("p", tag("b", f"{self._title}."), f" {self._note}")
-        return panel(heading, *map(_as_html, self._top), style="overflow-x:auto")
+        return panel(heading, *map(_as_html, self._first_moves), style="overflow-x:auto")
+
+
+@dataclass
+class Branch:
+    """A move in the tree, with the replies to it. If `unfolded`, the replies start out visible."""
+
+    move: str
+    entry: Entry
+    state: OthelloBoard  # after the move
+    unfolded: bool
+    children: list[Branch] = field(default_factory=list)
 
 
 def _as_text(branches: list[Branch], indent: str) -> Iterator[str]:
     for branch in branches:
-        joint, below = ("└ ", "  ") if branch is branches[-1] else ("├ ", "│ ")
-        yield f"{indent}{joint}{branch.move}  {_facts(branch)}"
+        prefix, below = ("└ ", "  ") if branch is branches[-1] else ("├ ", "│ ")
+        yield f"{indent}{prefix}{branch.move}  {_summary(branch)}"
         yield from _as_text(branch.children, indent + below)
 
 
 def _as_html(branch: Branch) -> Html:
-    label = tag("b", tag("code", branch.move)), " ", _bar(branch.entry), f" {_facts(branch)}"
+    label = tag("b", tag("code", branch.move)), " ", _bar(branch.entry), f" {_summary(branch)}"
     if not branch.children:
         return tag("div", *label, style="white-space:nowrap;padding-left:1.05em")
     summary = tag("summary", *label, style="white-space:nowrap;cursor:pointer")
@@ -250,7 +261,7 @@ def _bar(entry: Entry) -> Html:
     return tag("span", *parts, title=f"{entry.wins} won, {entry.draws} drawn, {entry.losses} lost")
 
 
-def _facts(branch: Branch) -> str:
+def _summary(branch: Branch) -> str:
     entry = branch.entry
     mover = next(name for player, name in NAMES.items() if player != branch.state.mover)
     facts = f"{entry.score:.0%} for {mover} in {show_count(entry.games, 'game')}"

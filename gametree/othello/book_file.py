@@ -40,7 +40,7 @@ class Entry(NamedTuple):
         return (self.wins + self.draws / 2 + 2) / (self.games + 4)
 
 
-class Shelved(NamedTuple):
+class SavedBook(NamedTuple):
     """Everything that a book's file holds."""
 
     size: int
@@ -54,7 +54,7 @@ def is_book(text: str) -> bool:
     return f'"{FORMAT.name}"' in text[:100]
 
 
-def write(path: str | PathLike[str], book: Shelved) -> None:
+def write(path: str | PathLike[str], book: SavedBook) -> None:
     head = {"size": book.size, "plies": book.plies, "games": book.games}
     lines = ",\n".join(
         f'"{board.black:x} {board.white:x} {"X" if board.mover == MAX else "O"}": {list(entry)}'
@@ -67,7 +67,7 @@ def write(path: str | PathLike[str], book: Shelved) -> None:
     write_atomically(path, text)
 
 
-def read(path: str | PathLike[str]) -> Shelved:
+def read(path: str | PathLike[str]) -> SavedBook:
     data = FORMAT.parse(read_text(path), path)
     try:
         size = Othello(whole_number("size", data.get("size"), 4, 8)).size
@@ -75,7 +75,7 @@ def read(path: str | PathLike[str]) -> Shelved:
         games = whole_number("games", data.get("games"), 0, LARGEST_COUNT)
         if not isinstance(positions := data.get("positions"), dict):
             raise ValueError("it has no positions.")
-        return Shelved(
+        return SavedBook(
             size, plies, games, dict(_read_entry(*item, size) for item in positions.items())
         )
     except ValueError as error:

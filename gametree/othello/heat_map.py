@@ -32,22 +32,23 @@ def as_svg(breakdown: Breakdown) -> str:
 
 
 def as_html(breakdown: Breakdown) -> str:
-    """The picture, shrinking to fit a narrow cell."""
+    """The picture as an image that shrinks to fit a narrow notebook cell."""
     return str(html.image(as_svg(breakdown).encode(), "image/svg+xml", alt=as_text(breakdown)))
 
 
 def _board(breakdown: Breakdown) -> list[str]:
-    state, heat = breakdown.state, breakdown.squares
-    hottest = max(map(abs, heat.values()), default=0) or 1
+    """The SVG elements of the board, with each square coloured by its points."""
+    state, by_square = breakdown.state, breakdown.squares
+    largest = max(map(abs, by_square.values()), default=0) or 1
     middles = [MARGIN + CELL * (n + 0.5) for n in range(state.size)]
     names = [svg.label(at, 13, "abcdefgh"[n]) for n, at in enumerate(middles)]
     names += [svg.label(13, at, n) for n, at in enumerate(middles, 1)]
     parts = [svg.labels(names, 12, svg.FAINT)]
     for square in squares(BOARD[state.size]):
         y, x = (middles[at] for at in divmod(SQUARES.index(square), 8))
-        points, owner = heat.get(square, 0), state.at(square)
+        points, owner = by_square.get(square, 0), state.at(square)
         corner = x - CELL / 2 + 0.5, y - CELL / 2 + 0.5
-        parts.append(svg.rect(*corner, CELL - 1, CELL - 1, _colour(points / hottest), 2))
+        parts.append(svg.rect(*corner, CELL - 1, CELL - 1, _colour(points / largest), 2))
         if owner:
             parts.append(svg.dots([(x, y)], 30, svg.FAINT))
             parts.append(svg.dots([(x, y)], 28.5, BLACK if owner > 0 else WHITE))
@@ -57,6 +58,7 @@ def _board(breakdown: Breakdown) -> list[str]:
 
 
 def _bars(breakdown: Breakdown, left: float) -> list[str]:
+    """The SVG elements of a bar for each term, and of the total."""
     middle, half = left + PANEL / 2, PANEL / 2 - 8
     longest = max(abs(row.points) for row in breakdown.terms) or 1
     parts = [
@@ -78,17 +80,17 @@ def _bars(breakdown: Breakdown, left: float) -> list[str]:
         ]
         y += ROW
     total, value = _signed(breakdown.total), _signed(breakdown.value, 3)
-    squeezed = f"squeezed into (−1, 1): {value}"
+    scaled = f"squeezed into (−1, 1): {value}"
     return [
         *parts,
         svg.labels([svg.label(middle, y + 8, f"total {total}")], 16, svg.INK, bold=True),
-        svg.labels([svg.label(middle, y + 30, squeezed)], 13, svg.FAINT),
+        svg.labels([svg.label(middle, y + 30, scaled)], 13, svg.FAINT),
     ]
 
 
-def _colour(heat: float) -> str:
-    """From -1 to 1. The root keeps small amounts visible beside a corner's."""
-    share, full = min(abs(heat), 1) ** 0.5, FOR_BLACK if heat > 0 else FOR_WHITE
+def _colour(amount: float) -> str:
+    """The colour for an amount from -1 to 1. The square root keeps small amounts visible."""
+    share, full = min(abs(amount), 1) ** 0.5, FOR_BLACK if amount > 0 else FOR_WHITE
     mixed = (round(a + share * (b - a)) for a, b in zip(NEUTRAL, full, strict=True))
     return f"#{bytes(mixed).hex()}"
 

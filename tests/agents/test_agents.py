@@ -7,6 +7,8 @@ import pytest
 
 import gametree as gt
 from gametree.agents import Random, Search
+from gametree.agents.basic import decide
+from gametree.agents.openings import random_openings
 from gametree.matches.play import LEVELS
 
 GAME = gt.TicTacToe()
@@ -126,3 +128,21 @@ def test_bad_options_are_refused_at_once(options, message):
 def test_there_is_no_move_in_a_finished_game(agent):
     with pytest.raises(ValueError, match="game is over"):
         agent(GAME, "XXX OO. ...")
+
+
+def test_a_subclass_of_search_is_asked_through_its_own_call():
+    class Corner(Search):
+        def __call__(self, game, state=None):
+            return 9
+
+    game = gt.TicTacToe()
+    assert decide(Corner(), game, game.initial, 1) == (9, None, None)
+    assert decide(Search(depth=2), game, game.initial, 1).search.depth == 2
+
+
+def test_openings_that_mirror_each_other_count_as_one():
+    """Othello's four first moves are all the same move, turned or reflected."""
+    game = gt.Othello()
+    assert len(set(random_openings(game, game.initial, 4, 1, seed=0))) == 1
+    game = gt.TicTacToe()
+    assert len(set(random_openings(game, game.initial, 4, 1, seed=0))) == 4

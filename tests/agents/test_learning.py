@@ -154,7 +154,7 @@ def test_the_bar_is_only_for_somebody_watching(monkeypatch, terminal, progress, 
             return terminal
 
     monkeypatch.setattr(sys, "stderr", screen := Screen())
-    monkeypatch.setattr("gametree.agents.learning.PROGRESS_DELAY", 0)
+    monkeypatch.setattr("gametree.agents.learning.BAR_DELAY", 0)
     learn(NIM, games=5, progress=progress)
     assert ("0/5" in screen.getvalue()) == shown
     assert shown or screen.getvalue() == ""
