@@ -104,7 +104,7 @@ class Game(ABC, Generic[State, Move]):
         """The state after some moves from the start, given as a list or typed as one string."""
         return replay(self, moves)
 
-    # The views use the methods below. A built-in game replaces those that it can do better.
+    # The methods below are for pictures and messages. The built-in games override them.
 
     def _thumbnail(self, state: State, last: Move | None = None) -> str | None:
         """The board as SVG that can still be read at the size of a tree's node."""
