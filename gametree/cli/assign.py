@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from gametree.classroom.homework.assignment import DEFAULTS, RECORD, Assignment
-from gametree.classroom.homework.booklet import PAPERS
 from gametree.classroom.homework.gradebook import shown
 from gametree.classroom.homework.handouts import PRINT, SOLUTIONS, write_files, write_pdfs
-from gametree.classroom.homework.outbox import Outbox
+from gametree.classroom.homework.output import Outbox
+from gametree.classroom.homework.pdf import PAPERS
 from gametree.classroom.homework.roster import read_roster
 from gametree.search.convention import NAMES, as_convention, name_of
 from gametree.text import echo, show_count

@@ -13,9 +13,9 @@ from gametree.classroom.codecheck.batch import Task, by_roster, check_all, gathe
 from gametree.classroom.codecheck.rubric import Rubric
 from gametree.classroom.codecheck.worker import LIMITS_MEMORY
 from gametree.classroom.homework.gradebook import Problem, shown, write_gradebook
-from gametree.classroom.homework.inbox import Upload, uploads
-from gametree.classroom.homework.outbox import Outbox
+from gametree.classroom.homework.output import Outbox
 from gametree.classroom.homework.roster import read_roster
+from gametree.classroom.homework.uploads import Upload, uploads
 from gametree.search.convention import NAMES
 from gametree.text import echo
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from gametree.classroom.homework.assignment import Assignment
 from gametree.classroom.homework.gradebook import write_gradebook
 from gametree.classroom.homework.grading import grade_class
-from gametree.classroom.homework.inbox import uploads
+from gametree.classroom.homework.uploads import uploads
 from gametree.text import echo
 
 

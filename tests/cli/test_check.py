@@ -9,7 +9,7 @@ import pytest
 from classroom.programs import CLOSURES, FLAG, METHOD, MINIMAX, PRELUDE, STRICT, edit
 
 from gametree.classroom.codecheck.batch import gather
-from gametree.classroom.homework.inbox import Upload
+from gametree.classroom.homework.uploads import Upload
 from gametree.cli import main
 
 GOOD = PRELUDE + FLAG

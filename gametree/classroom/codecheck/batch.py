@@ -18,9 +18,9 @@ from typing import Any
 from gametree.classroom.codecheck import worker
 from gametree.classroom.codecheck.worker import JOB, MARK, defines
 from gametree.classroom.homework.gradebook import Mark, Problem
-from gametree.classroom.homework.inbox import MAX_FILE, Upload
 from gametree.classroom.homework.roster import same_id
 from gametree.classroom.homework.submission import code_cells
+from gametree.classroom.homework.uploads import MAX_FILE, Upload
 from gametree.files import DOCUMENT_STARTS, decode, read_text
 from gametree.processes import ChildProcess
 

@@ -9,7 +9,7 @@ from html import escape
 from os import PathLike
 from statistics import mean, median
 
-from gametree.classroom.homework.outbox import Outbox, file_stem, tagged_stem
+from gametree.classroom.homework.output import Outbox, file_stem, tagged_stem
 from gametree.classroom.mistakes import MISTAKES
 from gametree.files import csv_text
 from gametree.text import show_count

@@ -10,12 +10,12 @@ from gametree.classroom.exercise.answer import leaves
 from gametree.classroom.exercise.exercise import Exercise
 from gametree.classroom.exercise.feedback import Grade
 from gametree.classroom.homework.assignment import Assignment
-from gametree.classroom.homework.booklet import draw
 from gametree.classroom.homework.gradebook import Mark, Problem
-from gametree.classroom.homework.inbox import Upload
-from gametree.classroom.homework.outbox import file_stem
+from gametree.classroom.homework.output import file_stem
+from gametree.classroom.homework.pdf import draw
 from gametree.classroom.homework.roster import same_id, without_zeros
 from gametree.classroom.homework.submission import Answer, claimed_student, is_blank, read_answer
+from gametree.classroom.homework.uploads import Upload
 from gametree.text import show_bounds, show_window
 from gametree.trees.draft import quote
 from gametree.view.figure.build import trace_spec

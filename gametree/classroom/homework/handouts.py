@@ -7,9 +7,9 @@ from typing import Any
 
 from gametree.classroom.exercise.exercise import Exercise, question, task
 from gametree.classroom.homework.assignment import ASKED, DEFAULTS, Assignment
-from gametree.classroom.homework.booklet import Page, booklet, lacking
 from gametree.classroom.homework.gradebook import shown
-from gametree.classroom.homework.outbox import Outbox, file_stem
+from gametree.classroom.homework.output import Outbox, file_stem
+from gametree.classroom.homework.pdf import Page, booklet, lacking
 from gametree.files import csv_text
 from gametree.text import show_number
 from gametree.view.figure.build import trace_spec

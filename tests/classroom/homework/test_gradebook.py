@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gametree.classroom.homework.gradebook import Mark, Problem, write_gradebook
-from gametree.classroom.homework.outbox import file_stem
+from gametree.classroom.homework.output import file_stem
 from gametree.classroom.mistakes import MISTAKES
 
 ANN = Mark("001", "Ann", 1.0, None, "graded", "Right.")

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 import gametree as gt
 from gametree.classroom.homework import handouts
-from gametree.classroom.homework.booklet import legible
+from gametree.classroom.homework.pdf import legible
 from gametree.cli import main
 from gametree.view.figure.canvas import NoGraphviz
 

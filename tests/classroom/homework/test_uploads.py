@@ -3,8 +3,8 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from gametree.classroom.homework import inbox
-from gametree.classroom.homework.inbox import uploads
+from gametree.classroom.homework import uploads as inbox
+from gametree.classroom.homework.uploads import uploads
 
 
 def zipped(files, method=ZIP_DEFLATED):
