@@ -1,6 +1,8 @@
-"""The one catalogue of mistakes, for traces by hand and for code.
+"""The catalogue of mistakes that students make, in searches by hand and in code.
 
-A mistake is recognised by behaviour: the work matches what `simulate` does with one of its forms.
+A `Mistake` has one or more forms, and each form is a `Fault`: a set of switches that make a search
+go wrong in one way. `simulate` searches with those switches. If a student's work matches the
+result, the student is taken to have made that mistake.
 """
 
 import re
@@ -19,157 +21,43 @@ from gametree.trees.tree import Tree, TreeNode
 class Fault:
     """One form of a mistake. With every switch at its default, the search is right."""
 
-    cuts_at: tuple[Player, ...] = (MAX, MIN)  # whose nodes make the test
+    cuts_at: tuple[Player, ...] = (MAX, MIN)  # the players whose nodes test for a cutoff
     narrows: bool = True  # α and β are updated
     other_ties: bool = False  # the convention's rule for ties is reversed
     tests_window: bool = False  # the test is α ≥ β, and not v against the bound
-    update_first: bool = False  # α or β moves before the test, whatever the convention says
-    parent_only: bool = False  # a child is given its parent's own bound, and not the other
+    update_first: bool = False  # α or β is updated before the test, in every convention
+    parent_only: bool = False  # a child gets only α from a MAX parent, and only β from MIN
     fresh_root: bool = False  # each child of the root is given (−∞, +∞)
     shared: bool = False  # there is one α and one β for the whole search
     swapped: bool = False  # MAX minimises and MIN maximises
 
-    # Only code does the rest. The first three slips are made `by` some players, on some `plies`.
-    start: float = -inf  # the best value before any child, from the chooser's side
+    # These occur only in code. The first three apply to the players in `by`, at the given `plies`.
+    start: float = -inf  # the first value of `best`, from the side of the player to move
     keeps: Literal["best", "returns last", "last"] = "best"  # "last" also cuts on the last value
-    first_only: bool = False
+    first_only: bool = False  # a node returns after its first child
     by: tuple[Player, ...] = (MAX, MIN)
     plies: Literal["all", "root", "below"] = "all"
-    any_tie: bool = False  # any move will do whose result equals the best, be it only a bound
+    any_tie: bool = False  # a move may be chosen because its bound equals the best value
     gives_up: float = -inf  # no move is chosen if the root is worth less than this to its mover
     negamax: Literal["right", "negated", "unchanged"] = "right"  # the window that is passed down
-    max_first: bool = False  # the root is taken for MAX
-    alternates: bool = False  # the player is flipped at each ply...
-    leaves_ask: bool = False  # ...but a negamax leaf takes its sign from the game
-    extra_plies: int = 0
+    max_first: bool = False  # MAX is assumed to move at the root
+    alternates: bool = False  # the players are assumed to alternate
+    leaves_ask: bool = False  # with `alternates`: a negamax leaf asks the game for its sign
+    extra_plies: int = 0  # how far past the depth limit the search goes
 
-    # Habits that are no mistake by themselves, but change what a mistake does.
-    strict_at: tuple[Player, ...] = ()  # whose nodes do not cut on a tie
-    by_child: bool = False  # the test and the window go by the child's value, and not by the best
+    # Styles of correct code. They are not mistakes, but they change the effect of a mistake.
+    strict_at: tuple[Player, ...] = ()  # the players whose nodes do not cut on a tie
+    by_child: bool = False  # the test and the update use the child's value, and not the best
     best_is_bound: bool = False  # the root's best value serves as its α from the start
-    floor: bool = False  # a node returns no less than the bound that its player came with
+    floor: bool = False  # `best` starts at α for MAX, and at β for MIN
     ceiling: bool = False  # a cut returns the bound, and not the value that passed it
     for_mover: bool = False  # the root's value is given from its mover's side
 
 
-@dataclass
-class Run:
-    """What a simulated search did. Nodes go by name, so a tree's names must all differ."""
-
-    value: float = 0
-    move: Any = None
-    ties: list[Any] = field(default_factory=list)  # the root's moves that gave its best value
-    leaves: list[str] = field(default_factory=list)  # in the order of reading
-    values: dict[str, float] = field(default_factory=dict)  # what each inner node returned
-    windows: dict[str, tuple[float, float]] = field(default_factory=dict)  # its α and β by then
-
-
-def simulate(
-    tree: Tree,
-    fault: Fault,
-    rule: Convention | None,
-    *,
-    depth: float = inf,
-    worth: Callable[[TreeNode], float] | None = None,
-    window: list[float] | None = None,
-) -> Run:
-    """Search with a fault: by alpha-beta under `rule`, or by minimax if that is `None`.
-
-    `worth` gives the leaves other values than their own. `window` is the root's α and β, and
-    is changed in place.
-
-    >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
-    >>> len(simulate(tree, Fault(), Convention()).leaves)
-    7
-    >>> simulate(tree, Fault(swapped=True), None).value
-    6
-    """
-    run, read = Run(), worth or tree.evaluate
-    cuts_at = fault.cuts_at if rule else ()
-    reaches = ge if rule and rule.prune_ties != fault.other_ties else gt
-    clamps = rule and rule.fail_hard and not fault.other_ties
-    update_first = fault.update_first or fault.tests_window or (rule and rule.update_first)
-    if fault.shared:  # here the order changes what is read, so the convention has no say
-        update_first = fault.update_first or fault.tests_window
-
-    def search(node: TreeNode, ply: int, window: list[float], due: int) -> float:
-        """`due` is the player who would move if turns alternated."""
-        if not node.moves or ply == depth + fault.extra_plies:
-            run.leaves.append(node.name)
-            return read(node) * due * node.player if fault.leaves_ask else read(node)
-        player = due if fault.alternates or ply == 0 else node.player
-        maximises = (player == MAX) != fault.swapped
-        side = MAX if maximises else MIN
-        slips = side in fault.by and fault.plies in ("all", "below" if ply else "root")
-        keeps = fault.keeps if slips else "best"
-        low, high = window
-        best, ties = side * (fault.start if slips else -inf), []
-        if fault.floor:
-            best = max(best, low) if maximises else min(best, high)
-        if fault.best_is_bound and ply == 0:
-            narrow(window, maximises, best)
-        for move, child in node.children.items():
-            value = search(child, ply + 1, handed_down(window, maximises, ply), -player)
-            if side * value > side * best or keeps == "last":
-                best, ties = value, [move]
-            elif value == best and ties:
-                ties.append(move)
-            latest = value if fault.by_child else best
-            if update_first:
-                narrow(window, maximises, latest)
-            if side in cuts_at and succeeds(window, side, latest):
-                best = (high if maximises else low) if fault.ceiling else best
-                break
-            narrow(window, maximises, latest)
-            if slips and fault.first_only:
-                break
-        if keeps == "returns last":
-            best = value
-        if clamps:
-            best = min(max(best, low), high)
-        run.values[node.name], run.windows[node.name] = best, (window[0], window[1])
-        run.ties = ties if side * best >= fault.gives_up else []  # the root is the last to return
-        return best
-
-    def handed_down(window: list[float], maximises: bool, ply: int) -> list[float]:
-        if fault.fresh_root and ply == 0:
-            return [-inf, inf]
-        if fault.parent_only:
-            return [window[0], inf] if maximises else [-inf, window[1]]
-        if fault.negamax != "right":  # the same windows, as MAX sees them
-            return window[::-1] if fault.negamax == "negated" else [-window[1], -window[0]]
-        return window if fault.shared else window.copy()
-
-    def narrow(window: list[float], maximises: bool, best: float) -> None:
-        if fault.narrows and (best > window[0] if maximises else best < window[1]):
-            window[0 if maximises else 1] = best
-
-    def succeeds(window: list[float], side: Player, value: float) -> bool:
-        alpha, beta = window
-        passes = gt if side in fault.strict_at else reaches
-        if fault.tests_window:
-            return bool(passes(alpha, beta))
-        return bool(passes(value, beta) if side == MAX else passes(alpha, value))
-
-    root = tree.initial
-    first = MAX if fault.max_first else root.player
-    run.value = search(root, 0, window or [-inf, inf], first)
-    if fault.for_mover and (first == MAX) == fault.swapped:
-        run.value = -run.value
-    run.move = next(iter(run.ties or root.moves), None)
-    return run
-
-
-def algorithm_called(given: object) -> str:
-    """Which of the two searches that are set as work is meant, however its name is written."""
-    name = re.sub(r"[\s_-]", "", str(getattr(given, "__name__", given))).lower()
-    if name not in ("alphabeta", "minimax"):
-        raise ValueError(f"algorithm must be 'minimax' or 'alphabeta', not {given!r}.")
-    return name
-
-
 @dataclass(frozen=True)
 class Mistake:
+    """One entry of the catalogue."""
+
     title: str
     explanation: str  # for the student: what was done, and why that is wrong
     hint: str  # where to look, without the solution
@@ -238,24 +126,24 @@ BY_HAND = {
 }
 
 
-def _anywhere(slip: Fault) -> tuple[Fault, ...]:
-    """Code often has one loop for MAX, one for MIN and one for the root, and any can slip."""
+def _in_each_loop(fault: Fault) -> tuple[Fault, ...]:
+    """A fault in each place it can be. Code often has separate loops for MAX, MIN and the root."""
     players = ((MAX, MIN), (MAX,), (MIN,))
     return (
-        *(replace(slip, by=by) for by in players),
-        *(replace(slip, by=by, plies="below") for by in players),
-        replace(slip, plies="root"),
+        *(replace(fault, by=by) for by in players),
+        *(replace(fault, by=by, plies="below") for by in players),
+        replace(fault, plies="root"),
     )
 
 
-# Only code makes these. A new form needs a switch in `Fault`.
+# These occur only in code. A new form needs a switch in `Fault`.
 IN_CODE = {
     "best-starts-at-zero": Mistake(
         "The best value starts at 0",
         "A node can return 0 although none of its moves is worth 0.",
         "What does your function return when every move is bad for the player who chooses?",
         (
-            *_anywhere(Fault(start=0)),
+            *_in_each_loop(Fault(start=0)),
             Fault(start=0, best_is_bound=True),
             Fault(start=0, best_is_bound=True, plies="root"),
         ),
@@ -264,19 +152,19 @@ IN_CODE = {
         "The last value is returned",
         "A node returns the value of the last child that it looked at, and not the best one.",
         "Which variable holds the best value so far, and which one is returned?",
-        _anywhere(Fault(keeps="returns last")) + _anywhere(Fault(keeps="last")),
+        _in_each_loop(Fault(keeps="returns last")) + _in_each_loop(Fault(keeps="last")),
     ),
     "return-in-loop": Mistake(
         "Only the first move is tried",
         "A node returns after its first child, so the other moves are never compared with it.",
         "Is every move tried? If there is a loop over them, what ends it?",
-        _anywhere(Fault(first_only=True)),
+        _in_each_loop(Fault(first_only=True)),
     ),
     "returns-move": Mistake(
         "A move is returned for a value",
         "A node hands its parent a move, where the parent needs a value to compare.",
         "What does the recursive call return, and what does its caller do with that?",
-    ),  # a simulation has no use for a move as a value, so `naming` tries this one out
+    ),  # this cannot be simulated, so `codecheck/diagnose.py` tests for it directly
     "bound-as-exact": Mistake(
         "A bound is taken for a value",
         "A later move is chosen because its result ties the best value. After a cut that result "
@@ -324,7 +212,7 @@ IN_CODE = {
     ),
 }
 
-# No simulation gives these.
+# These have no forms, because they cannot be simulated.
 OTHERS = {
     "crash": Mistake(
         "An error is raised",
@@ -344,3 +232,119 @@ OTHERS = {
 }
 
 MISTAKES: dict[str, Mistake] = BY_HAND | IN_CODE | OTHERS
+
+
+@dataclass
+class Run:
+    """What a simulated search did. Nodes are given by name, so each needs a name of its own."""
+
+    value: float = 0
+    move: Any = None
+    ties: list[Any] = field(default_factory=list)  # the root's moves that gave its best value
+    leaves: list[str] = field(default_factory=list)  # in the order of reading
+    values: dict[str, float] = field(default_factory=dict)  # what each inner node returned
+    windows: dict[str, tuple[float, float]] = field(default_factory=dict)  # its α and β on return
+
+
+def simulate(
+    tree: Tree,
+    fault: Fault,
+    rule: Convention | None,
+    *,
+    depth: float = inf,
+    worth: Callable[[TreeNode], float] | None = None,
+    window: list[float] | None = None,
+) -> Run:
+    """Search with a fault: by alpha-beta under `rule`, or by minimax if that is `None`.
+
+    `worth`, if given, replaces the values of the leaves. `window` is the root's α and β, and
+    is changed in place.
+
+    >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
+    >>> len(simulate(tree, Fault(), Convention()).leaves)
+    7
+    >>> simulate(tree, Fault(swapped=True), None).value
+    6
+    """
+    run, read = Run(), worth or tree.evaluate
+    cuts_at = fault.cuts_at if rule else ()
+    tie_test = ge if rule and rule.prune_ties != fault.other_ties else gt
+    clamps = rule and rule.fail_hard and not fault.other_ties
+    update_first = fault.update_first or fault.tests_window or (rule and rule.update_first)
+    if fault.shared:  # here the order changes which leaves are read, so ignore the convention
+        update_first = fault.update_first or fault.tests_window
+
+    def search(node: TreeNode, ply: int, window: list[float], alternating_player: int) -> float:
+        """`alternating_player` is the player who would move here if the turns alternated."""
+        if not node.moves or ply == depth + fault.extra_plies:
+            run.leaves.append(node.name)
+            return read(node) * alternating_player * node.player if fault.leaves_ask else read(node)
+        player = alternating_player if fault.alternates or ply == 0 else node.player
+        maximises = (player == MAX) != fault.swapped
+        side = MAX if maximises else MIN
+        is_faulty = side in fault.by and fault.plies in ("all", "below" if ply else "root")
+        keeps = fault.keeps if is_faulty else "best"
+        low, high = window
+        best, ties = side * (fault.start if is_faulty else -inf), []
+        if fault.floor:
+            best = max(best, low) if maximises else min(best, high)
+        if fault.best_is_bound and ply == 0:
+            narrow(window, maximises, best)
+        for move, child in node.children.items():
+            value = search(child, ply + 1, child_window(window, maximises, ply), -player)
+            if side * value > side * best or keeps == "last":
+                best, ties = value, [move]
+            elif value == best and ties:
+                ties.append(move)
+            latest = value if fault.by_child else best
+            if update_first:
+                narrow(window, maximises, latest)
+            if side in cuts_at and is_cutoff(window, side, latest):
+                best = (high if maximises else low) if fault.ceiling else best
+                break
+            narrow(window, maximises, latest)
+            if is_faulty and fault.first_only:
+                break
+        if keeps == "returns last":
+            best = value
+        if clamps:
+            best = min(max(best, low), high)
+        run.values[node.name], run.windows[node.name] = best, (window[0], window[1])
+        run.ties = ties if side * best >= fault.gives_up else []  # the root is the last to return
+        return best
+
+    def child_window(window: list[float], maximises: bool, ply: int) -> list[float]:
+        if fault.fresh_root and ply == 0:
+            return [-inf, inf]
+        if fault.parent_only:
+            return [window[0], inf] if maximises else [-inf, window[1]]
+        if fault.negamax != "right":  # negamax's wrong windows, written from MAX's side
+            return window[::-1] if fault.negamax == "negated" else [-window[1], -window[0]]
+        return window if fault.shared else window.copy()
+
+    def narrow(window: list[float], maximises: bool, best: float) -> None:
+        if fault.narrows and (best > window[0] if maximises else best < window[1]):
+            window[0 if maximises else 1] = best
+
+    def is_cutoff(window: list[float], side: Player, value: float) -> bool:
+        alpha, beta = window
+        passes = gt if side in fault.strict_at else tie_test
+        if fault.tests_window:
+            return bool(passes(alpha, beta))
+        return bool(passes(value, beta) if side == MAX else passes(alpha, value))
+
+    root = tree.initial
+    first = MAX if fault.max_first else root.player
+    run.value = search(root, 0, window or [-inf, inf], first)
+    if fault.for_mover and (first == MAX) == fault.swapped:
+        run.value = -run.value
+    run.move = next(iter(run.ties or root.moves), None)
+    return run
+
+
+def algorithm_called(given: object) -> str:
+    """`"minimax"` or `"alphabeta"`, from any usual spelling of the name or from the function."""
+    name = re.sub(r"[\s_-]", "", str(getattr(given, "__name__", given))).lower()
+    if name not in ("alphabeta", "minimax"):
+        raise ValueError(f"algorithm must be 'minimax' or 'alphabeta', not {given!r}.")
+    return name

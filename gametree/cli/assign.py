@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from gametree.classroom.homework.assignment import DEFAULTS, RECORD, Assignment
-from gametree.classroom.homework.gradebook import shown
+from gametree.classroom.homework.gradebook import displayable
 from gametree.classroom.homework.handouts import PRINT, SOLUTIONS, write_files, write_pdfs
-from gametree.classroom.homework.output import Outbox
+from gametree.classroom.homework.output import OutputFolder
 from gametree.classroom.homework.pdf import PAPERS
 from gametree.classroom.homework.roster import read_roster
 from gametree.search.convention import NAMES, as_convention, name_of
@@ -15,11 +15,14 @@ from gametree.text import echo, show_count
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
     args = _parse(parser, argv)
-    outbox = Outbox(args.folder, force=args.force)
-    folder, assignment = outbox.folder, _open(outbox.folder, args)
+    output = OutputFolder(args.folder, force=args.force)
+    folder, assignment = output.folder, _load_or_create(output.folder, args)
     data = assignment.data
     roster = read_roster(
-        args.roster, id_column=args.id_column, usual=data.get("id_column"), encoding=args.encoding
+        args.roster,
+        id_column=args.id_column,
+        default_column=data.get("id_column"),
+        encoding=args.encoding,
     )
     for name in ("title", "paper", "solutions"):
         if getattr(args, name):
@@ -28,19 +31,19 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         data["id_column"] = roster.id_column
     if (paper := data.get("paper", "a4")) not in list(PAPERS):
         raise ValueError(f"{folder / RECORD} has the paper {paper!r}. Give --paper a4 or letter.")
-    _say(*roster.notes, *assignment.enrol(roster, add=args.add))
-    assignment.save()  # first, so that no tree is ever handed out that is not on record
+    _print_lines(*roster.notes, *assignment.enrol(roster, add=args.add))
+    assignment.save()  # before the handouts, so that every tree in them is on record
 
     pdfs = [] if args.no_pdf else [PRINT, *[SOLUTIONS] * bool(data.get("solutions"))]
-    with outbox:
-        write_files(assignment, outbox)
-        notes = write_pdfs(assignment, outbox, pdfs, paper)
-    _say(
+    with output:
+        write_files(assignment, output)
+        notes = write_pdfs(assignment, output, pdfs, paper)
+    _print_lines(
         f"{show_count(len(assignment.students), 'student')}, each with a tree of their own.",
         f"To hand out: {folder / 'handouts'}",
         f"To keep to yourself: {folder / 'keys'} and {folder / RECORD}",
         *notes,
-        *outbox.notes,
+        *output.notes,
     )
     return 0
 
@@ -83,7 +86,8 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     return args
 
 
-def _open(folder: Path, args: Namespace) -> Assignment:
+def _load_or_create(folder: Path, args: Namespace) -> Assignment:
+    """The folder's assignment, or a new one. The options must agree with an existing one."""
     options = {name: value for name in DEFAULTS if (value := getattr(args, name, None)) is not None}
     if not (folder / RECORD).exists():
         if (folder / "handouts" / "sheets").exists() and not args.force:
@@ -104,6 +108,6 @@ def _open(folder: Path, args: Namespace) -> Assignment:
     return assignment
 
 
-def _say(*lines: str) -> None:
+def _print_lines(*lines: str) -> None:
     for line in lines:
-        echo(shown(line))
+        echo(displayable(line))

@@ -12,15 +12,15 @@ from loky import cpu_count
 from gametree.classroom.codecheck.batch import Task, by_roster, check_all, gather
 from gametree.classroom.codecheck.rubric import Rubric
 from gametree.classroom.codecheck.worker import LIMITS_MEMORY
-from gametree.classroom.homework.gradebook import Problem, shown, write_gradebook
-from gametree.classroom.homework.output import Outbox
+from gametree.classroom.homework.gradebook import Problem, displayable, write_gradebook
+from gametree.classroom.homework.output import OutputFolder
 from gametree.classroom.homework.roster import read_roster
-from gametree.classroom.homework.uploads import Upload, uploads
+from gametree.classroom.homework.uploads import Upload, read_uploads
 from gametree.search.convention import NAMES
 from gametree.text import echo
 
 WARNING = "This is not a sandbox: each submission runs with your rights, files and network."
-LEAST_MEMORY = 512  # megabytes of address space; Python, numpy and Graphviz take some 300
+MIN_MEMORY = 512  # megabytes of address space; Python, numpy and Graphviz take about 300
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
@@ -29,7 +29,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     task = Task(
         args.function, args.algorithm, args.convention, args.turns, args.timeout, args.memory
     )
-    Outbox(args.output)  # refuses a file now, and not after the work
+    OutputFolder(args.output)  # if this is not a folder, fail before the long checks
     roster = None
     if args.roster:
         roster = read_roster(args.roster, id_column=args.id_column, encoding=args.encoding)
@@ -53,7 +53,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     title = f"{args.function} ({rubric.title})"
     summary = write_gradebook(args.output, marks, problems, title=title, force=args.force)
     for line in [*(roster.notes if roster else []), *summary.splitlines()]:
-        echo(shown(line))
+        echo(displayable(line))
     return 0
 
 
@@ -80,8 +80,8 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
         raise ValueError(f"--function takes a name, such as alphabeta, and not {args.function!r}.")
     if not 0 < args.timeout <= 86_400:
         raise ValueError("--timeout must be more than 0 seconds, and at most a day.")
-    if not LEAST_MEMORY <= args.memory <= 2**30:
-        raise ValueError(f"--memory must be a number of megabytes from {LEAST_MEMORY}.")
+    if not MIN_MEMORY <= args.memory <= 2**30:
+        raise ValueError(f"--memory must be a number of megabytes from {MIN_MEMORY}.")
     if args.id_column and not args.roster:
         raise ValueError("--id-column needs --roster.")
     if args.encoding and not args.roster:
@@ -92,10 +92,12 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
 
 
 def _uploads(given: list[str]) -> Iterator[Upload]:
-    """Every file under its whole path, so that those of different sources stay apart."""
-    # Windows leaves wildcards to the program.
+    """Every file, named by its full path, so that files from different sources stay apart."""
+    # On Windows, the shell does not expand wildcards such as *.py.
     names = [n for name in given for n in ([] if Path(name).exists() else glob(name)) or [name]]  # noqa: PTH207
     for source in sorted({Path(name).expanduser().resolve() for name in names}):
-        for upload in uploads(source):
-            is_lone = source.is_file() and upload.name == source.name
-            yield replace(upload, name=source.as_posix() + ("" if is_lone else f"/{upload.name}"))
+        for upload in read_uploads(source):
+            is_single_file = source.is_file() and upload.name == source.name
+            yield replace(
+                upload, name=source.as_posix() + ("" if is_single_file else f"/{upload.name}")
+            )

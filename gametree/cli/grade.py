@@ -6,7 +6,7 @@ from pathlib import Path
 from gametree.classroom.homework.assignment import Assignment
 from gametree.classroom.homework.gradebook import write_gradebook
 from gametree.classroom.homework.grading import grade_class
-from gametree.classroom.homework.uploads import uploads
+from gametree.classroom.homework.uploads import read_uploads
 from gametree.text import echo
 
 
@@ -23,7 +23,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         raise ValueError(
             f"{source} holds the assignment itself. Give the submissions their own folder."
         )
-    marks, problems = grade_class(assignment, uploads(source))
+    marks, problems = grade_class(assignment, read_uploads(source))
     summary = write_gradebook(folder, marks, problems, title=assignment.title, force=args.force)
     for line in summary.splitlines():
         echo(line)

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 PACKAGE = Path(str(files("gametree")))
-FIRST = "01-minimax.ipynb"
+FIRST_LESSON = "01-minimax.ipynb"
 OUR_FLAGS = ("--copy-only", "--solutions", "--help")
 
 
@@ -24,19 +24,19 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     )
     parser.epilog = "Other options, such as --port 9999 or --no-browser, go to JupyterLab."
     args, for_jupyter = parser.parse_known_args(_join_values(argv))
-    if stray := [word for word in for_jupyter if not word.startswith("-")]:
+    if extra := [word for word in for_jupyter if not word.startswith("-")]:
         raise ValueError(
-            f"Give one folder, not both {args.folder!r} and {stray[0]!r}. "
+            f"Give one folder, not both {args.folder!r} and {extra[0]!r}. "
             "A name with a space needs quotes."
         )
 
     folder, lessons = Path(args.folder).expanduser().resolve(), find_lessons()
-    _deliver("Lessons", lessons, folder)
+    _copy_notebooks("Lessons", lessons, folder)
     if args.solutions:
         solutions = sorted(lessons[0].parent.glob("solutions/*.ipynb"))
-        _deliver("Solutions", solutions, folder / "solutions")
+        _copy_notebooks("Solutions", solutions, folder / "solutions")
     if not args.copy_only:
-        _open(folder / FIRST, for_jupyter)
+        _start_jupyter(folder / FIRST_LESSON, for_jupyter)
     return 0
 
 
@@ -60,6 +60,7 @@ def _join_values(argv: list[str]) -> list[str]:
 
 
 def _wants_value(word: str) -> bool:
+    """Whether this is an option of JupyterLab's that is followed by a value."""
     if not word.startswith("--") or "=" in word or word in ("--", *OUR_FLAGS):
         return False
     from jupyter_server.serverapp import flags
@@ -68,7 +69,7 @@ def _wants_value(word: str) -> bool:
     return word[2:] not in {*flags, *LabApp.flags}
 
 
-def _deliver(kind: str, notebooks: list[Path], folder: Path) -> None:
+def _copy_notebooks(kind: str, notebooks: list[Path], folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Rename it, or name another folder for the lessons.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -87,12 +88,12 @@ def _copy(source: Path, target: Path) -> bool:
         with file:
             file.write(content)
     except BaseException:
-        target.unlink()  # or half a lesson would be kept for good
+        target.unlink()  # a partial copy would never be replaced, since its name is taken
         raise
     return True
 
 
-def _open(lesson: Path, options: list[str]) -> None:
+def _start_jupyter(lesson: Path, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     # The lessons' kernel, "python3", must be this Python even if the user has registered another.

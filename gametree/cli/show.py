@@ -57,8 +57,9 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add("-o", "--output", metavar="FILE", help="write .svg .png .pdf .tex .txt .dot .html or .json")
     add("--tex", choices=["picture", "document", "beamer"], help="what a .tex file holds")
     parser.epilog = "A CS188 .test file brings its own search and convention."
-    parser.error = _refuse  # type: ignore[method-assign, assignment]
-    # A row of leaves may start with a minus sign, and a space keeps it from being an option.
+    parser.error = _raise_usage_error  # type: ignore[method-assign, assignment]
+    # A row of leaves may start with a minus sign. A space before it stops argparse from taking
+    # it for an option.
     args = parser.parse_args([f" {w}" if re.match(r"-([\d.∞]|inf)", w) else w for w in argv])
     if args.tex and Path(args.output or "").suffix.lower() != ".tex":
         raise ValueError("--tex needs -o with a name that ends in .tex.")
@@ -68,13 +69,13 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     return args
 
 
-def _refuse(message: str) -> None:
+def _raise_usage_error(message: str) -> None:
     hint = " Put a typed tree in quotes." if message.startswith("unrecognized") else ""
     raise ValueError(f"{message}.{hint} See gametree show --help.")
 
 
 def _source(given: str) -> tuple[str, str]:
-    """The text of the tree, and how an error should say where it came from."""
+    """The text of the tree, and a prefix for error messages that says where it came from."""
     if given == "-":
         return decode(sys.stdin.buffer.read(MAX_TEXT + 1), "The input", limit=MAX_TEXT), ""
     name = re.fullmatch(r"[^\[({\n]+\.[A-Za-z]\w*|[^\[({\s,;]+", given.strip())
@@ -88,13 +89,13 @@ def _source(given: str) -> tuple[str, str]:
 def _is_file(given: str) -> bool:
     try:
         return bool(given) and Path(given).expanduser().exists()
-    except (OSError, RuntimeError):  # a typed tree can be too long, or too odd, for a path
+    except (OSError, RuntimeError):  # a typed tree may not be a valid path at all
         return False
 
 
 def _record(tree: Tree, test: TreeTest | None, args: Namespace) -> Trace:
-    usual = "expectiminimax" if has_chance(tree.initial) else "alphabeta"
-    name = args.search or (test.search if test else usual)
+    default = "expectiminimax" if has_chance(tree.initial) else "alphabeta"
+    name = args.search or (test.search if test else default)
     by_letters = {_letters(known): search for known, search in SEARCHES.items()}
     if (search := by_letters.get(_letters(name))) is None:
         raise ValueError(f"Unknown search {name!r}. Use one of {', '.join(SEARCHES)}.")
@@ -107,5 +108,5 @@ def _record(tree: Tree, test: TreeTest | None, args: Namespace) -> Trace:
 
 
 def _letters(name: str) -> str:
-    """`Alpha-Beta`, `MTD(f)` and `NegaC*` as people write them."""
+    """A search's name as plain letters, so that `Alpha-Beta`, `MTD(f)` and `NegaC*` are found."""
     return re.sub("[^a-z]", "", name.lower().replace("*", "star"))

@@ -1,4 +1,8 @@
-"""Checking the code of a whole class, each submission in a process of its own. It is no sandbox."""
+"""Checking the code of a whole class.
+
+`gather` turns the uploaded files into submissions, `check_all` checks each one in a process of its
+own, and `by_roster` matches the marks with students. The processes are not a sandbox.
+"""
 
 import json
 import os
@@ -24,9 +28,9 @@ from gametree.classroom.homework.uploads import MAX_FILE, Upload
 from gametree.files import DOCUMENT_STARTS, decode, read_text
 from gametree.processes import ChildProcess
 
-CODE = (".py", ".ipynb")
-# Threads would cost address space, and a window for a plot would wait to be closed.
-SETTINGS = {
+CODE_SUFFIXES = (".py", ".ipynb")
+# Extra threads would count against the memory limit, and a plot's window would wait to be closed.
+WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MPLBACKEND": "agg",
@@ -48,6 +52,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Submission:
+    """One student's code, ready to be checked."""
+
     id: str
     name: str  # of the file
     text: str = ""
@@ -58,16 +64,21 @@ class Submission:
 
 
 def gather(uploads: Iterable[Upload], function: str) -> tuple[list[Submission], list[Problem]]:
-    """A submission for each loose file, and for each folder where one file has the function."""
+    """Group the uploaded files into submissions, and list the problems that were found.
+
+    A file on its own is a submission. So is a folder in which exactly one file defines the
+    function. In any other folder, each file is a separate submission.
+    """
     files, others = [], []
     for upload in uploads:
-        if upload.error or upload.name.lower().endswith(CODE):
+        if upload.error or upload.name.lower().endswith(CODE_SUFFIXES):
             files.append(_read(upload))
         else:
             others.append(PurePosixPath(upload.name).parts)
     paths = [PurePosixPath(file.name).parts for file in files]
     levels = zip(*(path[:-1] for path in paths), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))  # folders around all
+    # The folders that all the paths start with say nothing about whose a file is.
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     problems = [Problem("ignored", "/".join(path[shared:] or path[-1:])) for path in others]
     owners: dict[str, list[Submission]] = defaultdict(list)
     for file, path in zip(files, paths, strict=True):
@@ -129,21 +140,21 @@ def _read_notebook(text: str) -> dict[int, str]:
 
 
 def _stem(name: str) -> str:
-    return name.rpartition(".")[0] if name.lower().endswith((*CODE, ".zip")) else name
+    return name.rpartition(".")[0] if name.lower().endswith((*CODE_SUFFIXES, ".zip")) else name
 
 
 def check_all(submissions: Sequence[Submission], task: Task, jobs: int) -> Iterator[Mark]:
-    """Each one's mark, in order. Leaving early ends the processes that are still running."""
-    leaving = Event()
+    """Yield the mark of each submission, in order. If the caller stops, so do the processes."""
+    cancelled = Event()
     with ThreadPoolExecutor(jobs) as pool:
         try:
-            yield from pool.map(lambda submission: _check(submission, task, leaving), submissions)
+            yield from pool.map(lambda submission: _check(submission, task, cancelled), submissions)
         finally:
-            leaving.set()
+            cancelled.set()
             pool.shutdown(cancel_futures=True)
 
 
-def _check(submission: Submission, task: Task, leaving: Event) -> Mark:
+def _check(submission: Submission, task: Task, cancelled: Event) -> Mark:
     def failed(mistake: str | None, status: str, feedback: str) -> Mark:
         return Mark(submission.id, "", 0, mistake, status, feedback)
 
@@ -152,34 +163,37 @@ def _check(submission: Submission, task: Task, leaving: Event) -> Mark:
     with TemporaryDirectory(prefix="gametree-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         _prepare(folder, submission, task)
-        status = _run(folder, task.seconds, leaving)
+        status = _run(folder, task.seconds, cancelled)
         with suppress(OSError, ValueError, TypeError):
             found: dict[str, Any] = json.loads(read_text(folder / MARK, limit=MAX_FILE))
             return Mark(submission.id, "", **found)
     if status is None:
-        said = f"The file was still running after {task.seconds:g} s, and was stopped."
-        return failed("too-long", "timeout", f"{said} Does code outside the function run on?")
-    said = f"Python ended, with status {status}, before the check was over."
-    return failed("crash", "exited", f"{said} Does the code exit, or use too much memory?")
+        sentence = f"The file was still running after {task.seconds:g} s, and was stopped."
+        return failed("too-long", "timeout", f"{sentence} Does code outside the function run on?")
+    sentence = f"Python ended, with status {status}, before the check was over."
+    return failed("crash", "exited", f"{sentence} Does the code exit, or use too much memory?")
 
 
 def _prepare(folder: Path, submission: Submission, task: Task) -> None:
+    """Write the worker's job, and the student's other scripts for it to import."""
     code = submission.text if submission.cells is None else submission.cells
     job = asdict(task) | {"name": PurePosixPath(submission.name).name, "code": code}
     (folder / JOB).write_text(json.dumps(job), encoding="utf-8")
     (folder / "work").mkdir()
     for name, script in submission.modules.items():
         if name.removesuffix(".py").isidentifier():
-            with suppress(OSError):  # a name that this system cannot have
+            with suppress(OSError):  # this system does not allow the file's name
                 (folder / "work" / name).write_bytes(script)
 
 
-def _run(folder: Path, seconds: float, leaving: Event) -> int | None:
+def _run(folder: Path, seconds: float, cancelled: Event) -> int | None:
     """The worker's exit status, or `None` if it had to be stopped."""
     arguments = ["-P", "-m", worker.__name__, str(folder)]
-    process = ChildProcess(arguments, folder=folder / "work", environment=os.environ | SETTINGS)
+    process = ChildProcess(
+        arguments, folder=folder / "work", environment=os.environ | WORKER_ENVIRONMENT
+    )
     try:
-        return process.wait(seconds, leaving)
+        return process.wait(seconds, cancelled)
     finally:
         process.stop()
 
@@ -188,41 +202,43 @@ def by_roster(marks: Iterable[Mark], names: Mapping[str, str]) -> tuple[list[Mar
     """A mark for each student, in the roster's order, and then those of the unmatched files."""
     ids = {same_id(student): student for student in names}
     own: dict[str, list[Mark]] = defaultdict(list)
-    rows, strays, problems = [], [], []
+    rows, unmatched, problems = [], [], []
     for mark in marks:
-        if len(owners := _owners(same_id(mark.id), ids)) == 1:
+        if len(owners := _ids_in_name(same_id(mark.id), ids)) == 1:
             own[owners[0]].append(mark)
         else:
             fit = f"the ids {' and '.join(owners)}" if owners else "no id from the roster"
             detail = f"Its name has {fit}, so it has a row of its own."
             problems.append(Problem("unknown", mark.id, detail))
-            strays.append(replace(mark, status="unknown"))
+            unmatched.append(replace(mark, status="unknown"))
     for student, name in names.items():
-        mark = _counted(own[student])
+        mark = _mark_that_counts(own[student])
         if not own[student] or mark.status == "duplicate":
             detail = mark.feedback.partition("\n")[0] if own[student] else ""
             problems.append(
                 Problem(mark.status, f"{student} ({name})" if name else student, detail)
             )
         rows.append(replace(mark, id=student, name=name))
-    return rows + strays, problems
+    return rows + unmatched, problems
 
 
-def _owners(file: str, ids: Mapping[str, str]) -> list[str]:
-    """The ids that stand in a name as whole words, except inside a longer id."""
-    edges = sorted({edge for word in re.finditer(r"[^\W_]+|.", file) for edge in word.span()})
-    spans = [(start, end) for start, end in combinations(edges, 2) if file[start:end] in ids]
+def _ids_in_name(file: str, ids: Mapping[str, str]) -> list[str]:
+    """The ids that appear in a file's name as whole words, and not as part of a longer id."""
+    boundaries = sorted({edge for word in re.finditer(r"[^\W_]+|.", file) for edge in word.span()})
+    spans = [(start, end) for start, end in combinations(boundaries, 2) if file[start:end] in ids]
     longest = [s for s in spans if not any(t != s and t[0] <= s[0] < s[1] <= t[1] for t in spans)]
     return sorted({ids[file[start:end]] for start, end in longest})
 
 
-def _counted(marks: list[Mark]) -> Mark:
-    """As in homework, the lowest of several counts, and a broken file beside them costs nothing."""
+def _mark_that_counts(marks: list[Mark]) -> Mark:
+    """The lowest of a student's graded files, as in homework. A broken file does not lower it."""
     if not marks:
         return Mark("", "", 0, None, "missing", "No file was found with your id in its name.")
     graded = [mark for mark in marks if mark.status == "graded"]
     lowest = min(graded or marks, key=lambda mark: mark.score)
     if len(graded) < 2:
         return lowest
-    said = f"There are {len(graded)} files: {', '.join(m.id for m in graded)}. The lowest counts."
-    return replace(lowest, status="duplicate", feedback=f"{said}\n\n{lowest.feedback}")
+    sentence = (
+        f"There are {len(graded)} files: {', '.join(m.id for m in graded)}. The lowest counts."
+    )
+    return replace(lowest, status="duplicate", feedback=f"{sentence}\n\n{lowest.feedback}")

@@ -9,18 +9,18 @@ from pathlib import Path
 from time import monotonic
 from types import EllipsisType, NoneType
 
-from gametree.classroom.codecheck.diagnose import CLAMPED, clue, name_mistake
+from gametree.classroom.codecheck.diagnose import FAIL_HARD_NOTE, name_mistake, specific_explanation
 from gametree.classroom.codecheck.report import Diagnosis, Example
-from gametree.classroom.codecheck.rubric import TIE_RULES, Attempt, Flaw, Rubric, watch
-from gametree.classroom.codecheck.trials import Trial, shrink, trials, weight
+from gametree.classroom.codecheck.rubric import TIE_RULES, Attempt, Flaw, Rubric, run_on_tree
+from gametree.classroom.codecheck.trials import Trial, shrink, size_of, trials
 from gametree.classroom.mistakes import MISTAKES, Fault
 from gametree.search.convention import Convention
 from gametree.trees.tree import Tree
 from gametree.usercode.signature import CannotCall, Function, name_of, takes_depth
 
-PATIENCE = 20  # seconds for all the trials, and again for shrinking
-STARTS = 2  # failures to shrink, of which the smallest result is shown
-CREDIT = {Flaw.NONE: 1, Flaw.LEAVES: 0.5}  # for one trial
+MAX_SECONDS = 20  # for all the trials together, and as much again for shrinking
+FAILURES_TO_SHRINK = 2  # the smallest of the results is shown
+CREDIT = {Flaw.NONE: 1, Flaw.LEAVES: 0.5}  # the score for one trial; any other flaw scores 0
 
 
 def check_search(
@@ -48,47 +48,57 @@ def check_search(
     >>> check_search(search, "alphabeta").mistake
     'no-pruning'
     """
-    rubric = Rubric.named(algorithm, convention, turns)
+    diagnosis, _ = check_against(Rubric.named(algorithm, convention, turns), function)
+    return diagnosis
+
+
+def check_against(rubric: Rubric, function: Function) -> tuple[Diagnosis, Example | None]:
+    """The report on a function and, if it failed, the example that the report shows."""
     if isinstance(function, NoneType | EllipsisType):
-        return _not_written("The function")
+        return _not_written("The function"), None
     if not callable(function):
         raise TypeError(
             f"check_search takes the function itself, not {function!r:.40}. "
             "Write check_search(my_search), with no brackets after its name."
         )
-    # What it prints on a hundred trees would bury the report.
+    # Hide what the function prints: on a hundred trees, it would be longer than the report.
     with (
-        Path(os.devnull).open("w", encoding="utf-8") as void,
-        redirect_stdout(void),
-        redirect_stderr(void),
+        Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+        redirect_stdout(nowhere),
+        redirect_stderr(nowhere),
     ):
         try:
             return _check(function, rubric)
         except CannotCall as error:
-            return Diagnosis(False, 0, "crash", None, str(error))
+            return Diagnosis(False, 0, "crash", None, str(error)), None
 
 
-def _check(function: Function, rubric: Rubric) -> Diagnosis:
-    name, attempts, deadline = name_of(function), [], monotonic() + PATIENCE
+def _check(function: Function, rubric: Rubric) -> tuple[Diagnosis, Example | None]:
+    name, attempts, deadline = name_of(function), [], monotonic() + MAX_SECONDS
     for trial in trials(limited=takes_depth(function), alternate=rubric.alternate):
         attempts.append(attempt := Attempt.of(function, trial))
         if attempt.seen.outcome == "too-long":
             break
         if monotonic() > deadline:
-            slow = f"{name} took more than {PATIENCE} s for {len(attempts)} small trees (too-long)."
-            return Diagnosis(False, 0, "too-long", trial.tree, slow)
+            slow = (
+                f"{name} took more than {MAX_SECONDS} s for {len(attempts)} small trees (too-long)."
+            )
+            return Diagnosis(False, 0, "too-long", trial.tree, slow), None
     if all(map(_is_blank, attempts)):
-        return _not_written(name)
+        return _not_written(name), None
+    # Negamax may give the root's value from the mover's side. Use the side that fits more trials.
     sides = (rubric, replace(rubric, for_mover=True))
     rubric = max(sides, key=lambda side: sum(side.flaw(a) < Flaw.VALUE for a in attempts))
     style = rubric.style_of(attempts)
-    # Fail-hard without cuts on ties reads extra leaves. Only a convention rules that out.
+    # A fail-hard search that does not cut on ties reads extra leaves. It still passes, unless a
+    # convention was given.
     if not any(map(rubric.flaw, attempts)) or (style and rubric.convention is None):
-        return _passed(function, attempts, rubric, style)
+        return _passed(function, attempts, rubric, style), None
     return _failed(function, attempts, rubric)
 
 
 def _is_blank(attempt: Attempt) -> bool:
+    """Whether the function is still a stub, such as `pass` or `raise NotImplementedError`."""
     seen = attempt.seen
     if seen.error:
         return isinstance(seen.error.exception, NotImplementedError)
@@ -103,48 +113,53 @@ def _passed(
     function: Function, attempts: Sequence[Attempt], rubric: Rubric, style: Fault | None
 ) -> Diagnosis:
     has_move, limited = attempts[0].seen.has_move, attempts[0].trial.depth is not None
-    said = [
+    sentences = [
         f"{name_of(function)} passed as {rubric.title}: the right value{', move' * has_move} "
         f"and leaves on all {len(attempts)} trees{', with depth limits' * limited}."
     ]
     if rubric.prunes:
-        said.append(f"In it, {TIE_RULES[style.strict_at] if style else 'some ties prune'}.")
+        sentences.append(f"In it, {TIE_RULES[style.strict_at] if style else 'some ties prune'}.")
     notes = []
     if any(map(rubric.flaw, attempts)):
-        notes.append(CLAMPED)
+        notes.append(FAIL_HARD_NOTE)
     if any(len(attempt.seen.reads) > len(attempt.seen.leaves) for attempt in attempts):
         notes.append("It reads some leaves more than once. Is a child searched twice?")
     if has_move:
-        hopeless = watch(function, Tree({"left": -inf, "right": -inf}), 1 if limited else None)
-        if hopeless.has_move and hopeless.move is None:
+        losses = Tree({"left": -inf, "right": -inf})
+        all_lost = run_on_tree(function, losses, 1 if limited else None)
+        if all_lost.has_move and all_lost.move is None:
             notes.append("In a game where a loss is worth −∞, it has no move when all moves lose.")
-    paragraphs = [" ".join(said), *(f"Note: {note}" for note in notes)]
+    paragraphs = [" ".join(sentences), *(f"Note: {note}" for note in notes)]
     return Diagnosis(True, 1, None, None, "\n\n".join(paragraphs))
 
 
-def _failed(function: Function, attempts: Sequence[Attempt], rubric: Rubric) -> Diagnosis:
+def _failed(
+    function: Function, attempts: Sequence[Attempt], rubric: Rubric
+) -> tuple[Diagnosis, Example]:
     mistake, form = name_mistake(function, attempts, rubric)
     flaws = [rubric.flaw(attempt) for attempt in attempts]
-    gravest = max(flaws)
-    failures = [attempt for attempt, flaw in zip(attempts, flaws, strict=True) if flaw == gravest]
+    worst = max(flaws)
+    failures = [attempt for attempt, flaw in zip(attempts, flaws, strict=True) if flaw == worst]
     smallest = _smallest(function, failures, rubric)
     example = Example.of(function, smallest, rubric, rubric.nearest_rule(attempts, form))
 
     entry, count = MISTAKES[mistake], sum(map(bool, flaws))
-    extent = "" if gravest == Flaw.TOO_LONG else f" on {count} of {len(attempts)} trees"
+    extent = "" if worst == Flaw.TOO_LONG else f" on {count} of {len(attempts)} trees"
     opening = f"{name_of(function)} failed as {rubric.title}{extent}: {mistake}."
-    explanation = clue(function, attempts, rubric, mistake, form) or entry.explanation
+    explanation = (
+        specific_explanation(function, attempts, rubric, mistake, form) or entry.explanation
+    )
     paragraphs = [f"{opening}\n{entry.title}. {explanation}", *example.paragraphs()]
     paragraphs.append(f"Hint: {entry.hint}")
-    score = 0 if gravest == Flaw.TOO_LONG else sum(CREDIT.get(f, 0) for f in flaws) / len(flaws)
+    score = 0 if worst == Flaw.TOO_LONG else sum(CREDIT.get(f, 0) for f in flaws) / len(flaws)
     message = "\n\n".join(paragraphs)
-    return Diagnosis(False, score, mistake, smallest.trial.tree, message, example)
+    return Diagnosis(False, score, mistake, smallest.trial.tree, message, example), example
 
 
 def _smallest(function: Function, failures: Sequence[Attempt], rubric: Rubric) -> Attempt:
-    """The simplest attempt to be found that has the same flaw as these."""
-    flaw, deadline = rubric.flaw(failures[0]), monotonic() + PATIENCE
-    if flaw == Flaw.TOO_LONG:  # each try might take seconds, and the smallest trials came first
+    """The simplest attempt that can be found with the same flaw as these failures."""
+    flaw, deadline = rubric.flaw(failures[0]), monotonic() + MAX_SECONDS
+    if flaw == Flaw.TOO_LONG:  # shrinking would be slow, and the smallest trials ran first
         return failures[0]
     known = {attempt.trial: attempt for attempt in failures}
 
@@ -156,4 +171,5 @@ def _smallest(function: Function, failures: Sequence[Attempt], rubric: Rubric) -
                 deadline = 0
         return trial in known and rubric.flaw(known[trial]) == flaw
 
-    return known[min((shrink(attempt.trial, fails) for attempt in failures[:STARTS]), key=weight)]
+    shrunk = (shrink(attempt.trial, fails) for attempt in failures[:FAILURES_TO_SHRINK])
+    return known[min(shrunk, key=size_of)]

@@ -1,4 +1,4 @@
-"""Naming a function's mistake from its behaviour, and finding clues to its cause."""
+"""Working out which mistake a student's function makes, from its behaviour on the trials."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,110 +7,65 @@ from math import inf
 from traceback import walk_tb
 from typing import Any
 
-from gametree.classroom.codecheck.rubric import TIE_RULES, Attempt, Rubric, watch
-from gametree.classroom.codecheck.trials import REACH
+from gametree.classroom.codecheck.rubric import TIE_RULES, Attempt, Rubric, run_on_tree
+from gametree.classroom.codecheck.trials import MAX_VALUE
 from gametree.classroom.mistakes import MISTAKES, Fault
 from gametree.trees.tree import Tree, TreeNode
 from gametree.usercode.run import is_number
 from gametree.usercode.signature import Function
 
-NUMBERED = (3 * REACH, 3 * REACH + 1, 3 * REACH + 2)  # moves that no value, or infinity, equals
-
-
-def name_mistake(
-    function: Function, attempts: Sequence[Attempt], rubric: Rubric
-) -> tuple[str, Fault | None]:
-    """The mistake of a function that failed, and the form that fits if there is one."""
-    outcomes = {attempt.seen.outcome for attempt in attempts}
-    if "too-long" in outcomes:
-        return "too-long", None
-    if _passes_moves_up(function, attempts):
-        return "returns-move", None
-    if "raised" in outcomes:
-        return "crash", None
-    if style := rubric.style_of(attempts):  # then only its ties can be at fault
-        return "unknown" if style.strict_at in rubric.tie_rules else "tie-rule", style
-    # Most forms fall at the first trial, if it is one that the function fails.
-    telling = sorted(attempts, key=lambda attempt: not rubric.flaw(attempt))
-    fits: dict[str, Fault] = {}
-    for name, mistake in MISTAKES.items():
-        forms = [form for form in mistake.forms if not form.other_ties]
-        for style in (s for form in forms for s in rubric.styles(form, rubric.tie_rules)):
-            if all(a.matches(style) for a in telling) or _never_reset(style, attempts):
-                fits[name] = style
-                break
-    if not any(attempt.seen.has_move and attempt.seen.move is None for attempt in attempts):
-        fits.pop("no-move-when-lost", None)
-    negamax = fits.pop("window-not-swapped", None)
-    if negamax and (not fits or _mishandles_its_window(function, attempts[0].trial.depth)):
-        return "window-not-swapped", negamax
-    return fits.popitem() if len(fits) == 1 else ("unknown", None)
-
-
-def _never_reset(style: Fault, attempts: Sequence[Attempt]) -> bool:
-    """Whether one window lasted through all the calls, as one in a global variable does."""
-    window = [-inf, inf]
-    return style.shared and all(attempt.matches(style, window) for attempt in attempts)
-
-
-def _passes_moves_up(function: Function, attempts: Sequence[Attempt]) -> bool:
-    """Where a function returns a move alone, or trips over a word, give it numbers for moves.
-
-    If one of those comes back as the value, a move was taken for a value.
-    """
-    if all(a.seen.has_move and a.seen.value is None and a.seen.move for a in attempts):
-        return True
-    tripped = [a.trial for a in attempts if a.seen.error or a.seen.value is None]
-    for trial in tripped[:30]:
-        seen = watch(function, trial.with_moves(lambda count: NUMBERED[:count]), trial.depth)
-        if seen.outcome == "too-long":
-            break
-        if seen.value is not None and abs(seen.value) in NUMBERED:
-            return True
-    return False
-
-
-def _mishandles_its_window(function: Function, depth: int | None) -> bool:
-    """Whether the arguments of its calls are those of a negamax with the wrong window.
-
-    Leaves cannot always tell: passing (α, β) reads them all, as a search with no test does, and
-    passing (−α, −β) stops every MIN node after one move, as a misplaced return does.
-    """
-    given: dict[str, list[Any]] = {}
-
-    class Probe(Tree):
-        def actions(self, state: TreeNode) -> tuple[Any, ...]:
-            frame = currentframe()
-            while not given.get(state.name) and (frame := frame and frame.f_back):
-                names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
-                arguments = [frame.f_locals.get(name) for name in names]
-                if any(argument is state for argument in arguments):
-                    given[state.name] = [number for number in arguments if is_number(number)]
-            return super().actions(state)
-
-    watch(function, Probe("A(B(C(-7, -8), D(3, 4)))"), depth and 3)
-    at_b, at_c = ([n > 0 for n in given.get(name, ()) if abs(n) > REACH] for name in "BC")
-    return at_b != at_c or 7 in given.get("D", ())  # infinities change places, or α comes as it is
-
-
-CLAMPED = (
+# Numbers to use as moves. No value equals them, nor does a usual stand-in for infinity.
+NUMBER_MOVES = (3 * MAX_VALUE, 3 * MAX_VALUE + 1, 3 * MAX_VALUE + 2)
+FAIL_HARD_NOTE = (
     "It returns α or β in place of a value beyond them, and does not cut on ties. Such a result "
     "can only tie the bound, so some cuts are missed."
 )
-TYPE_ERRORS = {  # by what Python's message holds
+# An explanation for a `TypeError` whose message contains these words.
+TYPE_ERRORS = {
     "NoneType": "It uses None as if it were a value. Does every path end in a return?",
     "cannot unpack": "It unpacks a lone value as a pair. Does every return give (value, move)?",
     "'tuple'": "It uses a pair as if it were a value. Unpack each call's result, as in value, _ =.",
 }
 
 
-def clue(
+def name_mistake(
+    function: Function, attempts: Sequence[Attempt], rubric: Rubric
+) -> tuple[str, Fault | None]:
+    """The name of a failed function's mistake, and the form of it that matches, if one does."""
+    outcomes = {attempt.seen.outcome for attempt in attempts}
+    if "too-long" in outcomes:
+        return "too-long", None
+    if _returns_move_as_value(function, attempts):
+        return "returns-move", None
+    if "raised" in outcomes:
+        return "crash", None
+    if style := rubric.style_of(attempts):  # it is correct, except perhaps at ties
+        return "unknown" if style.strict_at in rubric.tie_rules else "tie-rule", style
+    # Try the failed attempts first, because they rule out most forms at once.
+    failures_first = sorted(attempts, key=lambda attempt: not rubric.flaw(attempt))
+    fits: dict[str, Fault] = {}
+    for name, mistake in MISTAKES.items():
+        forms = [form for form in mistake.forms if not form.other_ties]
+        for style in (s for form in forms for s in rubric.styles(form, rubric.tie_rules)):
+            if all(a.matches(style) for a in failures_first) or _window_is_global(style, attempts):
+                fits[name] = style
+                break
+    if not any(attempt.seen.has_move and attempt.seen.move is None for attempt in attempts):
+        fits.pop("no-move-when-lost", None)
+    negamax = fits.pop("window-not-swapped", None)
+    if negamax and (not fits or _passes_wrong_window(function, attempts[0].trial.depth)):
+        return "window-not-swapped", negamax
+    return fits.popitem() if len(fits) == 1 else ("unknown", None)
+
+
+def specific_explanation(
     function: Function,
     attempts: Sequence[Attempt],
     rubric: Rubric,
     mistake: str,
     form: Fault | None,
 ) -> str | None:
+    """An explanation that fits this function better than the catalogue's, if there is one."""
     first = attempts[0]
     if mistake == "returns-move" and not any(
         a.seen.value is not None or a.seen.error for a in attempts
@@ -120,11 +75,11 @@ def clue(
         wanted = TIE_RULES[rubric.tie_rules[0]]
         return f"In this course {wanted}, and in this function {TIE_RULES[form.strict_at]}."
     if mistake == "crash":
-        return _cause(next(a.seen.error.exception for a in attempts if a.seen.error))
+        return _explain_error(next(a.seen.error.exception for a in attempts if a.seen.error))
     if mistake != "unknown":
         return None
     if form:
-        return CLAMPED
+        return FAIL_HARD_NOTE
     if not any(attempt.seen.calls for attempt in attempts):
         return "It asks the game nothing. Use the game that it is passed, and not a global one."
     if all(attempt.seen.returned is None for attempt in attempts):
@@ -144,25 +99,79 @@ def clue(
     return None
 
 
-def _cause(error: BaseException) -> str | None:
-    """The usual slip behind one of Python's own errors."""
+def _window_is_global(style: Fault, attempts: Sequence[Attempt]) -> bool:
+    """Whether the function kept one α and β through all the trials, as global variables do."""
+    window = [-inf, inf]
+    return style.shared and all(attempt.matches(style, window) for attempt in attempts)
+
+
+def _returns_move_as_value(function: Function, attempts: Sequence[Attempt]) -> bool:
+    """Whether the function returns a move where a value belongs.
+
+    Where it crashed or gave no value, it is run again with numbers as moves. If one of those
+    numbers comes back as the value, the function has taken a move for a value.
+    """
+    if all(a.seen.has_move and a.seen.value is None and a.seen.move for a in attempts):
+        return True
+    failed = [a.trial for a in attempts if a.seen.error or a.seen.value is None]
+    for trial in failed[:30]:
+        seen = run_on_tree(
+            function, trial.with_moves(lambda count: NUMBER_MOVES[:count]), trial.depth
+        )
+        if seen.outcome == "too-long":
+            break
+        if seen.value is not None and abs(seen.value) in NUMBER_MOVES:
+            return True
+    return False
+
+
+def _passes_wrong_window(function: Function, depth: int | None) -> bool:
+    """Whether the function's own arguments show a negamax that passes down the wrong window.
+
+    The leaves that it reads are not enough to tell. Passing (α, β) reads every leaf, as a search
+    with no cutoff test does. Passing (−α, −β) stops every MIN node after one move, as a misplaced
+    `return` does. So this looks in the call stack at the numbers that each call was given.
+    """
+    numbers_at: dict[str, list[Any]] = {}
+
+    class ArgumentLogger(Tree):
+        def actions(self, state: TreeNode) -> tuple[Any, ...]:
+            frame = currentframe()
+            while not numbers_at.get(state.name) and (frame := frame and frame.f_back):
+                names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
+                arguments = [frame.f_locals.get(name) for name in names]
+                if any(argument is state for argument in arguments):
+                    numbers_at[state.name] = [number for number in arguments if is_number(number)]
+            return super().actions(state)
+
+    run_on_tree(function, ArgumentLogger("A(B(C(-7, -8), D(3, 4)))"), depth and 3)
+    at_b, at_c = ([n > 0 for n in numbers_at.get(name, ()) if abs(n) > MAX_VALUE] for name in "BC")
+    # The window is wrong if its infinities change places, or if α reaches D without being negated.
+    return at_b != at_c or 7 in numbers_at.get("D", ())
+
+
+def _explain_error(error: BaseException) -> str | None:
+    """The usual mistake behind one of Python's own errors, if there is one."""
     if isinstance(error, AttributeError) and _is_from_the_game(error):
         return (
             f"It gives the game {error.obj!r:.40} where a state belongs. "
             "The state after a move is game.result(state, move)."
         )
     if isinstance(error, TypeError):
-        return next((said for sign, said in TYPE_ERRORS.items() if sign in str(error)), None)
+        return next(
+            (explanation for words, explanation in TYPE_ERRORS.items() if words in str(error)), None
+        )
     return None
 
 
 def _is_from_the_game(error: BaseException) -> bool:
+    """Whether the error was raised inside one of the game's methods."""
     *_, (frame, _) = walk_tb(error.__traceback__)
     return isinstance(frame.f_locals.get("self"), Tree)
 
 
 def _always_taken(attempts: Sequence[Attempt]) -> str | None:
-    """Whether every answer is the "lowest" of the leaves that were read, or the "highest"."""
+    """Says "lowest" or "highest" if the function always returns that one of the leaves it read."""
     read = [[a.trial.tree.evaluate(a.node(leaf)) for leaf in a.seen.leaves] for a in attempts]
     if not all(read) or all(len(set(values)) == 1 for values in read):
         return None

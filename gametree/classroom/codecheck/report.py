@@ -1,8 +1,11 @@
-"""The report that `check_search` returns, with a small tree on which the function fails."""
+"""The report that `check_search` returns.
+
+A `Diagnosis` is the report itself. If the function failed, it holds an `Example`: a small tree
+with the student's search and the right search, and the `Divergence`, where they first differ.
+"""
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf, isnan
@@ -13,7 +16,7 @@ from typing import Any, NamedTuple
 
 from gametree.classroom.codecheck.rubric import Attempt, Flaw, Rubric
 from gametree.games.game import MIN, Player
-from gametree.text import show_number
+from gametree.text import for_console, show_number
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trace.visit import Visit
@@ -22,70 +25,64 @@ from gametree.usercode.signature import Function
 from gametree.usercode.trace import Watch
 from gametree.view import html
 
-
-class Divergence(NamedTuple):
-    their_step: int
-    right_step: int
-    sentence: str = ""  # none if they part only in the final answer, or by an error
+WIDTH = 80  # characters in a printed line
+ENDLESS_SECONDS = 0.1  # how long to record a function that does not finish
 
 
-def find_divergence(theirs: Trace, right: Trace) -> Divergence:
-    """Nodes are matched by path, so to try the moves in another order is not yet to part."""
-    rights = {visit.path: visit for visit in right.visited}
-    searched = {leaf.path[:ply] for leaf in theirs.leaves for ply in range(len(leaf.path) + 1)}
-    entered = {visit.path for visit in theirs.visited}
-    error = getattr(theirs, "error", None)
-    divergences = []
-    for visit in theirs.visited:
-        if (counterpart := rights.get(visit.path)) is None:
-            if visit.path in searched and (above := rights.get(visit.path[:-1])):
-                said = f"the right search returns from {above.name}, and yours goes on to"
-                divergences.append(Divergence(_first(visit), _last(above), f"{said} {visit.name}"))
-        elif error and error.path[: len(visit.path)] == visit.path:
-            continue  # it never returned from here
-        elif missed := [child for child in counterpart._children if child.path not in entered]:
-            said = f"yours returns from {visit.name}, and the right search goes on to"
-            divergences.append(
-                Divergence(_last(visit), _first(missed[0]), f"{said} {missed[0].name}")
-            )
-        elif visit.path and not _agree(visit, counterpart):
-            values = (
-                f"{show_number(visit.value)}, and the right search {show_number(counterpart.value)}"
-            )
-            said = f"for {visit.name}, yours gets {values}"
-            divergences.append(Divergence(_last(visit), _last(counterpart), said))
-    if divergences:
-        first = min(
-            divergences, key=lambda divergence: (divergence.their_step, divergence.right_step)
-        )
-        return first._replace(sentence=f"They part here: {first.sentence}.")
-    there = rights.get(error.path) if error else None
-    return Divergence(len(theirs.steps) - 1, _first(there) if there else len(right.steps) - 1)
+@dataclass(repr=False, eq=False)
+class Diagnosis:
+    """The report on a function. It is true if the function `passed`, and prints as its `message`.
 
+    `score` runs from 0 to 1. `mistake` is a name in the catalogue, and `tree` a small tree that
+    shows it; both are `None` if the function passed, or is not written yet.
+    """
 
-def _agree(visit: Visit, right: Visit) -> bool:
-    """All values beyond one edge of the window say the same, and negamax turns MIN's round."""
+    passed: bool
+    score: float
+    mistake: str | None
+    tree: Tree | None
+    message: str
+    _example: Example | None = None
+    _printed: bool = False
 
-    def clamped(value: float) -> float:
-        return min(max(value, right.alpha), right.beta)
+    def __bool__(self) -> bool:
+        # Print the report once, because `assert report` does not say why it failed.
+        if not self.passed and not self._printed:
+            self._printed = True
+            print(for_console(repr(self).replace("−", "-")))
+        return self.passed
 
-    readings = (visit.value, -visit.value) if right.player == MIN else (visit.value,)
-    return isnan(visit.value) or clamped(right.value) in map(clamped, readings)
+    def __repr__(self) -> str:
+        lines = self.message.split("\n")
+        return "\n".join(line if line.startswith(" ") else fill(line, WIDTH) for line in lines)
 
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        bundle: dict[str, Any] = {"text/plain": repr(self)}
+        if self._example and (views := self._example.views):
+            from gametree.classroom.codecheck.steppers import steppers
 
-def _first(visit: Visit) -> int:
-    return int(visit._trace.steps._first[visit._row])
+            widget = steppers(self._html(tables=False), views)
+            bundle = widget._repr_mimebundle_(**options) | bundle
+        return bundle | {"text/html": self._html(tables=True)}
 
-
-def _last(visit: Visit) -> int:
-    return int(visit._trace.steps._last[visit._row])
-
-
-GLIMPSE = 0.1  # seconds
+    def _html(self, *, tables: bool) -> str:
+        """The message as HTML. `tables` keeps its tables, for when no stepper shows the tree."""
+        headline, _, rest = self.message.partition("\n")
+        parts = []
+        for paragraph in filter(None, rest.strip("\n").split("\n\n")):
+            if not paragraph.startswith(" "):
+                parts.append(paragraph)
+            elif tables:
+                parts.append(html.tag("pre", paragraph))
+        colour = "success" if self.passed else "error" if self.mistake else "info"
+        edge, style = f"var(--jp-{colour}-color1, gray)", "line-height:1.5;max-width:60em"
+        return html.panel(*parts, title=headline, edge=edge, style=style)
 
 
 @dataclass(frozen=True)
 class Example:
+    """A small tree on which the function fails, with its search and the right search."""
+
     attempt: Attempt
     rubric: Rubric
     right: Trace
@@ -105,7 +102,7 @@ class Example:
 
     @property
     def views(self) -> list[tuple[str, Trace, int]]:
-        """A title, a search and the step to stop it at, for each side."""
+        """For each of the two searches: a title, the trace, and the step to show."""
         if self.theirs is None or self.divergence is None:
             return []
         return [
@@ -131,6 +128,7 @@ class Example:
             return ""
 
     def _verdict(self) -> str:
+        """What went wrong on this tree, as the end of a sentence."""
         attempt, seen = self.attempt, self.attempt.seen
         exact = self.rubric.exact(attempt)
         match self.rubric.flaw(attempt):
@@ -142,14 +140,19 @@ class Example:
                 return f"the best move is {best}, and yours returned {short(seen.move)}."
             case Flaw.LEAVES:
                 fewest, most = self.rubric.leaves(attempt)
-                wrongs = {"read": attempt.leaves - most, "skipped": fewest - attempt.leaves}
+                wrong_leaves = {"read": attempt.leaves - most, "skipped": fewest - attempt.leaves}
                 did = [
-                    f"{verb} {', '.join(sorted(names))}" for verb, names in wrongs.items() if names
+                    f"{verb} {', '.join(sorted(names))}"
+                    for verb, names in wrong_leaves.items()
+                    if names
                 ]
                 return f"your value is right, but it {' and '.join(did)}, and should not have."
-        return shorten(str(seen.error).replace("At", "at", 1), 400)
+        error = seen.error
+        assert error, "every other flaw is a failure to return"
+        return shorten(f"at {error.node}{error.on_line}, {error.function} {error.what}", 400)
 
     def _table(self) -> str:
+        """The tree as text, with the leaves that each search read."""
         read = {leaf.name for leaf in self.right.leaves}, self.attempt.leaves
 
         def rows(node: TreeNode, ply: int, move: Any) -> Iterator[tuple[str, ...]]:
@@ -166,67 +169,80 @@ class Example:
 
 
 def _record(function: Function, attempt: Attempt) -> Trace | None:
-    """The function's own search, unless it asks the game nothing."""
+    """A trace of the function's own search, or `None` if it never calls the game."""
     tree, depth = attempt.trial.fresh(), attempt.trial.depth
     watch = Watch(function, tree, tree.initial, {"depth": depth} if depth else {}, inf)
-    if attempt.seen.outcome == "too-long":  # its first few rounds show as much as a million
-        watch.run.spy.max_calls, watch.run.time_limit.seconds = 20 * tree.initial.size, GLIMPSE
+    if attempt.seen.outcome == "too-long":  # the start of an endless search is enough to show it
+        watch.run.spy.max_calls = 20 * tree.initial.size
+        watch.run.time_limit.seconds = ENDLESS_SECONDS
     watch.tracer.go()
     return watch.trace() if watch.run.spy.calls else None
 
 
-WIDTH = 80
+class Divergence(NamedTuple):
+    """Where the student's search first differs from the right one: a step in each trace."""
+
+    their_step: int
+    right_step: int
+    sentence: str = ""  # empty if they differ only in the final answer, or by an error
 
 
-@dataclass(repr=False, eq=False)
-class Diagnosis:
-    """It is true if the function `passed`, and prints as its `message`.
+def find_divergence(theirs: Trace, right: Trace) -> Divergence:
+    """The first difference between two searches of one tree.
 
-    `score` runs from 0 to 1. `mistake` is a name in the catalogue, and `tree` a small tree that
-    shows it; both are `None` if the function passed, or is not written yet.
+    Nodes are matched by their paths, so trying the moves in another order is not a difference.
+    """
+    right_visits = {visit.path: visit for visit in right.visited}
+    searched = {leaf.path[:ply] for leaf in theirs.leaves for ply in range(len(leaf.path) + 1)}
+    entered = {visit.path for visit in theirs.visited}
+    error = getattr(theirs, "error", None)
+    divergences = []
+    for visit in theirs.visited:
+        if (counterpart := right_visits.get(visit.path)) is None:
+            if visit.path in searched and (above := right_visits.get(visit.path[:-1])):
+                words = f"the right search returns from {above.name}, and yours goes on to"
+                divergences.append(
+                    Divergence(_first_step(visit), _last_step(above), f"{words} {visit.name}")
+                )
+        elif error and error.path[: len(visit.path)] == visit.path:
+            continue  # the function never returned from this node
+        elif missed := [child for child in counterpart._children if child.path not in entered]:
+            words = f"yours returns from {visit.name}, and the right search goes on to"
+            divergences.append(
+                Divergence(_last_step(visit), _first_step(missed[0]), f"{words} {missed[0].name}")
+            )
+        elif visit.path and not _agree(visit, counterpart):
+            values = (
+                f"{show_number(visit.value)}, and the right search {show_number(counterpart.value)}"
+            )
+            words = f"for {visit.name}, yours gets {values}"
+            divergences.append(Divergence(_last_step(visit), _last_step(counterpart), words))
+    if divergences:
+        first = min(
+            divergences, key=lambda divergence: (divergence.their_step, divergence.right_step)
+        )
+        return first._replace(sentence=f"They part here: {first.sentence}.")
+    there = right_visits.get(error.path) if error else None
+    return Divergence(len(theirs.steps) - 1, _first_step(there) if there else len(right.steps) - 1)
+
+
+def _agree(visit: Visit, right: Visit) -> bool:
+    """Whether the student's value for a node means the same as the right value.
+
+    Two values beyond the same edge of the window mean the same. Negamax gives a MIN node's value
+    with the opposite sign, so that is accepted too.
     """
 
-    passed: bool
-    score: float
-    mistake: str | None
-    tree: Tree | None
-    message: str
-    _example: Example | None = None
-    _printed: bool = False
+    def clamped(value: float) -> float:
+        return min(max(value, right.alpha), right.beta)
 
-    def __bool__(self) -> bool:
-        # A bare `assert` says nothing of why it failed, and pytest cuts a `repr` short.
-        if not self.passed and not self._printed:
-            self._printed = True
-            encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-            text = repr(self)
-            if not "α".encode(encoding, "ignore"):
-                text = text.replace("α", "alpha").replace("β", "beta").replace("∞", "inf")
-            print(text.replace("−", "-").encode(encoding, "replace").decode(encoding))
-        return self.passed
+    readings = (visit.value, -visit.value) if right.player == MIN else (visit.value,)
+    return isnan(visit.value) or clamped(right.value) in map(clamped, readings)
 
-    def __repr__(self) -> str:
-        lines = self.message.split("\n")
-        return "\n".join(line if line.startswith(" ") else fill(line, WIDTH) for line in lines)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        bundle: dict[str, Any] = {"text/plain": repr(self)}
-        if self._example and (views := self._example.views):
-            from gametree.classroom.codecheck.steppers import steppers
+def _first_step(visit: Visit) -> int:
+    return int(visit._trace.steps._first[visit._row])
 
-            widget = steppers(self._html(tables=False), views)
-            bundle = widget._repr_mimebundle_(**options) | bundle
-        return bundle | {"text/html": self._html(tables=True)}
 
-    def _html(self, *, tables: bool) -> str:
-        """The message. Its tables are for where there is no stepper to show the tree."""
-        headline, _, rest = self.message.partition("\n")
-        parts = []
-        for paragraph in filter(None, rest.strip("\n").split("\n\n")):
-            if not paragraph.startswith(" "):
-                parts.append(paragraph)
-            elif tables:
-                parts.append(html.tag("pre", paragraph))
-        colour = "success" if self.passed else "error" if self.mistake else "info"
-        edge, style = f"var(--jp-{colour}-color1, gray)", "line-height:1.5;max-width:60em"
-        return html.panel(*parts, title=headline, edge=edge, style=style)
+def _last_step(visit: Visit) -> int:
+    return int(visit._trace.steps._last[visit._row])

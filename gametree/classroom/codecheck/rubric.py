@@ -1,4 +1,8 @@
-"""Running a student's function on one tree, and judging what it did."""
+"""Running a student's function on one tree (an `Attempt`), and judging it (by a `Rubric`).
+
+Correct alpha-beta can be written in several styles, such as fail-hard or fail-soft. The rubric
+simulates each style, with or without a mistake, to find one that behaves like the function.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,7 @@ from itertools import product
 from math import copysign, inf
 from typing import Any, Self
 
-from gametree.classroom.codecheck.trials import REACH, Trial
+from gametree.classroom.codecheck.trials import MAX_VALUE, Trial
 from gametree.classroom.mistakes import Fault, Run, algorithm_called, simulate
 from gametree.games.game import MAX, MIN, Player
 from gametree.search.alphabeta import alphabeta
@@ -20,26 +24,39 @@ from gametree.trees.tree import Tree, TreeNode
 from gametree.usercode.run import Observation, observe
 from gametree.usercode.signature import Function
 
-SECONDS = 2  # for one call; a right one takes about a millisecond
-CALLS_A_NODE = 1_000  # questions to the game; a right search asks about five
+SECONDS = 2  # the limit for one trial; a correct search takes about a millisecond
+CALLS_PER_NODE = 1_000  # the limit on calls to the game; a correct search makes about five
+
+# A rule for ties is written as the players whose nodes do not cut when a value equals the bound.
+PRUNE, STRICT = (), (MAX, MIN)
+TIE_RULES: dict[tuple[Player, ...], str] = {
+    PRUNE: "ties prune",
+    STRICT: "ties do not prune",
+    (MIN,): "ties prune at MAX nodes only",
+    (MAX,): "ties prune at MIN nodes only",
+}
 
 
-def watch(function: Function, tree: Tree, depth: int | None) -> Observation:
-    calls = CALLS_A_NODE * tree.initial.size
+def run_on_tree(function: Function, tree: Tree, depth: int | None) -> Observation:
+    """Run a student's function on a tree, with limits, and record what it does."""
+    calls = CALLS_PER_NODE * tree.initial.size
     return observe(function, tree, depth=depth, max_calls=calls, seconds=SECONDS)
 
 
 @dataclass(frozen=True)
 class Attempt:
+    """A trial, and what the student's function did on it."""
+
     trial: Trial
     seen: Observation
 
     @classmethod
     def of(cls, function: Function, trial: Trial) -> Attempt:
-        return cls(trial, watch(function, trial.fresh(), trial.depth))
+        return cls(trial, run_on_tree(function, trial.fresh(), trial.depth))
 
     @cached_property
     def leaves(self) -> frozenset[str]:
+        """The names of the leaves that the function read."""
         return frozenset(self.node(leaf).name for leaf in self.seen.leaves)
 
     def node(self, path: tuple[Any, ...]) -> TreeNode:
@@ -51,53 +68,49 @@ class Attempt:
         return simulate(self.trial.tree, fault, PRESETS["aima"], depth=depth, window=window)
 
     def expected(self, right: Fault) -> Run:
-        if right not in self.trial.key:
-            self.trial.key[right] = self.simulate(right)
-        return self.trial.key[right]
+        """What the correct search `right` does on this trial."""
+        if right not in self.trial.right_runs:
+            self.trial.right_runs[right] = self.simulate(right)
+        return self.trial.right_runs[right]
 
     def matches(self, fault: Fault, window: list[float] | None = None) -> bool:
         """Whether a search with this fault reads the same leaves and gives the same answer."""
         if fault.extra_plies < 0 and self.trial.depth == 1:
-            return True  # what stops short of the root depends on how the root is written
+            return True  # the result of stopping above the root depends on how it is coded
         run, seen = self.simulate(fault, window), self.seen
         if seen.value is None or self.leaves != set(run.leaves):
             return False
-        is_infinite = not -2 * REACH < seen.value < 2 * REACH  # a large number stands for it
+        # Students often write a large number, such as 1000, for infinity.
+        is_infinite = not -2 * MAX_VALUE < seen.value < 2 * MAX_VALUE
         if run.value != (copysign(inf, (seen.value > 0) - 0.5) if is_infinite else seen.value):
             return False
         if not seen.has_move or not run.ties or seen.move == run.move:
             return True
-        return seen.move in run.ties and (fault.any_tie or seen.move in self._sure_ties(fault))
+        return seen.move in run.ties and (fault.any_tie or seen.move in self._exact_ties(fault))
 
-    def _sure_ties(self, fault: Fault) -> list[Any]:
-        """The moves that tie the best with exact values, and not with bounds."""
+    def _exact_ties(self, fault: Fault) -> list[Any]:
+        """The root's moves that really have the best value, and not just a bound equal to it."""
         return self.simulate(replace(fault, cuts_at=(), floor=False)).ties
 
 
-PRUNE, STRICT = (), (MAX, MIN)  # the players whose nodes do not cut on a tie
-TIE_RULES: dict[tuple[Player, ...], str] = {
-    PRUNE: "ties prune",
-    STRICT: "ties do not prune",
-    (MIN,): "ties prune at MAX nodes only",
-    (MAX,): "ties prune at MIN nodes only",
-}
-
-
 class Flaw(IntEnum):
-    """What is wrong with an attempt, from the least grave."""
+    """What is wrong with an attempt, from the least serious to the most serious."""
 
     NONE, LEAVES, MOVE, VALUE, RAISED, TOO_LONG = range(6)
 
 
 @dataclass(frozen=True)
 class Rubric:
+    """What counts as correct: the algorithm, the course's convention, and the order of turns."""
+
     prunes: bool
     convention: Convention | None
     alternate: bool  # MAX starts, and nobody moves twice
-    for_mover: bool = False  # the function gives a MIN root's value from MIN's side, as negamax may
+    for_mover: bool = False  # the function gives a MIN root's value from MIN's side, like negamax
 
     @classmethod
     def named(cls, algorithm: str, convention: Convention | str | None, turns: str) -> Self:
+        """The rubric for these arguments of `check_search`."""
         name = algorithm_called(algorithm)
         if turns not in ("alternate", "any"):
             raise ValueError(f"turns={turns!r} must be 'alternate' or 'any'.")
@@ -110,11 +123,13 @@ class Rubric:
 
     @property
     def tie_rules(self) -> tuple[tuple[Player, ...], ...]:
+        """The rules for ties that are accepted."""
         if self.convention is None:
             return PRUNE, STRICT
         return (PRUNE if self.convention.prune_ties else STRICT,)
 
     def right(self, strict_at: tuple[Player, ...] = PRUNE) -> Fault:
+        """The correct search with this rule for ties, in the form that `simulate` takes."""
         cuts_at = (MAX, MIN) if self.prunes else ()
         return Fault(cuts_at=cuts_at, strict_at=strict_at, for_mover=self.for_mover)
 
@@ -124,7 +139,7 @@ class Rubric:
         return partial(alphabeta, convention=rule) if self.prunes else minimax
 
     def styles(self, form: Fault, tie_rules: Sequence[tuple[Player, ...]]) -> Iterator[Fault]:
-        """The form as written with each mix of habits, the plainest first."""
+        """This form of a mistake, written in each style of correct code. The simplest is first."""
         if not self.prunes:
             yield from (replace(form, cuts_at=(), for_mover=side) for side in (False, True))
             return
@@ -139,7 +154,7 @@ class Rubric:
             )  # fmt: skip
 
     def style_of(self, attempts: Sequence[Attempt]) -> Fault | None:
-        """The search with no mistake that does just what the function did, whatever its ties."""
+        """The correct style that matches every attempt, under any rule for ties, if any does."""
         styles = self.styles(Fault(), list(TIE_RULES))
         return next((s for s in styles if all(attempt.matches(s) for attempt in attempts)), None)
 
@@ -154,6 +169,7 @@ class Rubric:
         return max(self.tie_rules, key=agreement)
 
     def flaw(self, attempt: Attempt) -> Flaw:
+        """The most serious thing that is wrong with an attempt."""
         seen = attempt.seen
         if seen.error:
             return Flaw.TOO_LONG if seen.error.too_long else Flaw.RAISED
@@ -166,10 +182,10 @@ class Rubric:
         return Flaw.NONE if fewest <= attempt.leaves <= most else Flaw.LEAVES
 
     def exact(self, attempt: Attempt) -> Run:
-        """Minimax on the same trial, whose `ties` are all the best moves."""
+        """Minimax on the same trial. Its `ties` are all the best moves."""
         return attempt.expected(Fault(cuts_at=(), for_mover=self.for_mover))
 
     def leaves(self, attempt: Attempt) -> tuple[set[str], set[str]]:
-        """The leaves that must be read, and those that may be. Only ties lie between."""
+        """The leaves that must be read, and those that may be read. They differ only at ties."""
         runs = [attempt.expected(self.right(rule)) for rule in self.tie_rules]
         return set(runs[0].leaves), set(runs[-1].leaves)

@@ -1,4 +1,4 @@
-"""Steppers next to each other, or one above the other where the cell is narrow."""
+"""The widget of a report: two steppers side by side, or one above the other in a narrow cell."""
 
 from collections.abc import Sequence
 from html import escape
@@ -8,7 +8,7 @@ from ipywidgets import HTML, Box, Layout, VBox
 
 from gametree.trace.trace import Trace
 
-# Beside a student's own code, our pseudocode would give the solution away.
+# Hide our pseudocode, because it would show the student the solution.
 STYLE = "<style>.gt-pair .gt .gt-code:not(.gt-source) { display: none }</style>"
 
 

@@ -1,4 +1,7 @@
-"""The record of an assignment: who has which tree. All handouts follow from it."""
+"""The record of an assignment, `assignment.json`: which student has which tree.
+
+Every handout and every grade is made from this record.
+"""
 
 from __future__ import annotations
 
@@ -21,27 +24,28 @@ RECORD = "assignment.json"
 FORMAT = Format(
     "the record of an assignment", None, version=1, advice="Mend it, or restore a copy."
 )
-DRAWS = 200  # for a tree that nobody else has
+MAX_DRAWS = 200  # tries to draw a random tree that no other student has
 DEFAULTS = {
     name: option.default
     for name, option in signature(Exercise.random).parameters.items()
     if name not in ("seed", "homework")
 }
-ASKED = ("convention", "algorithm", "values", "windows")  # the options that are not about the tree
+# The options that say what is asked. The others say what the tree looks like.
+QUESTION_OPTIONS = ("convention", "algorithm", "values", "windows")
 
 Json = dict[str, Any]
 
 
 @dataclass
 class Assignment:
-    """`data` is the file's own JSON, so whatever an instructor adds to it stays."""
+    """An assignment. `data` is the file's JSON, so a field that an instructor adds is kept."""
 
     folder: Path
     data: Json
 
     @classmethod
     def new(cls, folder: Path, options: Json, seed: str | None = None) -> Assignment:
-        """The seed is a secret, so that an id alone does not give a student's tree."""
+        """An assignment with no students yet. A secret seed keeps an id from revealing its tree."""
         data = FORMAT.header | {
             "title": "Homework",
             "seed": secrets.token_hex(16) if seed is None else seed,
@@ -56,21 +60,23 @@ class Assignment:
         if not path.exists():
             raise ValueError(f"There is no {path}. Give the folder that `gametree assign` wrote.")
         data = FORMAT.parse(read_text(path), path)
-        if flaw := _flaw(data):
-            raise ValueError(f"{path} {flaw}")
+        if problem := _problem(data):
+            raise ValueError(f"{path} {problem}")
         return cls(folder, data)
 
     def save(self) -> None:
-        """One student a line, so that the file can be read and mended."""
+        """Write the record with one student on each line, so that it is easy to read and edit."""
 
-        def text(value: Any) -> str:
+        def as_json(value: Any) -> str:
             return json.dumps(value, ensure_ascii=False)
 
         def field(name: str, value: Any) -> str:
             if name not in ("students", "withdrawn") or not value:
-                return f" {text(name)}: {text(value)}"
-            lines = ",\n".join(f"  {text(key)}: {text(entry)}" for key, entry in value.items())
-            return f" {text(name)}: {{\n{lines}\n }}"
+                return f" {as_json(name)}: {as_json(value)}"
+            lines = ",\n".join(
+                f"  {as_json(key)}: {as_json(entry)}" for key, entry in value.items()
+            )
+            return f" {as_json(name)}: {{\n{lines}\n }}"
 
         fields = ",\n".join(field(name, value) for name, value in self.data.items())
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -89,11 +95,13 @@ class Assignment:
         return dict(self.data["students"])
 
     def exercise(self, student: str) -> Exercise:
-        """A student's exercise, made from the recorded tree and never again from the seed."""
+        """A student's exercise. It is made from the recorded tree, and not from the seed."""
         entry, options = self.data["students"][student], self.options
         try:
             tree = Tree(entry["tree"], root=options["root"])
-            exercise = Exercise(tree, **{name: options[name] for name in ASKED}, homework=True)
+            exercise = Exercise(
+                tree, **{name: options[name] for name in QUESTION_OPTIONS}, homework=True
+            )
             if "key" in entry and exercise.grade(entry["key"]).score < 1:
                 raise ValueError('The key does not fit the tree. Delete "key" to use the tree.')
         except (ValueError, TypeError) as error:
@@ -101,9 +109,10 @@ class Assignment:
         return exercise
 
     def enrol(self, roster: Roster, *, add: bool = False) -> list[str]:
-        """Bring the students into line with a roster, and say what changed. No tree changes.
+        """Update the students to match a roster, and return notes on what changed.
 
-        Those who are not on it are withdrawn, unless `add`, and get their trees back on return.
+        Nobody's tree changes. Unless `add` is set, a student who is not on the roster is
+        withdrawn, and gets the same tree again if they return.
         """
         before = self.students
         everyone = self.data.get("withdrawn", {}) | before
@@ -124,9 +133,11 @@ class Assignment:
                     students.pop(old, None)
                 students[student] = entry | {"name": name or entry["name"]}
             else:
-                students[student] = {"name": name, **self._draw(student, taken)}
+                students[student] = {"name": name, **self._new_tree(student, taken)}
         self.data["students"] = students
-        self.data["withdrawn"] = {key: was for key, was in everyone.items() if key not in students}
+        self.data["withdrawn"] = {
+            key: entry for key, entry in everyone.items() if key not in students
+        }
         for student, entry in students.items():
             if "key" not in entry:
                 entry["key"] = self.exercise(student).key
@@ -136,12 +147,13 @@ class Assignment:
             notes.append(f"Withdrawn, as they are not on the roster: {', '.join(absent)}.")
         return notes
 
-    def _draw(self, student: str, taken: set[str]) -> Json:
+    def _new_tree(self, student: str, taken: set[str]) -> Json:
+        """Draw a tree that is not yet `taken`, and return it with its answer key."""
         secret = self.data.setdefault("seed", secrets.token_hex(16))
-        for attempt in range(DRAWS):
+        for attempt in range(MAX_DRAWS):
             seed = sha256(json.dumps([secret, same_id(student), attempt]).encode()).hexdigest()
             exercise = Exercise.random(seed, **self.options)
-            if str(tree := _nested(exercise.tree.initial)) not in taken:
+            if str(tree := _nested_lists(exercise.tree.initial)) not in taken:
                 taken.add(str(tree))
                 return {"tree": tree, "key": exercise.key}
         raise ValueError(
@@ -150,16 +162,17 @@ class Assignment:
         )
 
 
-def _nested(node: TreeNode) -> Any:
-    return [*map(_nested, node.children.values())] if node.moves else as_data(node.value or 0)
+def _nested_lists(node: TreeNode) -> Any:
+    return [*map(_nested_lists, node.children.values())] if node.moves else as_data(node.value or 0)
 
 
 def _check_is_same_class(absent: list[str], joiners: list[str], all_leave: bool) -> None:
-    bare = {without_zeros(student): student for student in absent}
+    """Refuse a roster whose ids have lost their leading zeros, or that is of another class."""
+    by_number = {without_zeros(student): student for student in absent}
     for student in joiners:
-        if was := bare.get(without_zeros(student)):
+        if old := by_number.get(without_zeros(student)):
             raise ValueError(
-                f"The roster has {student} where the assignment has {was}. A spreadsheet may have "
+                f"The roster has {student} where the assignment has {old}. A spreadsheet may have "
                 "dropped leading zeros: write the ids as before, so that students keep their trees."
             )
     if absent and all_leave:
@@ -169,15 +182,16 @@ def _check_is_same_class(absent: list[str], joiners: list[str], all_leave: bool)
         )
 
 
-def _flaw(data: Json) -> str:
+def _problem(data: Json) -> str:
+    """What is wrong with the fields of a record, as the end of a sentence, or ""."""
     parts: Json = {"withdrawn": {}} | data
     for part in ("options", "students", "withdrawn"):
         if not isinstance(parts.get(part), dict):
             return f'needs "{part}" to be a dict. Mend it, or restore a copy.'
-    if strange := [name for name in data["options"] if name not in DEFAULTS]:
-        return f"has the option {strange[0]!r}. The options are {', '.join(DEFAULTS)}."
+    if unknown := [name for name in data["options"] if name not in DEFAULTS]:
+        return f"has the option {unknown[0]!r}. The options are {', '.join(DEFAULTS)}."
     for student, entry in (parts["withdrawn"] | parts["students"]).items():
-        is_whole = isinstance(entry, dict) and "tree" in entry
-        if not (is_whole and isinstance(entry.get("name"), str) and re.search(r"\S", student)):
+        has_tree = isinstance(entry, dict) and "tree" in entry
+        if not (has_tree and isinstance(entry.get("name"), str) and re.search(r"\S", student)):
             return f'needs a "name" and a "tree" for {student!r}. Mend it, or restore a copy.'
     return ""

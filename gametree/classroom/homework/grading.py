@@ -1,4 +1,4 @@
-"""Matching what was handed in with the students of an assignment, and marking it."""
+"""Grading homework: each uploaded file is matched with a student, and its answer is marked."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -23,12 +23,12 @@ from gametree.view.figure.canvas import NoGraphviz
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.spec import FigureNode
 
-KINDS = ("broken", "unknown", "duplicate", "blank", "missing")  # in the order of the report
+PROBLEM_ORDER = ("broken", "unknown", "duplicate", "blank", "missing")  # as listed in the report
 
 
 @dataclass
 class Entry:
-    """One file of a student's: an answer, or the reason why it holds none."""
+    """One file from a student: its answer, or the reason why it has none."""
 
     file: str
     answer: Answer
@@ -38,31 +38,31 @@ class Entry:
 def grade_class(
     assignment: Assignment, uploads: Iterable[Upload]
 ) -> tuple[list[Mark], list[Problem]]:
-    """A mark for each student, in the roster's order, and all that was amiss."""
-    register, students = Register(assignment), assignment.students
+    """A mark for each student, in the roster's order, and the problems that were found."""
+    index, students = StudentIndex(assignment), assignment.students
     entries: dict[str, list[Entry]] = defaultdict(list)
     problems, marks = [], []
     for upload in uploads:
         entry = _read(upload)
         claim = claimed_student(upload.data) if entry.error else entry.answer.get("student")
-        if student := register.find(claim):
+        if student := index.find(claim):
             entries[student].append(entry)
-        elif claim is None and (student := register.by_file(upload.name)):
+        elif claim is None and (student := index.by_file(upload.name)):
             entry.error = entry.error or f'It does not say whose it is: add "student": "{student}".'
             entries[student].append(entry)
         elif entry.error:
             problems.append(Problem("broken", upload.name, entry.error))
         else:
-            problems.append(Problem("unknown", upload.name, register.stranger(claim)))
+            problems.append(Problem("unknown", upload.name, index.why_unknown(claim)))
     for student in students:
         mark, found = _mark(assignment, student, entries[student])
         marks.append(mark)
         problems += found
-    return marks, sorted(problems, key=lambda problem: KINDS.index(problem.kind))
+    return marks, sorted(problems, key=lambda problem: PROBLEM_ORDER.index(problem.kind))
 
 
-class Register:
-    """Finds a student by an id as people type it: in any case, or as a number without its zeros."""
+class StudentIndex:
+    """Finds a student by an id as people type it: in any letter case, or without leading zeros."""
 
     def __init__(self, assignment: Assignment) -> None:
         self.ids = {same_id(student): student for student in assignment.students}
@@ -73,17 +73,20 @@ class Register:
             self.numbers[without_zeros(student)].append(student)
 
     def find(self, claim: object) -> str | None:
+        """The student whose id a file gives, or `None` if no enrolled student fits it."""
         if type(claim) not in (str, int) or same_id(str(claim)) in self.withdrawn:
             return None
-        alike = self.numbers.get(without_zeros(str(claim)), [])
-        if len(alike) == 1:
-            return alike[0]
+        matches = self.numbers.get(without_zeros(str(claim)), [])
+        if len(matches) == 1:
+            return matches[0]
         return self.ids.get(same_id(claim)) if isinstance(claim, str) else None
 
     def by_file(self, name: str) -> str | None:
+        """The student whose handout had this file name, if any."""
         return self.stems.get(PurePosixPath(name).stem)
 
-    def stranger(self, claim: object) -> str:
+    def why_unknown(self, claim: object) -> str:
+        """A sentence that says why a file with this id belongs to no student."""
         if claim is None:
             return 'It does not say whose it is: add "student" with the id.'
         if same_id(str(claim)) in self.withdrawn:
@@ -99,7 +102,7 @@ def _read(upload: Upload) -> Entry:
 
 
 def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[Mark, list[Problem]]:
-    """Of several answers the lowest counts, so that guessing many times gains nothing."""
+    """One student's mark. The lowest of several answers counts, so that guessing gains nothing."""
     record, exercise = assignment.data["students"][student], assignment.exercise(student)
     who = f"{student} ({record['name']})" if record["name"] else student
     graded: list[tuple[Grade, Entry]] = []
@@ -132,11 +135,11 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
     status, feedback = "graded", grade.message.replace("\n", "\n\n")
     if len(graded) > 1:
         files = ", ".join(f"{other.file} ({result._percent})" for result, other in graded)
-        status, said = "duplicate", f"There are {len(graded)} answers: {files}."
+        status, note = "duplicate", f"There are {len(graded)} answers: {files}."
         if any(result.score > grade.score for result, _ in graded):
-            said += " The lowest counts while there is more than one."
-        problems.append(Problem(status, who, said))
-        feedback += f"\n\n{said}"
+            note += " The lowest counts while there is more than one."
+        problems.append(Problem(status, who, note))
+        feedback += f"\n\n{note}"
     picture = _picture(exercise, entry.answer, grade) if grade.score < 1 else ""
     return Mark(
         student, record["name"], grade.score, grade.mistake, status, feedback, picture
@@ -144,9 +147,9 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
 
 
 def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:
-    """The student's own work on their tree, with the node of the first slip lit."""
+    """An SVG of the student's answer on their tree, with the first wrong node highlighted."""
     answer, nodes = exercise._reader.read(given), exercise._reader.nodes
-    sheet = trace_spec(exercise._trace, question=True)
+    figure = trace_spec(exercise._trace, question=True)
 
     def fill(item: FigureNode, parent: FigureNode | None) -> None:
         if answer.pruned.issuperset(leaves(nodes[item.name.casefold()])):
@@ -155,13 +158,13 @@ def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:
             claim, window = answer.values.get(item.name), answer.windows.get(item.name)
             item.result = show_bounds(claim) if claim else ""
             item.labels = list(zip("αβ", show_window(window), strict=True)) if window else []
-        item.best = parent is sheet.root and item.name == answer.move
+        item.best = parent is figure.root and item.name == answer.move
         item.current = grade._slip is not None and item.name == grade._slip.node.name
         for child in item.children:
             fill(child, item)
 
-    fill(sheet.root, None)
-    sheet.caption = ["Your answer. The first slip is at the blue node.", *sheet.caption[1:]]
+    fill(figure.root, None)
+    figure.caption = ["Your answer. The first slip is at the blue node.", *figure.caption[1:]]
     with suppress(NoGraphviz):
-        return draw(Diagram(sheet).draw(), "svg").decode("utf-8")
+        return draw(Diagram(figure).draw(), "svg").decode("utf-8")
     return ""

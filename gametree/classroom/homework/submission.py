@@ -1,4 +1,7 @@
-"""The answer in a file that a student handed in. It is read as data, and never run."""
+"""Finding the answer in a file that a student handed in.
+
+The file may be JSON, a Python dict or a notebook. Python is parsed, and never run.
+"""
 
 import ast
 import json
@@ -10,13 +13,14 @@ from typing import Any
 from gametree.classroom.exercise.answer import LABELS
 from gametree.files import decode
 
-MAX_CELL = 100_000  # characters of Python or of an answer; parsing takes far more room than that
+MAX_CODE = 100_000  # characters; parsing Python takes much more memory than its text
 INFINITY = ("inf", "math.inf", "np.inf", "float('inf')", "Infinity")
 CONSTANTS = {"null": None, "true": True, "false": False} | dict.fromkeys(INFINITY, inf)
 CONSTANTS |= {"float('-inf')": -inf}
-TYPOGRAPHY = str.maketrans("“”„\u2018’−\xa0", '"""\'\'- ')
-ASSIGNS = re.compile(r"^\s*answer\s*(:[^=\n]*)?=", re.MULTILINE)
-CLAIM = re.compile(r"""\bstudent\\?["']?\s*[:=]\s*\\?["']([^"'\\\n]{1,200})""")
+# Word processors put in curly quotes, a long minus sign and non-breaking spaces.
+PLAIN_PUNCTUATION = str.maketrans("“”„\u2018’−\xa0", '"""\'\'- ')
+ASSIGNS_ANSWER = re.compile(r"^\s*answer\s*(:[^=\n]*)?=", re.MULTILINE)
+STUDENT_FIELD = re.compile(r"""\bstudent\\?["']?\s*[:=]\s*\\?["']([^"'\\\n]{1,200})""")
 DAMAGED_NOTEBOOK = "It is a damaged notebook."
 
 Answer = dict[str, Any]
@@ -25,7 +29,7 @@ Answer = dict[str, Any]
 def read_answer(data: bytes) -> Answer:
     """The answer in an answer file or a notebook, with its `student` if the file has one.
 
-    A `ValueError` has a sentence about the file.
+    If there is none, the `ValueError` says why, in a sentence for the report.
     """
     try:
         text = decode(data, "It").strip()
@@ -47,33 +51,33 @@ def read_answer(data: bytes) -> Answer:
 
 
 def claimed_student(data: bytes) -> str | None:
-    """Whose a broken file seems to be."""
-    claim = CLAIM.search(data.replace(b"\0", b"").decode("utf-8", "replace"))
+    """The student id in a file that could not be read, if one can still be found in it."""
+    claim = STUDENT_FIELD.search(data.replace(b"\0", b"").decode("utf-8", "replace"))
     return claim[1] if claim else None
 
 
 def is_blank(answer: Answer) -> bool:
-    """Whether nothing is filled in but whose answer it is."""
-    return all(_is_nothing(part) for name, part in answer.items() if name not in LABELS)
+    """Whether nothing is filled in, apart from labels such as the student's id."""
+    return all(_is_empty(part) for name, part in answer.items() if name not in LABELS)
 
 
-def _is_nothing(part: object) -> bool:
+def _is_empty(part: object) -> bool:
     if isinstance(part, dict | list):
-        return all(map(_is_nothing, part.values() if isinstance(part, dict) else part))
+        return all(map(_is_empty, part.values() if isinstance(part, dict) else part))
     return part is None or part == ""
 
 
 def code_cells(notebook: Any) -> dict[int, str]:
     """The source of each code cell in a notebook's JSON, by the cell's number.
 
-    Nothing else is checked, so a notebook that Jupyter would call invalid still gets its mark.
+    The notebook is not validated, so one that Jupyter would call invalid still gets its mark.
     """
     import nbformat  # here, because importing it takes seconds
 
     unused: dict[str, Any] = {"metadata": {}, "outputs": [], "attachments": {}}
     try:
         essentials = {"cells": [cell | unused for cell in notebook["cells"]], "metadata": {}}
-        read = nbformat.v4.to_notebook(essentials)  # type: ignore[no-untyped-call]
+        read = nbformat.v4.to_notebook(essentials)
         cells = enumerate(read.cells, 1)
         sources = {number: cell.source for number, cell in cells if cell.cell_type == "code"}
     except (AttributeError, KeyError, TypeError):
@@ -84,13 +88,13 @@ def code_cells(notebook: Any) -> dict[int, str]:
 
 
 def _parse(text: str) -> object:
-    """JSON, or else the Python that people type for it."""
+    """Parse the text as JSON or, if that fails, as a Python dict or an `answer = ...` line."""
     try:
-        return json.loads(text, object_pairs_hook=_once_each)
+        return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         problem = f"It is not an answer file or a notebook, or is damaged at line {error.lineno}."
-    text = re.sub(r"(?m)^(```|//).*", "", text.translate(TYPOGRAPHY)).strip()
-    if ASSIGNS.search(text) and not text.startswith("{"):
+    text = re.sub(r"(?m)^(```|//).*", "", text.translate(PLAIN_PUNCTUATION)).strip()
+    if ASSIGNS_ANSWER.search(text) and not text.startswith("{"):
         return _from_cells([text])
     try:
         [statement] = _statements(text)
@@ -99,7 +103,8 @@ def _parse(text: str) -> object:
         raise ValueError(problem) from None
 
 
-def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+def _unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    """The pairs as a dict. A key must not appear twice with different values."""
     found: dict[Any, Any] = {}
     for key, value in pairs:
         if key in found and found[key] != value:
@@ -109,28 +114,29 @@ def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
 
 
 def _from_notebook(notebook: dict[str, Any]) -> Answer:
+    """The answer in a notebook's cells, with the student and the tree from its metadata."""
     try:
         cells = list(code_cells(notebook).values())
-        handed_out = dict(notebook.get("metadata", {}).get("gametree", {}))
+        metadata = dict(notebook.get("metadata", {}).get("gametree", {}))
     except (AttributeError, TypeError, ValueError):
         raise ValueError(DAMAGED_NOTEBOOK) from None
-    return handed_out | _from_cells(cells)
+    return metadata | _from_cells(cells)
 
 
 def _from_cells(cells: list[str]) -> Answer:
     """The last `answer = {...}` that is filled in, with any `answer["part"] = ...` after it."""
     wanted = [cell for cell in cells if re.search(r"\b(answer|student)\b", cell)]
-    if sum(map(len, wanted)) > MAX_CELL:
-        raise ValueError(f"The code about its answer has more than {MAX_CELL:,} characters.")
+    if sum(map(len, wanted)) > MAX_CODE:
+        raise ValueError(f"The code about its answer has more than {MAX_CODE:,} characters.")
     answer: Answer | None = None
     student: Answer = {}
-    flaw: ValueError | None = None  # forgiven if the answer is written out afresh further down
+    problem: ValueError | None = None  # cleared if a later cell assigns a whole new answer
     for cell in wanted:
         try:
-            statements = _statements(re.sub(r"(?m)^[%!].*", "", cell.translate(TYPOGRAPHY)))
+            statements = _statements(re.sub(r"(?m)^[%!].*", "", cell.translate(PLAIN_PUNCTUATION)))
         except (SyntaxError, ValueError):
-            if ASSIGNS.search(cell):
-                flaw = ValueError("The cell with `answer = ` is not valid Python.")
+            if ASSIGNS_ANSWER.search(cell):
+                problem = ValueError("The cell with `answer = ` is not valid Python.")
             continue
         for statement in statements:
             try:
@@ -143,20 +149,21 @@ def _from_cells(cells: list[str]) -> Answer:
                         if not isinstance(found := _literal(given), dict):
                             raise ValueError("Its `answer` is not a dict.")
                         if not is_blank(found):
-                            answer, flaw = found, None
+                            answer, problem = found, None
                         answer = answer or found
                     case ast.Assign([ast.Subscript(ast.Name("answer"), part)], given):
                         answer = (answer or {}) | {str(_literal(part)): _literal(given)}
                     case _ if any(map(_changes_answer, ast.walk(statement))):
-                        raise _not_plain(statement)
+                        raise _not_literal_error(statement)
             except ValueError as error:
-                flaw = error
-    if flaw or answer is None:
-        raise flaw or ValueError("It has no cell with `answer = {...}`.")
+                problem = error
+    if problem or answer is None:
+        raise problem or ValueError("It has no cell with `answer = {...}`.")
     return student | answer
 
 
 def _changes_answer(node: ast.AST) -> bool:
+    """Whether this code changes `answer` in place, as `answer["pruned"].append(...)` does."""
     match node:
         case ast.Subscript(ctx=ast.Store()) | ast.AugAssign():
             return bool(re.match(r"answer\b", ast.unparse(node)))
@@ -166,14 +173,14 @@ def _changes_answer(node: ast.AST) -> bool:
 
 
 def _statements(source: str) -> list[ast.stmt]:
-    if len(source) > MAX_CELL:
+    if len(source) > MAX_CODE:
         raise SyntaxError
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(source.strip()).body
 
 
 def _literal(node: ast.AST) -> Any:
-    """As `ast.literal_eval`, but giving only what JSON has, and with the ways to write ∞."""
+    """Like `ast.literal_eval`, but it gives only JSON's types, and it knows how ∞ is written."""
     match node:
         case ast.Constant(value) if value is None or isinstance(value, str | int | float):
             return value
@@ -181,7 +188,7 @@ def _literal(node: ast.AST) -> Any:
             return [_literal(item) for item in items]
         case ast.Dict(keys, values) if all(keys):
             names = (str(_literal(key)) for key in keys if key)
-            return _once_each(list(zip(names, map(_literal, values), strict=True)))
+            return _unique_keys(list(zip(names, map(_literal, values), strict=True)))
         case ast.Call(ast.Name("dict"), [], keywords) if all(word.arg for word in keywords):
             return {word.arg: _literal(word.value) for word in keywords}
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
@@ -189,10 +196,10 @@ def _literal(node: ast.AST) -> Any:
                 return -number if isinstance(sign, ast.USub) else number
         case _ if ast.unparse(node) in CONSTANTS:
             return CONSTANTS[ast.unparse(node)]
-    raise _not_plain(node)
+    raise _not_literal_error(node)
 
 
-def _not_plain(node: ast.AST) -> ValueError:
+def _not_literal_error(node: ast.AST) -> ValueError:
     return ValueError(
         f"Its answer depends on `{ast.unparse(node)[:60]}`, and submissions are never run. "
         "Write it out in numbers, lists and names in quotes."

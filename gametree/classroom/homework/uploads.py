@@ -14,35 +14,35 @@ MAX_FILE = 20_000_000  # bytes; a notebook may carry pictures
 MAX_TOTAL = 2_000_000_000
 MAX_FILES = 20_000
 
-# What systems and editors leave behind, in lower case.
-LITTER = {
+# Files and folders that operating systems and editors create, in lower case.
+IGNORED = {
     "__macosx", "__pycache__", ".ds_store", ".git", ".ipynb_checkpoints", "desktop.ini",
     "thumbs.db",
 }  # fmt: skip
-DAMAGED = (BadZipFile, EOFError, NotImplementedError, OSError, ValueError, zlib.error)
+ZIP_ERRORS = (BadZipFile, EOFError, NotImplementedError, OSError, ValueError, zlib.error)
 TOO_BIG = f"It has more than {MAX_FILE:,} bytes, which is the limit."
 
 
 @dataclass(frozen=True)
 class Upload:
-    """One file. Its `name` is for showing, with `/` between folders: never open or write it."""
+    """One file. Its `name`, with `/` between folders, is for display only. Never open it."""
 
     name: str
     data: bytes = b""
-    error: str = ""  # why there is no data, as a sentence
+    error: str = ""  # a sentence that says why there is no data
 
 
-def uploads(source: str | PathLike[str]) -> Iterator[Upload]:
-    """Each file in a folder or a zip, or one lone file, in order of name and one at a time.
+def read_uploads(source: str | PathLike[str]) -> Iterator[Upload]:
+    """Yield each file of a folder or a zip, in order of name. `source` may also be a single file.
 
-    A zip among the files is opened too. A file that cannot be read comes with its `error`.
-    A `ValueError` says that the whole is damaged or past the limits.
+    A zip among the files is opened too. A file that cannot be read is yielded with its `error`.
+    A `ValueError` means that the source as a whole is damaged or too large.
     """
     path = Path(source).expanduser()
     if not path.exists():
         raise ValueError(f"There is no {source}. Give a folder or a zip of submissions.")
     total = 0
-    for count, upload in enumerate(_all(path), 1):
+    for count, upload in enumerate(_read_all(path), 1):
         total += len(upload.data)
         _check_totals(path, count, total)
         yield upload
@@ -56,14 +56,14 @@ def _check_totals(path: Path, count: int, size: int) -> None:
         )
 
 
-def _all(path: Path) -> Iterator[Upload]:
+def _read_all(path: Path) -> Iterator[Upload]:
     if path.is_dir():
         for file in _walk(path):
             yield from _unzipped(_from_disk(file, file.relative_to(path).as_posix()))
-    elif path.is_file() and _is_zip(path.name, _start(path)):
+    elif path.is_file() and _is_zip(path.name, _first_bytes(path)):
         try:
             archive = ZipFile(path)
-        except DAMAGED:
+        except ZIP_ERRORS:
             raise ValueError(f"{path} is a damaged zip. Download it again.") from None
         with archive:
             members = _members(archive)
@@ -75,42 +75,42 @@ def _all(path: Path) -> Iterator[Upload]:
         yield _from_disk(path.resolve(), path.name)
 
 
-def _start(path: Path) -> bytes:
+def _first_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(4)
 
 
 def _is_zip(name: str, data: bytes) -> bool:
-    """Office documents are zips as well, but hold nothing to grade."""
-    office = name.lower().endswith((".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages"))
-    return name.lower().endswith(".zip") or (data.startswith(b"PK\x03\x04") and not office)
+    """Whether to open this file as a zip. An Office document is a zip too, but is not opened."""
+    is_office = name.lower().endswith((".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages"))
+    return name.lower().endswith(".zip") or (data.startswith(b"PK\x03\x04") and not is_office)
 
 
-def _is_litter(name: str) -> bool:
-    return name.lower() in LITTER or name.startswith("._")
+def _is_ignored(name: str) -> bool:
+    return name.lower() in IGNORED or name.startswith("._")
 
 
 def _walk(folder: Path) -> list[Path]:
-    """Files, and also the links and closed folders that are to be reported."""
+    """The files below a folder. Links and unreadable folders are listed too, to be reported."""
     found: list[Path] = []
 
-    def closed(error: OSError) -> None:
+    def unreadable(error: OSError) -> None:
         found.append(Path(error.filename))
 
-    for parent, folders, files in os.walk(folder, onerror=closed):
-        folders[:] = [name for name in folders if not _is_litter(name)]
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
+        folders[:] = [name for name in folders if not _is_ignored(name)]
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        found += [Path(parent, name) for name in files + links if not _is_litter(name)]
+        found += [Path(parent, name) for name in files + links if not _is_ignored(name)]
         _check_totals(folder, len(found), 0)
     return sorted(found)
 
 
 def _from_disk(path: Path, name: str) -> Upload:
     try:
-        facts = path.lstat()
-        if not stat.S_ISREG(facts.st_mode):
+        status = path.lstat()
+        if not stat.S_ISREG(status.st_mode):
             return Upload(name, error="It is a link, or something else that is not a plain file.")
-        if facts.st_size > MAX_FILE:
+        if status.st_size > MAX_FILE:
             return Upload(name, error=TOO_BIG)
         return Upload(name, path.read_bytes())
     except OSError as error:
@@ -118,9 +118,11 @@ def _from_disk(path: Path, name: str) -> Upload:
 
 
 def _members(archive: ZipFile) -> list[ZipInfo]:
+    """The files in a zip that are not ignored, in order of name."""
+
     def is_wanted(member: ZipInfo) -> bool:
         parts = member.filename.replace("\\", "/").split("/")
-        return bool(parts[-1]) and not any(map(_is_litter, parts))
+        return bool(parts[-1]) and not any(map(_is_ignored, parts))
 
     return sorted(filter(is_wanted, archive.infolist()), key=lambda member: member.filename)
 
@@ -131,23 +133,26 @@ def _from_zip(archive: ZipFile, member: ZipInfo, prefix: str) -> Upload:
         return Upload(name, error=TOO_BIG)
     if member.flag_bits & 1:
         return Upload(name, error="It is locked with a password.")
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack without bound
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others cannot be size-limited
         return Upload(name, error="It is compressed in an unusual way. Unpack the zip first.")
     try:
         with archive.open(member) as file:
             return Upload(name, file.read(member.file_size + 1))
-    except DAMAGED:
+    except ZIP_ERRORS:
         return Upload(name, error="It is damaged in the zip.")
 
 
 def _unzipped(upload: Upload) -> Iterator[Upload]:
-    """The files in a student's own zip, which together count as one file. Or the file itself."""
+    """The files inside a student's own zip, or the upload itself if it is not a zip.
+
+    The files of one zip together must fit the size limit for one file.
+    """
     if upload.error or not _is_zip(upload.name, upload.data):
         yield upload
         return
     try:
         archive = ZipFile(BytesIO(upload.data))
-    except DAMAGED:
+    except ZIP_ERRORS:
         yield Upload(upload.name, error="It is a damaged zip.")
         return
     members = _members(archive)

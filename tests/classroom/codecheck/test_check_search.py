@@ -27,7 +27,7 @@ from classroom.programs import (
 
 import gametree as gt
 from gametree.classroom.codecheck import checker, rubric
-from gametree.classroom.codecheck.trials import Shape, Trial, shrink, trials, weight
+from gametree.classroom.codecheck.trials import Shape, Trial, shrink, size_of, trials
 from gametree.classroom.mistakes import MISTAKES
 
 ONE_SIDED = edit(FLAG, "if alpha >= beta", "if False")
@@ -173,7 +173,7 @@ def test_a_function_that_is_not_written_gets_a_note(body):
 
 
 def test_a_function_that_is_slow_on_every_tree_is_given_up(monkeypatch):
-    monkeypatch.setattr(checker, "PATIENCE", 0.05)
+    monkeypatch.setattr(checker, "MAX_SECONDS", 0.05)
     slow = edit(MINIMAX, "    values =", "    __import__('time').sleep(0.02)\n    values =")
     assert check(slow, algorithm="minimax").mistake == "too-long"
 
@@ -231,7 +231,7 @@ def test_the_trials_have_what_finds_mistakes():
 def test_shrinking_keeps_only_what_fails():
     big = trials(limited=False, alternate=True)[-1]
     small = shrink(big, lambda trial: bool(gt.record(gt.alphabeta, trial.tree).pruned))
-    assert weight(small) == (3, 5)  # a bound, a value that passes it, and a leaf to skip
+    assert size_of(small) == (3, 5)  # a bound, a value that passes it, and a leaf to skip
     lone = Trial(Shape(0, (Shape(1),)))
     assert shrink(lone, lambda trial: True) == lone
 

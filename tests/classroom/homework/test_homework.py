@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 import gametree as gt
 from gametree.classroom.homework import handouts
-from gametree.classroom.homework.pdf import legible
+from gametree.classroom.homework.pdf import visible_text
 from gametree.cli import main
 from gametree.view.figure.canvas import NoGraphviz
 
@@ -65,7 +65,7 @@ class Course:
         return json.dumps(notebook)
 
     def pages(self, name="handouts/print.pdf"):
-        return [legible(page) for page in PdfReader(self.folder / name).pages]
+        return [visible_text(page) for page in PdfReader(self.folder / name).pages]
 
 
 @pytest.fixture
@@ -222,10 +222,10 @@ def test_the_pdf_shows_a_name_or_says_that_it_cannot(course):
 
 
 def test_without_graphviz_there_is_all_but_the_pdf(course, monkeypatch):
-    def lacking(_):
+    def letters_without_font(_):
         raise NoGraphviz
 
-    monkeypatch.setattr(handouts, "lacking", lacking)
+    monkeypatch.setattr(handouts, "letters_without_font", letters_without_font)
     assert "There is no PDF" in course.assign(pdf=True)
     assert len(list(course.folder.glob("handouts/*/*"))) == 6
 

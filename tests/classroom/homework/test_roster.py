@@ -122,7 +122,9 @@ def test_the_id_column_is_named_and_can_be_chosen():
     [note] = read_roster(ROSTERS / "canvas.csv").notes
     assert "from the column 'SIS User ID'" in note and "'SIS Login ID'" in note
     assert next(iter(read_roster(ROSTERS / "canvas.csv", id_column="id").names)) == "5101"
-    assert next(iter(read_roster(ROSTERS / "canvas.csv", usual="SIS Login ID").names)) == "s1"
+    assert (
+        next(iter(read_roster(ROSTERS / "canvas.csv", default_column="SIS Login ID").names)) == "s1"
+    )
     with pytest.raises(ValueError, match="The columns are: Student, ID, SIS User ID"):
         read_roster(ROSTERS / "canvas.csv", id_column="Number")
 
