@@ -1,7 +1,8 @@
 """Connect Four. Red moves first and is MAX; the columns are numbered 1 to 7.
 
-Each player's discs are the bits of an integer, seven to a column, from the bottom up. The seventh
-is always 0, so that no line can run from the top of one column into the next.
+Each player's discs are the bits of one integer, which is called a bitboard. A column takes seven
+bits, from the bottom up. The seventh bit is always 0, so that a line cannot continue from the top
+of one column into the next column.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,15 +11,22 @@ from typing import NamedTuple
 
 from gametree.games import svg
 from gametree.games.game import MAX, MIN, Game, Player
-from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
+from gametree.games.positions import EMPTY, normalise, read_cells, split_mover, turn_line
 
 COLUMNS, ROWS = range(1, 8), range(1, 7)
+# Bit masks for each cell, for each column, for the whole board and for its top row.
 BIT = {(column, row): 1 << 7 * (column - 1) + row - 1 for row in ROWS[::-1] for column in COLUMNS}
 COLUMN = {column: sum(BIT[column, row] for row in ROWS) for column in COLUMNS}
 BOARD, TOP = sum(BIT.values()), sum(BIT[column, 6] for column in COLUMNS)
 STEPS = (1, 7, 6, 8)  # the shifts that move a disc up, across, and along each diagonal
 NAMES = {MAX: "Red", MIN: "Yellow"}
 MARKS = EMPTY | dict.fromkeys("XR", "X") | dict.fromkeys("OY", "O")
+
+# The sizes and colours of the picture.
+CELL, MARGIN = 42, 10
+FRAME, SHADE = "#2560c4", "#1a4896"
+DISCS = {".": "#eef3fb", "X": "#d92b2b", "O": "#ffd23c"}
+RIMS = {"X": "#a81c1c", "O": "#dba612"}
 
 
 class ConnectFourBoard(NamedTuple):
@@ -39,7 +47,7 @@ class ConnectFourBoard(NamedTuple):
         return ["".join(".XO"[self.at(column, row)] for column in COLUMNS) for row in ROWS[::-1]]
 
     def __str__(self) -> str:
-        turn = whose_turn(NAMES[self.mover], ConnectFour().is_terminal(self))
+        turn = turn_line(NAMES[self.mover], ConnectFour().is_terminal(self))
         return "\n".join([*map(" ".join, [*self.rows(), "1234567"]), turn])
 
     def __repr__(self) -> str:
@@ -76,7 +84,7 @@ class ConnectFour(Game[ConnectFourBoard, int]):
             raise self._illegal(state, move)
         red, yellow, mover = state
         free = COLUMN[move] & ~(red | yellow)
-        disc = free & -free  # the lowest bit
+        disc = free & -free  # the lowest bit that is set, which is the lowest free cell
         if mover == MAX:
             return ConnectFourBoard(red | disc, yellow, MIN)
         return ConnectFourBoard(red, yellow | disc, MAX)
@@ -89,16 +97,18 @@ class ConnectFour(Game[ConnectFourBoard, int]):
         return _has_four(state.red) - _has_four(state.yellow)
 
     def evaluate(self, state: ConnectFourBoard) -> float:
-        """Red's lead in hundredths, so never as much as a win.
+        """Red's lead in points, divided by 100. It is always less than the value of a win.
 
-        A line of four cells that only one player has entered counts 1, 3 or 7, by its discs.
+        A player scores for each line of four cells that holds none of the opponent's discs: 1 point
+        if it holds one of the player's discs, 3 for two discs, and 7 for three.
         """
-        lead = _promise(state.red, state.yellow) - _promise(state.yellow, state.red)
+        lead = _open_line_score(state.red, state.yellow) - _open_line_score(state.yellow, state.red)
         return max(-99, min(lead, 99)) / 100
 
     def parse(self, text: str) -> ConnectFourBoard:
         """Read six rows from the top, with `X` for Red, `O` for Yellow and `.` for nothing."""
-        text, stated = split_mover(tidy(text).strip("<>"), ["RED", "R", "X"], ["YELLOW", "Y", "O"])
+        text = normalise(text).strip("<>")
+        text, stated = split_mover(text, ["RED", "R", "X"], ["YELLOW", "Y", "O"])
         cells = read_cells(text, MARKS, len(COLUMNS), len(ROWS))
         if len(cells) != len(BIT):
             raise ValueError(
@@ -132,7 +142,7 @@ def _open_columns(top_row: int) -> tuple[int, ...]:
 
 def _has_four(discs: int) -> bool:
     for step in STEPS:
-        pairs = discs & discs >> step
+        pairs = discs & discs >> step  # the discs that have a neighbour in this direction
         if pairs & pairs >> 2 * step:
             return True
     return False
@@ -148,14 +158,18 @@ def _winning_cells(state: ConnectFourBoard) -> list[tuple[int, int]]:
     return [cell for cell, bit in BIT.items() if bit & found]
 
 
-def _promise(own: int, other: int) -> int:
-    """What the lines still open to a player count. Each line is the bit of its first cell."""
+def _open_line_score(own: int, other: int) -> int:
+    """A player's points for the lines that hold none of the `other` player's discs.
+
+    All the lines in one direction are handled together. A line is the bit of its first cell.
+    """
     usable, total = BOARD ^ other, 0
     for step in STEPS:
         lines = usable & usable >> step
         lines &= lines >> 2 * step
         a, b, c, d = own, own >> step, own >> 2 * step, own >> 3 * step
-        one = a | b | c | d  # lines with at least this many discs
+        # The lines that hold at least one, at least two, and at least three of the player's discs.
+        one = a | b | c | d
         two = a & b | c & d | (a | b) & (c | d)
         three = a & b & (c | d) | c & d & (a | b)
         total += (lines & one).bit_count() + 2 * (lines & two).bit_count()
@@ -164,6 +178,7 @@ def _promise(own: int, other: int) -> int:
 
 
 def _why_impossible(board: ConnectFourBoard, stated: Player) -> str | None:
+    """Why no game can reach this board with the `stated` player to move, or `None`."""
     reds, yellows = board.red.bit_count(), board.yellow.bit_count()
     for column, row in BIT:
         if row > 1 and board.at(column, row) and not board.at(column, row - 1):
@@ -177,33 +192,30 @@ def _why_impossible(board: ConnectFourBoard, stated: Player) -> str | None:
     return None
 
 
-CELL, MARGIN = 42, 10
-RACK, SHADE = "#2560c4", "#1a4896"
-FACES = {".": "#eef3fb", "X": "#d92b2b", "O": "#ffd23c"}
-RIMS = {"X": "#a81c1c", "O": "#dba612"}
-
-
 def draw_board(
     rows: Sequence[str], last: int | None, legal: Iterable[int], won: Iterable[tuple[int, int]]
 ) -> str:
-    centres = {mark: _centres(rows, mark, CELL, MARGIN) for mark in FACES}
+    """The board as SVG. The `legal` columns can be clicked, and the `won` cells get a ring."""
+    centres = {mark: _centres(rows, mark, CELL, MARGIN) for mark in DISCS}
     parts = [svg.dots([point for some in centres.values() for point in some], 37, SHADE)]
-    parts += [svg.dots(centres[mark], 33, face) for mark, face in FACES.items()]
+    parts += [svg.dots(centres[mark], 33, colour) for mark, colour in DISCS.items()]
     for mark, rim in RIMS.items():
-        parts += [svg.dots(centres[mark], 25, rim), svg.dots(centres[mark], 22, FACES[mark])]
+        parts += [svg.dots(centres[mark], 25, rim), svg.dots(centres[mark], 22, DISCS[mark])]
     parts += [svg.ring(_centre(c - 1, 6 - r, CELL, MARGIN), 18, 3, "#fff") for c, r in won]
     parts.append(svg.dots(_top_disc(rows, last, CELL, MARGIN), 10, svg.INK))
-    foot = MARGIN + 6 * CELL
-    numbers = [svg.label(MARGIN + CELL * (n - 0.5), foot + 12, n) for n in range(1, 8)]
+    bottom = MARGIN + 6 * CELL
+    numbers = [svg.label(MARGIN + CELL * (n - 0.5), bottom + 12, n) for n in range(1, 8)]
     parts.append(svg.labels(numbers, 14, "#fff", bold=True))
-    parts += [svg.spot(n, MARGIN + CELL * (n - 1), 5, CELL, foot + 19, 10) for n in legal]
-    return svg.picture(7 * CELL + 2 * MARGIN, foot + 28, RACK, parts)
+    parts += [svg.click_target(n, MARGIN + CELL * (n - 1), 5, CELL, bottom + 19, 10) for n in legal]
+    return svg.picture(7 * CELL + 2 * MARGIN, bottom + 28, FRAME, parts)
 
 
 def draw_thumbnail(rows: Sequence[str], last: int | None) -> str:
-    faces = FACES | {".": "#c6d6f0"}
+    colours = DISCS | {".": "#c6d6f0"}
     parts = [svg.dots(_top_disc(rows, last, 10, 2), 13, svg.INK)]
-    parts += [svg.dots(_centres(rows, mark, 10, 2), 8.6, face) for mark, face in faces.items()]
+    parts += [
+        svg.dots(_centres(rows, mark, 10, 2), 8.6, colour) for mark, colour in colours.items()
+    ]
     return svg.picture(74, 64, "#7ea3e3", parts)
 
 
@@ -217,7 +229,7 @@ def _centres(rows: Sequence[str], mark: str, cell: int, margin: int) -> list[svg
 
 
 def _top_disc(rows: Sequence[str], move: int | None, cell: int, margin: int) -> list[svg.Point]:
-    """The centre of the highest disc in a column, if there is one."""
+    """A list with the centre of the highest disc in the move's column, or an empty list."""
     if move is None:
         return []
     filled = [r for r, row in enumerate(rows) if row[move - 1] != "."]

@@ -18,7 +18,7 @@ from gametree.games import svg
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.memo import Memo
 from gametree.games.notation import list_moves
-from gametree.games.positions import split_mover, tidy, whose_turn
+from gametree.games.positions import normalise, split_mover, turn_line
 from gametree.options import check_flags, whole_number
 
 BITS = 16
@@ -107,7 +107,7 @@ class Mancala(Game["MancalaBoard", int]):
 
     def parse(self, text: str) -> MancalaBoard:
         """Read South's pits and store, North's, and the mover; or a board as it prints."""
-        text, mover = split_mover(tidy(text).strip("<>"), ["S", "SOUTH"], ["N", "NORTH"])
+        text, mover = split_mover(normalise(text).strip("<>"), ["S", "SOUTH"], ["N", "NORTH"])
         if mover is None and (word := re.search(r"(?<![A-Z])(S|SOUTH|N|NORTH)$", text)):
             text, mover = text[: word.start()], MAX if word[0][0] == "S" else MIN
         example = repr(self.initial).strip("<>")
@@ -187,7 +187,7 @@ class MancalaBoard(tuple[int, "Side", int]):
             for row in (self.pits(MIN)[::-1], self.pits(MAX))
         )
         stores = f"{self.store(MIN):5}{'':{len(south) + 2}}{self.store(MAX)}"
-        turn = whose_turn(NAMES[self.mover], over=not any(self.pits(MAX)))
+        turn = turn_line(NAMES[self.mover], over=not any(self.pits(MAX)))
         return f"North{north}\n{stores}\nSouth{south}\n{turn}"
 
     def __repr__(self) -> str:
@@ -326,7 +326,7 @@ def draw_board(state: MancalaBoard, last: Pit | None, legal: Iterable[int]) -> s
             counts.append(svg.label(x, middle + 10 * player, count))
             numbers.append(svg.label(x, middle + 88 * player, pit))
             if player == state.mover and pit in moves:
-                spots.append(svg.spot(pit, x - 27, y - 27, 54, 54, 27))
+                spots.append(svg.click_target(pit, x - 27, y - 27, 54, 54, 27))
         x = MARGIN + CELL * _column(state, player, state.size + 1)
         top = middle - 51 - 20 * player
         parts.append(

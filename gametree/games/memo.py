@@ -1,4 +1,4 @@
-"""A table that fills itself in."""
+"""`Memo`: a dict that works out a missing value and remembers it."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -6,11 +6,14 @@ from typing import TypeVar
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-MOST_KEPT = 50_000
+MOST_KEPT = 50_000  # a memo with this many entries is emptied, to limit the memory that it uses
 
 
 class Memo(dict[Key, Value]):
-    """`memo[key]` is `function(key)`, worked out once. It is quicker than `functools.cache`."""
+    """`memo[key]` is `function(key)`, which is worked out only the first time.
+
+    It does the job of `functools.cache`, but a lookup in a dict is quicker than a call.
+    """
 
     __slots__ = ("function",)
 

@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from gametree.games import svg
 from gametree.games.game import MAX, MIN, Game, Player
-from gametree.games.positions import split_mover, tidy, whose_turn
+from gametree.games.positions import normalise, split_mover, turn_line
 from gametree.options import whole_number
 
 MOST_HEAPS, MOST_TOKENS = 20, 100
 
-Take = tuple[int, int]
+Take = tuple[int, int]  # a move: the heap, and how many tokens to take from it
+
+# The sizes and colours of the picture.
+CELL, MARGIN, HEADING = 38, 10, 58
+TRAY, TOKEN, RIM, TAKEN = "#ece8df", "#1f8a94", "#14626a", "#d99a00"
 
 
 class NimBoard(NamedTuple):
@@ -23,7 +27,7 @@ class NimBoard(NamedTuple):
 
     def __str__(self) -> str:
         rows = [f"{heap}:{' o' * tokens}" for heap, tokens in enumerate(self.heaps, 1)]
-        return "\n".join([*rows, whose_turn(self.mover.name, over=not any(self.heaps))])
+        return "\n".join([*rows, turn_line(self.mover.name, over=not any(self.heaps))])
 
     def __repr__(self) -> str:
         return f"<{' '.join(map(str, self.heaps))} {self.mover.name}>"
@@ -47,7 +51,7 @@ class Nim(Game[NimBoard, Take]):
     """
 
     def __init__(self, heaps: Iterable[int] = (3, 4, 5)) -> None:
-        self.heaps = _checked(heaps)
+        self.heaps = _check_heaps(heaps)
         self.initial = NimBoard(self.heaps, MAX)
 
     def __repr__(self) -> str:
@@ -77,18 +81,18 @@ class Nim(Game[NimBoard, Take]):
 
     def parse(self, text: str) -> NimBoard:
         """Read the heaps and the mover, such as `"1 4 0 MIN"`. MAX moves unless it says MIN."""
-        text, mover = split_mover(tidy(text).strip("<>"), ["MAX"], ["MIN"])
+        text, mover = split_mover(normalise(text).strip("<>"), ["MAX"], ["MIN"])
         words = re.findall(r"[^\s,;/()\[\]]+", text)
         if mover is None and words and words[-1] in ("MAX", "MIN"):
             mover = Player[words.pop()]
-        if re.fullmatch(r"(\s*\d+:[ O]*)+\s*", text):  # as it prints
+        if re.fullmatch(r"(\s*\d+:[ O]*)+\s*", text):  # the form that print(state) gives
             words = [str(row.count("O")) for row in text.split(":")[1:]]
         if len(words) != len(self.heaps) or not all(word.isdecimal() for word in words):
             raise ValueError(
                 f"{text.strip()!r:.40} is not a number for each of {len(self.heaps)} heaps. "
                 f"Write it like '{repr(self.initial).strip('<>')}'."
             )
-        return NimBoard(_checked(map(int, words)), mover or MAX)
+        return NimBoard(_check_heaps(map(int, words)), mover or MAX)
 
     def draw(self, state: NimBoard, last: Take | None = None) -> str:
         return draw_board(state.heaps, last, max(self.heaps))
@@ -101,7 +105,7 @@ class Nim(Game[NimBoard, Take]):
         return [("●" * tokens).ljust(width) for tokens in state.heaps]
 
 
-def _checked(heaps: Iterable[int]) -> tuple[int, ...]:
+def _check_heaps(heaps: Iterable[int]) -> tuple[int, ...]:
     if isinstance(heaps, str) or not isinstance(heaps, Iterable):
         raise ValueError(f"heaps={heaps!r} must list the heaps' sizes, such as (3, 4, 5) or (7,).")
     sizes = list(islice(heaps, MOST_HEAPS + 1))
@@ -110,35 +114,37 @@ def _checked(heaps: Iterable[int]) -> tuple[int, ...]:
     return tuple(whole_number(f"Heap {n}", size, 0, MOST_TOKENS) for n, size in enumerate(sizes, 1))
 
 
-CELL, MARGIN, HEADING = 38, 10, 58
-TRAY, TOKEN, RIM, TAKEN = "#ece8df", "#1f8a94", "#14626a", "#d99a00"
-
-
 def draw_board(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> str:
-    """`longest` is the length to leave room for, so that the board keeps its size during play."""
-    length, left = _length(heaps, last, longest), MARGIN + HEADING
-    parts, names, spots = [], [], []
+    """The heaps as SVG, with a row of tokens for each.
+
+    Every row has room for `longest` tokens, so that the picture keeps its size during a game.
+    """
+    length, left = _row_length(heaps, last, longest), MARGIN + HEADING
+    parts, names, targets = [], [], []
     for heap, count in enumerate(heaps, 1):
         top = MARGIN + (CELL + 6) * (heap - 1)
         y = top + CELL / 2
         parts.append(svg.rect(left, top, CELL * length, CELL, TRAY, CELL / 2))
         names.append(svg.label(MARGIN + 25, y, f"heap {heap}"))
         for n in range(count):
-            spots.append(svg.spot((heap, count - n), left + CELL * n, top, CELL, CELL, CELL / 2))
+            targets.append(
+                svg.click_target((heap, count - n), left + CELL * n, top, CELL, CELL, CELL / 2)
+            )
         places = [(left + CELL * (n + 0.5), y) for n in range(length)]
         for diameter, colour in ((30, RIM), (27, TOKEN), (19, "#58b6be"), (16, TOKEN)):
             parts.append(svg.dots(places[:count], diameter, colour))
         if last and last[0] == heap:
             parts += [svg.ring(place, 13, 2, TAKEN) for place in places[count : count + last[1]]]
     width, height = left + CELL * length + MARGIN, (CELL + 6) * len(heaps) - 6 + 2 * MARGIN
-    return svg.picture(width, height, svg.PAPER, [*parts, svg.labels(names, 13, svg.FAINT), *spots])
+    parts += [svg.labels(names, 13, svg.FAINT), *targets]
+    return svg.picture(width, height, svg.PAPER, parts)
 
 
 def draw_thumbnail(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> str:
     def row(heap: int, start: int, stop: int) -> list[svg.Point]:
         return [(8 + 10 * n, 10 * heap - 2) for n in range(start, stop)]
 
-    length = _length(heaps, last, longest)
+    length = _row_length(heaps, last, longest)
     trays = "".join(f"M8 {8 + 10 * n}h{10 * length - 10}" for n in range(len(heaps)))
     tokens = [point for heap, count in enumerate(heaps, 1) for point in row(heap, 0, count)]
     parts = [svg.lines(trays, 8.6, TRAY), svg.dots(tokens, 8, TOKEN)]
@@ -148,5 +154,6 @@ def draw_thumbnail(heaps: Sequence[int], last: tuple[int, int] | None, longest: 
     return svg.picture(10 * length + 6, 10 * len(heaps) + 6, svg.PAPER, parts)
 
 
-def _length(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> int:
+def _row_length(heaps: Sequence[int], last: tuple[int, int] | None, longest: int) -> int:
+    """How many tokens a row needs room for, including those that the last move took."""
     return max(1, longest, *heaps, heaps[last[0] - 1] + last[1] if last else 0)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from gametree.games import svg
 from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.notation import PASS
-from gametree.games.positions import EMPTY, read_cells, split_mover, tidy, whose_turn
+from gametree.games.positions import EMPTY, normalise, read_cells, split_mover, turn_line
 
 SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]
 BIT = {square: 1 << place for place, square in enumerate(SQUARES)}
@@ -115,7 +115,8 @@ class Othello(Game["OthelloBoard", str]):
 
     def parse(self, text: str) -> OthelloBoard:
         """Read the squares row by row (`X` for Black, `O` for White, `-`), then the mover."""
-        text = tidy(text).partition(";")[0].strip("<>")  # published positions add notes after a ;
+        # Published positions may have notes after a semicolon.
+        text = normalise(text).partition(";")[0].strip("<>")
         text, mover = split_mover(text, ["BLACK", "B", "X"], ["WHITE", "W", "O"])
         text = text.replace("BLACK", "X").replace("WHITE", "O")
         if re.match(rf"[XOBW]\s+\S{{{self.size}}}", text):
@@ -182,7 +183,7 @@ class OthelloBoard(NamedTuple):
         rows = [" ".join([str(number), *row]) for number, row in enumerate(self.rows(), 1)]
         over = not anyone_can_move(self.black, self.white, self.size)
         heading = " ".join(" abcdefgh"[: self.size + 1])
-        return "\n".join([heading, *rows, whose_turn(NAMES[self.mover], over)])
+        return "\n".join([heading, *rows, turn_line(NAMES[self.mover], over)])
 
     def __repr__(self) -> str:
         return f"<{' '.join(self.rows())} {'X' if self.mover == MAX else 'O'}>"
@@ -317,7 +318,7 @@ def draw_board(state: OthelloBoard, last: str | None, legal: Iterable[str]) -> s
         *_draw_score(state, MARGIN + side / 2, MARGIN + side + 18, passed=last == "pass"),
     ]
     for move, (x, y) in zip(moves, targets, strict=True):
-        parts.append(svg.spot(move, x - CELL / 2, y - CELL / 2, CELL, CELL, 4))
+        parts.append(svg.click_target(move, x - CELL / 2, y - CELL / 2, CELL, CELL, 4))
     return svg.picture(side + 2 * MARGIN, side + MARGIN + 36, FRAME, parts)
 
 

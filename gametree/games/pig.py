@@ -8,27 +8,34 @@ from typing import NamedTuple
 
 from gametree.games import svg
 from gametree.games.game import CHANCE, MAX, MIN, Game, Player
-from gametree.games.positions import tidy
+from gametree.games.positions import normalise
 from gametree.options import whole_number
 
 NAMES = {MAX: "Pink", MIN: "Blue"}
 ROLL, HOLD, FACES = "roll", "hold", (1, 2, 3, 4, 5, 6)
 MOST_POINTS, MOST_TURNS = 100, 10
 
+# The sizes and colours of the picture.
+WIDTH, HEIGHT, BAR_LEFT, BAR_WIDTH = 400, 236, 112, 200
+BACKGROUND, SHADE, PALE, GOLD_RIM = "#1d5c4d", "#14453a", "#cfe5dc", "#b98200"
+BRIGHT, DARK = {MAX: "#ff9ec1", MIN: "#8cc8ff"}, {MAX: "#b81d5b", MIN: "#1257b0"}
+# Where a die's dots go. A 2 has the first two, a 4 the first four. An odd face adds a centre dot.
+PIPS = [(-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0)]
+
 
 class PigBoard(NamedTuple):
-    """A position: the points that `pink` and `blue` have banked, and the `pot` at stake."""
+    """A position: the scores of `pink` and `blue`, and the `pot` of points won in this turn."""
 
     pink: int
     blue: int
     pot: int
-    turns_left: int  # both players' together, this one included
-    rolling: bool  # the die is in the air
+    turns_left: int  # for both players together, including the current turn
+    rolling: bool  # the player has chosen to roll, so CHANCE moves next
     goal: int
 
     @property
     def player(self) -> Player:
-        """Whose turn it is, also while the die is in the air."""
+        """Whose turn it is. While CHANCE rolls, it is the player who chose to roll."""
         return MIN if self.turns_left % 2 else MAX
 
     @property
@@ -43,10 +50,10 @@ class PigBoard(NamedTuple):
         return (self.turns_left + (player == MIN)) // 2
 
     def __str__(self) -> str:
-        doing = f"{NAMES[self.player]} {'is rolling' if self.rolling else 'to move'}"
+        turn = f"{NAMES[self.player]} {'is rolling' if self.rolling else 'to move'}"
         return (
             f"Pink {self.pink}, Blue {self.blue}, pot {self.pot}, turns left {self.turns_left}\n"
-            + ("The game is over" if self.over else doing)
+            + ("The game is over" if self.over else turn)
         )
 
     def __repr__(self) -> str:
@@ -95,10 +102,11 @@ class Pig(Game[PigBoard, str | int]):
         pink, blue, pot, turns_left, _, goal = state
         if move == ROLL:
             return PigBoard(pink, blue, pot, turns_left, True, goal)
-        if move != HOLD:
+        if move != HOLD:  # the move is the face that the die shows
             pot = 0 if move == 1 else pot + int(move)
             if pot and state.score(state.player) + pot < goal:
                 return PigBoard(pink, blue, pot, turns_left, False, goal)
+        # The turn ends: the player held, rolled a 1, or reached the goal.
         pink, blue = (pink + pot, blue) if state.player == MAX else (pink, blue + pot)
         return PigBoard(pink, blue, 0, turns_left - 1, False, goal)
 
@@ -109,16 +117,16 @@ class Pig(Game[PigBoard, str | int]):
         return (state.pink > state.blue) - (state.pink < state.blue)
 
     def evaluate(self, state: PigBoard) -> float:
-        """Pink's lead with the pot, squeezed to lie between -1 and 1."""
+        """Pink's lead if the mover keeps the pot, scaled to lie between -1 and 1."""
         lead = state.pink - state.blue + state.player * state.pot
         return round(lead / (abs(lead) + 10), 2)
 
     def parse(self, text: str) -> PigBoard:
         """Read Pink's score, Blue's, the pot and the turns left, such as `"10 0 5 3"`."""
-        text = tidy(text)
-        shape = r"<?(?:PINK )?(\d+) (?:BLUE )?(\d+) (?:POT )?(\d+) (?:TURNS LEFT )?(\d+)"
+        text = normalise(text)
+        numbers = r"<?(?:PINK )?(\d+) (?:BLUE )?(\d+) (?:POT )?(\d+) (?:TURNS LEFT )?(\d+)"
         ending = r"(?: (?:(PINK|BLUE) (?:TO MOVE|IS ROLLING)|ROLLING|THE GAME IS OVER))?>?"
-        if not (found := re.fullmatch(shape + ending, re.sub(r"[\s,/]+", " ", text))):
+        if not (found := re.fullmatch(numbers + ending, re.sub(r"[\s,/]+", " ", text))):
             raise ValueError(
                 f"{text!r:.40} is not a position. Give Pink's score, Blue's, the pot, and the "
                 "turns left for both together, like '10 0 5 3'."
@@ -145,18 +153,12 @@ class Pig(Game[PigBoard, str | int]):
         return NAMES.get(player, "Chance")
 
 
-WIDTH, HEIGHT, TRACK_LEFT, TRACK = 400, 236, 112, 200
-CLOTH, SHADE, CHALK, GOLD_RIM = "#1d5c4d", "#14453a", "#cfe5dc", "#b98200"
-BRIGHT, DEEP = {MAX: "#ff9ec1", MIN: "#8cc8ff"}, {MAX: "#b81d5b", MIN: "#1257b0"}
-CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0)]  # in the order that faces gain them
-
-
 def draw_board(state: PigBoard, last: str | int | None, legal: Sequence[str | int]) -> str:
     headings = [
-        svg.label(TRACK_LEFT + TRACK / 2, 16, f"first to {state.goal}"),
+        svg.label(BAR_LEFT + BAR_WIDTH / 2, 16, f"first to {state.goal}"),
         svg.label(354, 16, "turns left"),
     ]
-    parts = [svg.labels(headings, 11, CHALK), _track(state, MAX, 44), _track(state, MIN, 84)]
+    parts = [svg.labels(headings, 11, PALE), _score_bar(state, MAX, 44), _score_bar(state, MIN, 84)]
     face = last if isinstance(last, int) else None
     if face or state.rolling:
         parts += [svg.rect(171, 132, 64, 64, SHADE, 13), _die(200, 160, 64, face)]
@@ -168,11 +170,11 @@ def draw_board(state: PigBoard, last: str | int | None, legal: Sequence[str | in
         name = svg.labels([svg.label(x, 202, move.title())], 17, "#fff", bold=True)
         card = svg.rect(x - 44, 120, 88, 100, "#2f8570", 14) + icon + name
         parts.append(
-            card + svg.spot(move, x - 44, 120, 88, 100, 14)
+            card + svg.click_target(move, x - 44, 120, 88, 100, 14)
             if move in legal
             else f'<g opacity=".3">{card}</g>'
         )
-    return svg.picture(WIDTH, HEIGHT, CLOTH, parts)
+    return svg.picture(WIDTH, HEIGHT, BACKGROUND, parts)
 
 
 def draw_thumbnail(state: PigBoard) -> str:
@@ -182,36 +184,37 @@ def draw_thumbnail(state: PigBoard) -> str:
         if player == state.player and not state.over:
             parts.append(svg.rect(2, y - 10, 52, 20, BRIGHT[player] + "66", 5))
             score += f"+{state.pot}"
-        parts.append(svg.labels([svg.label(28, y, score)], 16, DEEP[player], bold=True))
+        parts.append(svg.labels([svg.label(28, y, score)], 16, DARK[player], bold=True))
     return svg.picture(56, 44, svg.PAPER, parts)
 
 
-def _track(state: PigBoard, player: Player, y: float) -> str:
-    """A player's name, score and turns. The pot lies on the track as a thinner bar."""
+def _score_bar(state: PigBoard, player: Player, y: float) -> str:
+    """A player's name, score and turns left. The pot is a thinner bar after the score's."""
     moving, score = player == state.player and not state.over, state.score(player)
-    banked, staked = (TRACK * min(n / state.goal, 1) for n in (score, score + state.pot * moving))
+    banked = BAR_WIDTH * min(score / state.goal, 1)
+    with_pot = BAR_WIDTH * min((score + state.pot * moving) / state.goal, 1)
     name = svg.label(42, y, "Pink" if player == MAX else "Blue")
     parts = [
         svg.rect(14, y - 13, 56, 26, BRIGHT[player], 13) if moving else "",
         svg.labels([name], 15, svg.INK if moving else BRIGHT[player], bold=True),
         svg.labels([svg.label(90, y, score)], 20, "#fff", bold=True),
-        svg.labels([svg.label(354, y, state.turns(player))], 17, CHALK),
-        svg.rect(TRACK_LEFT - 3, y - 12, TRACK + 6, 24, SHADE, 7),
-        svg.rect(TRACK_LEFT, y - 5, staked, 10, svg.LAST, 4),
-        svg.rect(TRACK_LEFT, y - 9, banked, 18, BRIGHT[player], 4),
+        svg.labels([svg.label(354, y, state.turns(player))], 17, PALE),
+        svg.rect(BAR_LEFT - 3, y - 12, BAR_WIDTH + 6, 24, SHADE, 7),
+        svg.rect(BAR_LEFT, y - 5, with_pot, 10, svg.LAST, 4),
+        svg.rect(BAR_LEFT, y - 9, banked, 18, BRIGHT[player], 4),
     ]
     return "".join(parts)
 
 
 def _die(x: float, y: float, size: float, face: int | None) -> str:
-    """A die. With no face, it is still in the air."""
+    """A die that shows `face`, or a question mark if it has not been rolled yet."""
     body = svg.rect(x - size / 2, y - size / 2, size, size, svg.PAPER, size / 5)
     if face is None:
         return body + svg.labels([svg.label(x, y, "?")], size * 0.6, svg.FAINT, bold=True)
-    places = CORNERS[: face - face % 2] + [(0, 0)] * (face % 2)
+    places = PIPS[: face - face % 2] + [(0, 0)] * (face % 2)
     pips = [(x + across * size / 4, y + down * size / 4) for across, down in places]
     return body + svg.dots(
-        pips, size / (3.6 if face == 1 else 5.5), DEEP[MAX] if face == 1 else svg.INK
+        pips, size / (3.6 if face == 1 else 5.5), DARK[MAX] if face == 1 else svg.INK
     )
 
 

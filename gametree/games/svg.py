@@ -1,6 +1,6 @@
-"""The shapes that boards are made of.
+"""The SVG shapes that the games draw their boards with.
 
-A picture has no ids and no stylesheet, so any number of them can share a page.
+A picture has no ids and no style sheet, so many pictures can be on one page without clashing.
 """
 
 from collections.abc import Iterable
@@ -8,11 +8,12 @@ from html import escape
 
 Point = tuple[float, float]
 
-PAPER, INK, FAINT, LAST = "#fbfaf7", "#1f2933", "#66727f", "#ffc93c"
+PAPER, INK, FAINT = "#fbfaf7", "#1f2933", "#66727f"  # the background, text, and minor text
+LAST = "#ffc93c"  # highlights the last move
 
 
 def picture(width: float, height: float, background: str, parts: Iterable[str]) -> str:
-    """A whole picture, on a background of its own so that it reads on a light or a dark page."""
+    """A whole picture. It has its own background, so it is clear on a light or a dark page."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" '
         f'width="{width:g}" height="{height:g}" font-family="Helvetica,Arial,sans-serif" '
@@ -27,7 +28,7 @@ def rect(x: float, y: float, width: float, height: float, fill: str, corner: flo
 
 
 def dots(centres: Iterable[Point], diameter: float, colour: str) -> str:
-    """Filled circles. A line of no length with round ends is the shortest way to write one."""
+    """Filled circles. Each is a line of length 0 with round ends, which is the shortest SVG."""
     return lines("".join(f"M{x:g} {y:g}h0" for x, y in centres), diameter, colour)
 
 
@@ -39,6 +40,7 @@ def ring(centre: Point, radius: float, width: float, colour: str) -> str:
 
 
 def lines(path: str, width: float, colour: str) -> str:
+    """The strokes of an SVG path, or nothing if the path is empty."""
     return path and f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width:g}"/>'
 
 
@@ -48,11 +50,14 @@ def label(x: float, y: float, text: object) -> str:
 
 
 def labels(texts: Iterable[str], size: float, colour: str, *, bold: bool = False) -> str:
+    """Several results of `label`, all in one size and colour."""
     weight = ' font-weight="bold"' if bold else ""
     return f'<g font-size="{size:g}" fill="{colour}"{weight}>{"".join(texts)}</g>'
 
 
-def spot(move: object, x: float, y: float, width: float, height: float, corner: float) -> str:
+def click_target(
+    move: object, x: float, y: float, width: float, height: float, corner: float
+) -> str:
     """The invisible shape that a person clicks to play a move. It goes on top of the rest."""
     return (
         f'<rect class="gt-spot" data-move="{escape(str(move))}" '

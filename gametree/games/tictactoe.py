@@ -8,11 +8,14 @@ from gametree.games.game import MAX, MIN, Game, Player
 from gametree.games.memo import Memo
 
 ROWS = [(0, 1, 2), (3, 4, 5), (6, 7, 8)]
-LINES = [*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6)]
+LINES = [*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6)]  # all eight ways to win
+
+# The colours of the picture.
+CROSS, NOUGHT, GRID, LAST, WON = svg.INK, "#0b63ce", "#98a2ad", "#ffe08a", "#c9ecd3"
 
 
 class Board(str):
-    """Nine characters, each `X`, `O` or `.`. The marks tell whose turn it is."""
+    """A position: nine characters, each `X`, `O` or `.`. Counting the marks gives the mover."""
 
     __slots__ = ()
 
@@ -62,7 +65,10 @@ class TicTacToe(Game[Board, int]):
         return _winner[state]
 
     def evaluate(self, state: Board) -> float:
-        """Lines still open to X, less those open to O, in tenths: never as much as a win."""
+        """The lines that X could still complete, minus those that O could, divided by 10.
+
+        The division makes every estimate smaller than the value of a win.
+        """
         lines = _lines(state)
         return sum(("O" not in line) - ("X" not in line) for line in lines) / 10
 
@@ -97,10 +103,12 @@ class TicTacToe(Game[Board, int]):
 
 
 def _lines(board: str) -> list[str]:
+    """The marks on each of the eight lines, such as "XO."."""
     return [board[a] + board[b] + board[c] for a, b, c in LINES]
 
 
 def _why_impossible(board: str) -> str | None:
+    """Why no game can reach this board, or `None` if one can."""
     xs, os, lines = board.count("X"), board.count("O"), _lines(board)
     if xs - os not in (0, 1):
         return f"it has {xs} X and {os} O, but X starts and the players take turns"
@@ -113,7 +121,8 @@ def _why_impossible(board: str) -> str | None:
     return None
 
 
-# There are only 5,478 positions, so each rule is worked out once for each and then remembered.
+# There are only 5,478 positions, so the answers for each one are worked out once and remembered.
+# `@Memo` turns a function into a dict that does this: write `_mover[board]`, not `_mover(board)`.
 
 
 @Memo
@@ -138,15 +147,13 @@ def _successors(board: str) -> dict[int, Board]:
     return {move: Board(board[: move - 1] + mark + board[move:]) for move in _moves[board]}
 
 
-CROSS, NOUGHT, GRID, LAST, WON = svg.INK, "#0b63ce", "#98a2ad", "#ffe08a", "#c9ecd3"
-
-
 def draw_board(cells: str, last: int | None, legal: Iterable[int], won: Iterable[int]) -> str:
+    """The board as SVG. The `legal` cells can be clicked, and the `won` cells are highlighted."""
     parts = [svg.rect(*_square(move, 2), WON, 6) for move in won]
     parts += _marks(cells, last, 2)
     free = [move for move, mark in enumerate(cells, 1) if mark == "."]
     parts.append(svg.labels([svg.label(*_centre(move, 2), move) for move in free], 13, svg.FAINT))
-    parts += [svg.spot(move, *_square(move, 2), 6) for move in legal]
+    parts += [svg.click_target(move, *_square(move, 2), 6) for move in legal]
     return svg.picture(192, 192, "#fff", parts)
 
 
@@ -160,13 +167,15 @@ def _centre(move: int, scale: int) -> tuple[int, int]:
 
 
 def _square(move: int, scale: int) -> tuple[int, int, int, int]:
+    """The left, top, width and height of a cell."""
     x, y = _centre(move, scale)
     return x - 13 * scale, y - 13 * scale, 26 * scale, 26 * scale
 
 
 def _marks(cells: str, last: int | None, scale: int) -> list[str]:
+    """The grid with its crosses and noughts, and a highlight behind the last move."""
     parts = [svg.rect(*_square(last, scale), LAST, 3 * scale)] if last else []
-    edge, length, arm, pen = 5 * scale, 86 * scale, 7 * scale, 3 + 2 * scale
+    edge, length, arm, thickness = 5 * scale, 86 * scale, 7 * scale, 3 + 2 * scale
     grid = (f"M{at} {edge}v{length}M{edge} {at}h{length}" for at in (33 * scale, 63 * scale))
     parts.append(svg.lines("".join(grid), 2, GRID))
     for move, mark in enumerate(cells, 1):
@@ -175,7 +184,7 @@ def _marks(cells: str, last: int | None, scale: int) -> list[str]:
             cross = (
                 f"M{x - arm} {y - arm}L{x + arm} {y + arm}M{x + arm} {y - arm}L{x - arm} {y + arm}"
             )
-            parts.append(svg.lines(cross, pen, CROSS))
+            parts.append(svg.lines(cross, thickness, CROSS))
         elif mark == "O":
-            parts.append(svg.ring((x, y), 8 * scale, pen, NOUGHT))
+            parts.append(svg.ring((x, y), 8 * scale, thickness, NOUGHT))
     return parts
