@@ -37,11 +37,13 @@ from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 SHAPES = {MAX: "triangle", MIN: "invtriangle", CHANCE: "circle"}
 FONTS = {"move": ITALIC, "name": FONT, "result": BOLD, "named": FONT, "stressed": BOLD}
 BEST = {"color": ORANGE, "penwidth": 4}
-CAUSE = {"color": RED, "penwidth": 1.4, "style": "dashed"}
+ARROW = {"color": RED, "penwidth": 1.4, "style": "dashed"}
 MIN_WIDTH, CAPTION_WIDTH = 400, 760
 
 
 class Diagram:
+    """`Diagram(spec).draw()` gives the figure."""
+
     def __init__(self, spec: FigureSpec) -> None:
         self.spec = spec
         self.canvas = Canvas()
@@ -58,21 +60,21 @@ class Diagram:
             for child in parent.children:
                 self._edge(parent, child)
         for start, via, tip in layout.arrows():
-            canvas.arrow(start, via, tip, **CAUSE)
+            canvas.arrow(start, via, tip, **ARROW)
         for y, word in layout.rows:
             canvas.text(complex(layout.left, y), word, MEDIUM - 2, GREY, side=1)
-        spare = max(0, MIN_WIDTH - (layout.right - layout.left)) / 2 if caption else 0
-        left, right = layout.left - spare, layout.right + spare
-        for x in (left, right):  # a frame that is as wide at every step
+        padding = max(0, MIN_WIDTH - (layout.right - layout.left)) / 2 if caption else 0
+        left, right = layout.left - padding, layout.right + padding
+        for x in (left, right):  # invisible marks that keep the width the same at every step
             canvas.shape(complex(x, -6), 1 + 1j)
-        y = self._key(complex(left, layout.bottom + 14), right).imag
+        y = self._legend(complex(left, layout.bottom + 14), right).imag
         for paragraph in caption:
             for line in wrap(clip(paragraph, 600), MEDIUM + 1, min(right - left, CAPTION_WIDTH)):
                 canvas.text(complex(left, y), line, MEDIUM + 1, INK, side=1)
                 y += 17
         return canvas.figure
 
-    def _outline(self, node: FigureNode, *styles: str) -> dict[str, object]:
+    def _shape_style(self, node: FigureNode, *styles: str) -> dict[str, object]:
         outline, fill, _ = STYLES["open" if node.current else node.status]
         faint = node.status in ("unseen", "pruned")
         return {
@@ -85,7 +87,7 @@ class Diagram:
 
     def _board(self, node: FigureNode, at: Point, size: Point) -> None:
         ink = STYLES[node.status][2]
-        style = self._outline(node)
+        style = self._shape_style(node)
         if isinstance(node.board, str):
             label = literal(node.board, "l" if "\n" in node.board else "n")
             style |= {"label": label, "fontname": MONO, "fontsize": MEDIUM - 2, "fontcolor": ink}
@@ -95,21 +97,23 @@ class Diagram:
         self.canvas.shape(at, size, "", shape="box", **style)
 
     def _symbol(self, node: FigureNode, place: Place) -> None:
+        """Draw a node's board, its triangle, circle or box, and the text inside that."""
         canvas, at, size = self.canvas, place.centre, place.symbol
         if node.board:
             self._board(node, place.board_centre, place.board - 4j)
         if node.player is None:
-            style = self._outline(node, "rounded") | {"shape": "box"}
+            style = self._shape_style(node, "rounded") | {"shape": "box"}
         else:
-            style = self._outline(node) | {"shape": SHAPES[node.player]}
-        # Graphviz puts a triangle's centroid in the middle of a box that is a third too tall.
-        base = 1j * (node.player or 0) * size.imag / 6
+            style = self._shape_style(node) | {"shape": SHAPES[node.player]}
+        # Graphviz centres a triangle on its centroid, so the triangle fills only three quarters of
+        # its box's height. Make the box taller and shift it, to get the size that was planned.
+        shift = 1j * (node.player or 0) * size.imag / 6
         style["class"] = node.status
-        canvas.shape(at + base, size + 2j * abs(base), self.names[node], **style)
+        canvas.shape(at + shift, size + 2j * abs(shift), self.names[node], **style)
         ink = STYLES[node.status][2]
-        canvas.text(at + 1.3 * base, place.inside, LARGE if node.player is None else MEDIUM, ink)
+        canvas.text(at + 1.3 * shift, place.inside, LARGE if node.player is None else MEDIUM, ink)
         if node.status == "pruned" and (node.player is None or node.board):
-            half = complex(size.real / 2 - 4, -7)  # slanted, so as not to hide a minus sign
+            half = complex(size.real / 2 - 4, -7)  # slanted, so it does not hide a minus sign
             canvas.line(at - half, at + half, color=GREY, penwidth=0.7)
 
     def _label(self, label: Label) -> None:
@@ -136,8 +140,8 @@ class Diagram:
         for start, end in strokes:
             self.canvas.line(start, end, color=RED, penwidth=2)
 
-    def _key(self, at: Point, right: float) -> Point:
-        """Explain the marks that are in use, and return where the caption starts."""
+    def _legend(self, at: Point, right: float) -> Point:
+        """Draw a legend for the marks that this figure uses. Return where the caption starts."""
         canvas, start = self.canvas, at
 
         def explain(text: str, colour: str = GREY) -> Point:
@@ -152,7 +156,7 @@ class Diagram:
             self._cut_mark(bars(at + 10, 1))
             at = explain("cut")
         if self.spec.arrow:
-            canvas.arrow(at, at + 6, at + 22, **CAUSE)
+            canvas.arrow(at, at + 6, at + 22, **ARROW)
             room = int((right - at.real - 26) / (0.6 * MEDIUM))
             at = explain(clip(self.spec.arrow_text, room), RED)
         return start if at == start else start + 24j

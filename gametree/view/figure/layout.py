@@ -23,7 +23,7 @@ Span = tuple[float, float]  # a left and a right edge
 
 INK, GREY, FAINT = "#1f2933", "#59636f", "#a3acb7"
 BLUE, ORANGE, RED = "#1552b8", "#c2610c", "#b42318"
-STYLES = {  # outline, fill, text
+STYLES = {  # for each status, the colours of a node's outline, fill and text
     "plain": (INK, "#ffffff", INK),
     "unseen": (FAINT, "#ffffff", GREY),
     "open": (BLUE, "#dbe9fe", INK),
@@ -31,7 +31,7 @@ STYLES = {  # outline, fill, text
     "pruned": (GREY, "#ffffff", GREY),
 }
 LARGE, MEDIUM = 15, 12.5  # font sizes
-LINE = 15  # from one line of a heading or a footnote to the next
+LINE = 15  # the distance between the lines of a heading or a footnote
 LABEL_WIDTH, LABEL_LENGTH = 130, 120  # a name is wrapped to this width, and clipped to this length
 
 
@@ -59,14 +59,14 @@ class Place:
     """One node's lines of text, the sizes of its parts, and its position."""
 
     inside: str  # the text in the symbol
-    move: list[str]  # the lines above the node that belong to its edge
-    title: list[str]  # those below them, which are its own
+    move: list[str]  # the first lines of the heading: the move and its probability
+    title: list[str]  # the rest of the heading: a long name, and the node's own value
     footnote: list[str]
-    symbol: Point  # a size
-    board: Point  # a size
+    symbol: Point  # the width and height of its triangle, circle or box
+    board: Point  # the width and height of its board
     column: float  # the width of the result and the named labels
 
-    # Points on the node's axis, from the top down.
+    # Points on the vertical line through the node, from the top down.
     inlet: Point = 0j  # where the edge from the parent meets the band
     top: Point = 0j  # where the node itself starts
     centre: Point = 0j  # of the symbol
@@ -99,23 +99,24 @@ class Layout:
     def __init__(self, spec: FigureSpec, spell: Callable[[str], str] = str) -> None:
         self.spec, self.spell = spec, spell
         nodes = spec.nodes
-        # Handwriting needs more room than type.
+        # The distance between named labels. Blanks are further apart, to leave room to write.
         self.leading = 19 if any(text == BLANK for node in nodes for _, text in node.labels) else 13
         # The most named labels that any node has, at any step.
         self.label_count = max(len(dict([*node.labels, *node.all_labels])) for node in nodes)
         places = {node: self._measure(node) for node in nodes}
         spans = {node: self._spans(place) for node, place in places.items()}
-        xs = tidy(spec.root, lambda node: node.children, spans.__getitem__, gap=5)
+        xs = tidy_positions(spec.root, lambda node: node.children, spans.__getitem__, gap=5)
         self.places = {node: places[node] for node in xs}  # breadth first
         sides = [x + side for node, x in xs.items() for span in spans[node] for side in span]
 
-        self.rows: list[tuple[float, str]] = []  # the height of each ply that has one player
+        # The y and the player's name, for each ply in which only one player moves.
+        self.rows: list[tuple[float, str]] = []
         self.bottom, ply = 0.0, [spec.root]
         while ply:
-            self.bottom = self._band(ply, xs, self.bottom)
+            self.bottom = self._place_ply(ply, xs, self.bottom)
             ply = [child for node in ply for child in node.children]
         self.left, self.right = min(sides) - 2, max(sides) + 4
-        # A row's word needs a margin only where its own band reaches that far.
+        # Make room for each player's name, to the left of the nodes in its ply and those above.
         for y, word in self.rows:
             band = (node for node, place in places.items() if place.inlet.imag <= y)
             start = min(xs[node] + left for node in band for left, _ in spans[node])
@@ -145,24 +146,27 @@ class Layout:
         return labels
 
     def cut_mark(self, parent: FigureNode, child: FigureNode) -> list[tuple[Point, Point]]:
-        """Two bars across an edge, near the child, where the edges of a fan have drawn apart."""
+        """Two bars across an edge. They go near the child, where the edges are furthest apart."""
         start, end = self.places[parent].outlet, self.places[child].inlet
         along = (end - start) / abs(end - start)
         return bars(end - along * min(abs(end - start) * 0.4, 26), along)
 
     def arrows(self) -> list[tuple[Point, Point, Point]]:
-        """Each leg of the figure's arrow: its start, a point that it bends towards, and its tip."""
-        legs = []
+        """Each segment of the arrow: its start, a point that it bends towards, and its tip."""
+        segments = []
         for source, target in pairwise(self.spec.arrow):
             start, end = self.places[source].outlet, self.places[target].inlet
             along = (end - start) / abs(end - start)
-            out = along * (1j if along.real > 0 else -1j)  # below the edge, away from the labels
-            short = 4 + 32 * along.real**8  # a flat edge runs along the top of its node
-            tail, tip = start + 0.2 * (end - start) + 4 * out, end - short * along + 6 * out
-            legs.append((tail, (tail + tip) / 2 + min(abs(tip - tail) / 7, 9) * out, tip))
-        return legs
+            sideways = along * (1j if along.real > 0 else -1j)  # to below the edge
+            clearance = 4 + 32 * along.real**8  # larger if the edge is nearly horizontal
+            tail = start + 0.2 * (end - start) + 4 * sideways
+            tip = end - clearance * along + 6 * sideways
+            segments.append((tail, (tail + tip) / 2 + min(abs(tip - tail) / 7, 9) * sideways, tip))
+        return segments
 
     def _measure(self, node: FigureNode) -> Place:
+        """Wrap a node's text and work out its sizes. It is given a position later."""
+
         def width(text: str, size: float, *font: str) -> float:
             return text_width(self.spell(text), size, *font)
 
@@ -202,17 +206,21 @@ class Layout:
         return Place(inside, lines(edge), title, lines(node.more), symbol, board, column)
 
     def _spans(self, place: Place) -> list[Span]:
-        def half(lines: list[str]) -> float:
+        """The room that a node needs around its x in three rows: heading, symbol and footnote."""
+
+        def half_width(lines: list[str]) -> float:
             return max((text_width(self.spell(line), MEDIUM) for line in lines), default=0) / 2
 
-        above, below = max(place.board.real / 2, half(place.heading)), half(place.footnote)
+        above = max(place.board.real / 2, half_width(place.heading))
+        below = half_width(place.footnote)
         side = place.symbol.real / 2
         right = side + (place.column and place.column + 4)
-        if place.footnote and not place.column:  # beside a taller neighbour, it is in this lane
+        # A leaf's footnote can be level with a taller neighbour's symbol, so it needs room there.
+        if place.footnote and not place.column:
             side = right = max(side, below)
         return [(-above, above), (-side, right), (-below, below)]
 
-    def _band(self, ply: list[FigureNode], xs: dict[FigureNode, float], top: float) -> float:
+    def _place_ply(self, ply: list[FigureNode], xs: dict[FigureNode, float], top: float) -> float:
         """Place one ply, and return the top of the next."""
         places = [self.places[node] for node in ply]
         y = top + max(place.above for place in places)
@@ -227,30 +235,33 @@ class Layout:
         players = {node.player for node in ply if node.player is not None}
         if len(players) == 1:
             self.rows.append((y + height / 2, Player(players.pop()).name))
-        notes = max(place.foot.imag + len(place.footnote) * LINE + 6 for place in places)
-        fan = max((xs[node.children[-1]] - xs[node] for node in ply if node.children), default=None)
-        return max(notes, y + height + (6 if fan is None else min(max(40, fan / 4), 120)))
+        footnotes_end = max(place.foot.imag + len(place.footnote) * LINE + 6 for place in places)
+        # The further the children spread sideways, the more height their edges are given.
+        spreads = [xs[node.children[-1]] - xs[node] for node in ply if node.children]
+        edges = min(max(40, max(spreads) / 4), 120) if spreads else 6
+        return max(footnotes_end, y + height + edges)
 
 
-def tidy(
+def tidy_positions(
     root: T,
     children: Callable[[T], Sequence[T]],
     spans: Callable[[T], Sequence[Span]],
     gap: float,
 ) -> dict[T, float]:
-    """Each node's x, with the root at 0 (after Reingold and Tilford, 1981).
+    """Each node's x in a tidy drawing, with the root at 0 (after Reingold and Tilford, 1981).
 
-    A ply is made of lanes, and `spans` gives the room that a node needs in each, around its own
-    x. Subtrees are pushed together until they are `gap` apart in some lane. A node's edges use
-    its last lane.
+    Each ply is divided into rows, and `spans` gives the room that a node needs in each row, around
+    its own x. A subtree's contour is its left and right edge in every row. Neighbouring subtrees
+    are pushed together until their contours are only `gap` apart in some row. The edges to a node's
+    children count as part of its last row.
     """
-    shifts: dict[T, float] = {root: 0}  # from the parent
+    shifts: dict[T, float] = {root: 0}  # each node's x, relative to its parent's
 
-    def outline(node: T) -> list[Span]:
+    def contour(node: T) -> list[Span]:
         own, below = list(spans(node)), list[Span]()
         places = []
         for child in children(node):
-            shape = outline(child)
+            shape = contour(child)
             x = max((a[1] - b[0] + gap for a, b in zip(below, shape, strict=False)), default=0)
             moved = [(left + x, right + x) for left, right in shape]
             below = [((a or b)[0], (b or a)[1]) for a, b in zip_longest(below, moved)]
@@ -260,7 +271,7 @@ def tidy(
         own[-1] = min(own[-1][0], -middle), max(own[-1][1], middle)
         return own + [(left - middle, right - middle) for left, right in below]
 
-    outline(root)
+    contour(root)
     xs, queue = {root: 0.0}, [root]
     for node in queue:
         xs.update({child: xs[node] + shifts[child] for child in children(node)})
@@ -269,5 +280,5 @@ def tidy(
 
 
 def bars(at: Point, along: Point) -> list[tuple[Point, Point]]:
-    """The mark of a cut, across the direction `along`."""
+    """The two short lines that mark a cut, at right angles to the direction `along`."""
     return [(at + (shift - 7j) * along, at + (shift + 7j) * along) for shift in (-2.5, 2.5)]
