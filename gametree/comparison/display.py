@@ -1,4 +1,7 @@
-"""A comparison in a notebook: its table, and a plot of the work."""
+"""A comparison in a notebook: its table, and a plot of the work that each search did.
+
+This module imports matplotlib, so a `Comparison` imports it only when it is displayed.
+"""
 
 from itertools import cycle
 from textwrap import fill
@@ -13,6 +16,7 @@ from gametree.view.plot import COLOURS, MARKERS, Plot, new_plot
 
 
 def work_html(comparison: Comparison) -> str:
+    """The table, its notes and the plot."""
     headings, *rows = comparison._cells()
     png, size = work_plot(comparison)._repr_png_()
     alt, width = "A plot of the table above", str(size["width"])
@@ -21,14 +25,15 @@ def work_html(comparison: Comparison) -> str:
 
 
 def work_plot(comparison: Comparison) -> Plot:
-    draw = _curves if comparison._growth else _bars
+    """Bars for a comparison at one depth, or curves for a comparison at several."""
+    draw = _draw_curves if comparison._growth else _draw_bars
     with new_plot(1) as figure:
         figure.set_figheight(draw(figure.add_subplot(), comparison))
     return figure
 
 
-def _bars(axes: Axes, comparison: Comparison) -> float:
-    """Draw each search's nodes, and return the height that this needs."""
+def _draw_bars(axes: Axes, comparison: Comparison) -> float:
+    """Draw a bar of nodes and leaves for each search. Return the height needed, in inches."""
     rows, labels = list(comparison), [fill(row.search, 32) for row in comparison]
     places, most = range(len(rows)), max(row.nodes for row in rows)
     bars = axes.barh(places, [row.nodes for row in rows], 0.62, color="#9cc0f5")
@@ -43,8 +48,12 @@ def _bars(axes: Axes, comparison: Comparison) -> float:
     return 0.7 + len(rows) * (0.16 + 0.17 * max(label.count("\n") + 1 for label in labels))
 
 
-def _curves(axes: Axes, comparison: Comparison) -> float:
-    """Draw each search's leaves by depth, between all of them and the Knuth-Moore minimum."""
+def _draw_curves(axes: Axes, comparison: Comparison) -> float:
+    """Draw each search's leaves against depth. Return the height needed, in inches.
+
+    Two more curves show the limits: the leaves of the whole tree, and the fewest that alpha-beta
+    can read (Knuth and Moore, 1975).
+    """
     depths, trees = list(comparison._growth), comparison._growth.values()
     most, fewest = [tree.leaves for tree in trees], [tree.fewest for tree in trees]
     axes.fill_between(depths, fewest, most, color=FAINT, alpha=0.09, linewidth=0)
