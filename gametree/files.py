@@ -9,7 +9,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
@@ -54,7 +54,7 @@ def decode(data: bytes, name: str, *, limit: int = MAX_BYTES, encoding: str | No
     raise ValueError(f"{name} is not plain text, or is damaged. Save it as text in UTF-8.")
 
 
-def detect_encoding(data: bytes, legacy: Sequence[str] = ("windows-1252",)) -> str | None:
+def detect_encoding(data: bytes, legacy: Iterable[str] = ("cp1252",)) -> str | None:
     """The likeliest encoding: a Unicode one, or one of `legacy`. It is `None` for binary data.
 
     The fewer `legacy` encodings there are, the more often a short text is read correctly.
@@ -65,7 +65,8 @@ def detect_encoding(data: bytes, legacy: Sequence[str] = ("windows-1252",)) -> s
             return "utf-8"
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=[*UNICODE, *legacy])
+    allowed = [*UNICODE, *legacy]
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=allowed, compat_names=False)
     return found["encoding"]
 
 

@@ -20,9 +20,14 @@ from gametree.files import decode, detect_encoding, read_bytes
 MAX_BYTES = 10_000_000
 MAX_STUDENTS = 10_000
 MAX_LENGTH = 200  # characters in an id or a name
-# The encodings other than Unicode that a roster is expected in: Western European, Central
-# European, Cyrillic, Chinese (GB18030 includes GBK) and Japanese (CP932 includes Shift-JIS).
-LEGACY_ENCODINGS = ("windows-1252", "windows-1250", "windows-1251", "gb18030", "cp932")
+# The encodings other than Unicode that a roster is expected in: Python's name, and the usual one.
+LEGACY_ENCODINGS = {
+    "cp1252": "Windows-1252",  # Western European
+    "cp1250": "Windows-1250",  # Central European
+    "cp1251": "Windows-1251",  # Cyrillic
+    "gb18030": "GBK",  # Chinese
+    "cp932": "Shift-JIS",  # Japanese
+}
 HEADER_WITHIN = 30  # the headings must be in one of this many first rows
 SEPARATORS = ",;\t|"
 NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")  # rows that Canvas adds
@@ -120,12 +125,11 @@ def _read_text(path: str | PathLike[str], encoding: str | None) -> tuple[str, li
         raise ValueError(
             f"{path} is not text in {encoding}. Give another --encoding, or leave it out."
         ) from None
-    is_unicode = (detected or "").lower().startswith("utf")
-    if not encoding and not is_unicode:
+    if not encoding and (guess := LEGACY_ENCODINGS.get(detected or "")):
         # A wrong guess most often shows in the cell whose character has the highest code.
         example = max(re.split(r'[\n\t,;|"]', text), key=lambda cell: max(cell, default=""))
         return text, [
-            f"The roster's encoding was guessed to be {detected}, which gives {example[:60]!r}. "
+            f"The roster's encoding was guessed to be {guess}, which gives {example[:60]!r}. "
             "If that is wrong, name the right one with --encoding."
         ]
     if encoding and detected == "utf-8" and text != decode(data, str(path)):
