@@ -8,12 +8,12 @@ from traitlets import Dict
 
 from gametree.search.base import PROBE
 from gametree.text import show_bounds, show_count, show_number
-from gametree.trace.excerpt import excerpt
-from gametree.trace.history import History
+from gametree.trace.depth_first import History
 from gametree.trace.lazy import LazyList
 from gametree.trace.rows import Column
 from gametree.trace.trace import Trace
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
+from gametree.view.excerpt import excerpt
 from gametree.view.glyph import Json, glyph, node_id, node_key
 from gametree.view.html import bundle
 from gametree.view.widget import Widget

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from gametree.games.game import MAX
 from gametree.trace.node import Node
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 
 
 @dataclass(frozen=True)

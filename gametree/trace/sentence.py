@@ -8,7 +8,7 @@ from gametree.games.game import Player
 from gametree.text import show_number
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 from gametree.trees.tree import TreeNode
 
 

@@ -18,7 +18,7 @@ from gametree.trace.bounds import Bounds
 from gametree.trace.lazy import LazyList
 from gametree.trace.rows import Column, Rows
 from gametree.trace.sentence import Sentence
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 
 if TYPE_CHECKING:
     from gametree.trace.trace import Trace

@@ -14,13 +14,13 @@ from gametree.search.base import Evaluate, Result
 from gametree.text import show_count, show_number
 from gametree.trace.bounds import prove_bounds
 from gametree.trace.cutoff import Cutoff
-from gametree.trace.history import History
+from gametree.trace.depth_first import History
 from gametree.trace.lazy import LazyList
 from gametree.trace.narration.minimax import Narrator
 from gametree.trace.node import Node
 from gametree.trace.rows import Column, Rows
 from gametree.trace.steps import Steps
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 from gametree.trees.tree import TreeNode
 
 if TYPE_CHECKING:

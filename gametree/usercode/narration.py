@@ -14,7 +14,7 @@ from gametree.trace.narration.minimax import Narrator
 from gametree.trace.node import Node
 from gametree.trace.sentence import Sentence, say, worth
 from gametree.trace.steps import Kind, Step
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 from gametree.usercode.infer import UNKNOWN, NodeLog
 from gametree.usercode.source import Listing, show
 from gametree.usercode.spy import Question, SeenNode

@@ -16,12 +16,12 @@ from gametree.search.base import Result, plies
 from gametree.search.catalogue import SEARCH_MODULES
 from gametree.trace.bounds import Bounds, as_seen
 from gametree.trace.cutoff import Cutoff
-from gametree.trace.history import History, Look
+from gametree.trace.depth_first import History, Look
 from gametree.trace.lazy import LazyList
 from gametree.trace.rows import FIELDS, Column, Rows
 from gametree.trace.steps import Kind, Step, Steps
 from gametree.trace.trace import Trace
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 from gametree.usercode.infer import UNKNOWN, InferredSearch, NodeLog
 from gametree.usercode.narration import CodeNarrator
 from gametree.usercode.run import Run

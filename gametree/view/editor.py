@@ -11,12 +11,12 @@ from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import PRESETS, Convention
 from gametree.search.expectiminimax import expectiminimax
 from gametree.text import show_count, show_number
-from gametree.trace.excerpt import excerpt
-from gametree.trace.history import History
+from gametree.trace.depth_first import History
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trees import edit as changes
 from gametree.trees.tree import Tree, has_chance
+from gametree.view.excerpt import excerpt
 from gametree.view.glyph import Json, node_id, node_key
 from gametree.view.html import bundle
 from gametree.view.scene import Scene

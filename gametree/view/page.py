@@ -2,8 +2,8 @@
 
 from math import inf
 
-from gametree.trace.excerpt import excerpt
 from gametree.trace.trace import Trace
+from gametree.view.excerpt import excerpt
 from gametree.view.html import html_page
 from gametree.view.scene import Scene
 

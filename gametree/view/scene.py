@@ -13,14 +13,14 @@ import numpy as np
 
 from gametree.text import show_bounds, show_count, show_window
 from gametree.trace.bounds import as_seen
-from gametree.trace.excerpt import Excerpt, excerpt
-from gametree.trace.history import History
+from gametree.trace.depth_first import History
 from gametree.trace.node import Node
+from gametree.trace.panel import Tally
 from gametree.trace.rows import Column
 from gametree.trace.sentence import mention
 from gametree.trace.steps import BETWEEN_PASSES, IN_PARENT, Kind, Step
-from gametree.trace.tally import Tally
 from gametree.trace.trace import Trace
+from gametree.view.excerpt import Excerpt, excerpt
 from gametree.view.glyph import Json, glyph, node_id, node_key
 
 MOST_MARKS = 300  # on the timeline; more would only overlap

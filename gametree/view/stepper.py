@@ -4,8 +4,8 @@ from typing import Any
 
 from traitlets import Dict, Int, validate
 
-from gametree.trace.excerpt import excerpt
 from gametree.trace.trace import Trace
+from gametree.view.excerpt import excerpt
 from gametree.view.glyph import Json
 from gametree.view.html import bundle
 from gametree.view.scene import Scene

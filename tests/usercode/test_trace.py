@@ -9,8 +9,8 @@ import pytest
 from student_code import CASES, PRUNING, SHAPES, WITH_MOVE, Agent, flag, mutual, negamax, reference
 
 import gametree as gt
-from gametree.trace.excerpt import excerpt
 from gametree.usercode import tracer
+from gametree.view.excerpt import excerpt
 from gametree.view.scene import Scene
 
 TREE = CASES["textbook"][0]

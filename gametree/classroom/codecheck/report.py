@@ -19,7 +19,7 @@ from gametree.games.game import MIN, Player
 from gametree.text import for_console, show_number
 from gametree.trace.record import record
 from gametree.trace.trace import Trace
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 from gametree.trees.tree import Tree, TreeNode
 from gametree.usercode.signature import Function
 from gametree.usercode.trace import Watch

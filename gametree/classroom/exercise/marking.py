@@ -13,7 +13,7 @@ from gametree.games.game import MAX
 from gametree.search.convention import Convention, cut_tests
 from gametree.trace.bounds import Bounds
 from gametree.trace.trace import Trace
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 from gametree.trees.tree import TreeNode
 
 WEIGHTS = {"value": 1, "move": 1, "pruned": 2, "values": 2, "windows": 2}

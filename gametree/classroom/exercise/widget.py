@@ -11,9 +11,9 @@ from gametree.classroom.exercise.exercise import MOST_NODES, Exercise, question,
 from gametree.classroom.exercise.feedback import hint, step_of
 from gametree.games.game import MAX
 from gametree.text import show_number, show_window
-from gametree.trace.excerpt import excerpt
 from gametree.trace.steps import Kind, Step
 from gametree.trace.trace import Trace
+from gametree.view.excerpt import excerpt
 from gametree.view.glyph import Json
 from gametree.view.html import bundle
 from gametree.view.scene import Scene

@@ -11,7 +11,7 @@ from gametree.trace.narration.minimax import Listing, Narrator
 from gametree.trace.node import Node
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 
 
 class AlphaBetaNarrator(Narrator):

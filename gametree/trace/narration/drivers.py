@@ -10,7 +10,7 @@ from gametree.trace.bounds import Bounds
 from gametree.trace.rows import Rows
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 
 
 class Driver(ABC):

@@ -11,7 +11,7 @@ from gametree.trace.bounds import Bounds, as_seen
 from gametree.trace.rows import Mark
 from gametree.trace.sentence import Sentence, say, worth
 from gametree.trace.steps import BETWEEN_PASSES, Kind, Step
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 
 if TYPE_CHECKING:
     from gametree.trace.narration.drivers import Driver

@@ -5,7 +5,7 @@ from gametree.trace.narration.alphabeta import AlphaBetaNarrator
 from gametree.trace.narration.minimax import Listing
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 
 
 class NegamaxNarrator(AlphaBetaNarrator):

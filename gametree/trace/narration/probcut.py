@@ -10,7 +10,7 @@ from gametree.trace.narration.minimax import Listing, chosen_move
 from gametree.trace.narration.negamax import NegamaxNarrator
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 
 BETS = ["    if v' ≫ β: return β  # a bet", "    if v' ≪ α: return α  # a bet"]
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from gametree.options import check_flags
 from gametree.text import clip, show_bounds, show_chance, show_count, show_number, show_window
-from gametree.trace.excerpt import excerpt
-from gametree.trace.history import History, Look
+from gametree.trace.depth_first import History, Look
 from gametree.trace.node import Node
 from gametree.trace.steps import Step
 from gametree.trees.tree import Tree, TreeNode
+from gametree.view.excerpt import excerpt
 from gametree.view.figure.canvas import Figure, NoGraphviz
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec

@@ -13,7 +13,7 @@ from gametree.search.base import PROBE
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.steps import Kind
-from gametree.trace.visit import Visit
+from gametree.trace.visits import Visit
 from gametree.trees.tree import TreeNode
 
 if TYPE_CHECKING:

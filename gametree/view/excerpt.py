@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gametree.options import whole_number
 from gametree.search.base import plies
 from gametree.text import show_count
-from gametree.trace.history import History
+from gametree.trace.depth_first import History
 
 
 @dataclass(frozen=True)
