@@ -7,7 +7,8 @@ views of that trace. The names in `__all__` are the public API; module paths are
 from gametree import agents
 from gametree.classroom.codecheck.checker import check_search
 from gametree.classroom.exercise.exercise import Exercise
-from gametree.comparison.compare import compare, side_by_side
+from gametree.comparison.compare import compare
+from gametree.comparison.side_by_side import side_by_side
 from gametree.games.check import check_game
 from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
@@ -19,6 +20,7 @@ from gametree.games.pig import Pig
 from gametree.games.tictactoe import TicTacToe
 from gametree.matches.play import play
 from gametree.matches.tournament import tournament
+from gametree.recording import record
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Result
 from gametree.search.convention import Convention
@@ -33,11 +35,10 @@ from gametree.search.probcut import probcut
 from gametree.search.probcut_fit import ProbCutFit
 from gametree.search.table import Table
 from gametree.solver import solve
-from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trees.edit import reorder
 from gametree.trees.tree import Tree
-from gametree.view.edit import edit
+from gametree.view.editor import edit
 
 __all__ = [
     "CHANCE",

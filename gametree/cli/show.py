@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from gametree.files import decode, read_text
+from gametree.recording import record
 from gametree.search.catalogue import SEARCHES
 from gametree.search.convention import NAMES
 from gametree.text import echo
-from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trees.cs188 import TreeTest, is_test
 from gametree.trees.draft import MAX_TEXT
@@ -37,7 +37,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
     if args.output:
         trace.save(args.output, **view, **({"tex": args.tex} if args.tex else {}))
     else:
-        echo(trace_text(trace, **view))
+        echo(trace_text(trace.timeline, **view))
     return 0
 
 

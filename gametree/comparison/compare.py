@@ -13,17 +13,16 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from gametree.games.game import AnyGame
+from gametree.recording import record
 from gametree.search.base import plies, root_state
 from gametree.search.deepening import iterative_deepening
 from gametree.search.table import Entry, Table
 from gametree.text import show_number, table
-from gametree.trace.record import MAX_VISITS, record
-from gametree.trace.trace import Trace
+from gametree.trace.record import MAX_VISITS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from gametree.comparison.side_by_side import Versus
 
 WALKS = 400
 
@@ -197,26 +196,6 @@ def compare(
     return Comparison(rows, notes, growth(game, state, depths))
 
 
-def side_by_side(left: Trace, right: Trace, *, labels: tuple[str, str] | None = None) -> Versus:
-    """Two traces of one position, with a star on each node that only one of them visited.
-
-    The widget lists those nodes as `only_left` and `only_right`.
-
-    >>> from gametree import Tree, alphabeta, minimax, record
-    >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
-    >>> pair = side_by_side(record(minimax, tree), record(alphabeta, tree))
-    >>> [node.name for node in pair.only_left]
-    ['C2', 'C3']
-    """
-    from gametree.comparison.side_by_side import Difference, Versus
-
-    if not (isinstance(left, Trace) and isinstance(right, Trace)):
-        raise TypeError("side_by_side takes two traces. Make each with gt.record(search, game).")
-    if labels is not None and (not isinstance(labels, tuple | list) or len(labels) != 2):
-        raise ValueError(f"labels={labels!r} must be a pair, such as ('plain', 'ordered').")
-    return Versus(Difference(left, right), labels)
-
-
 def _labelled(searches: Iterable[Search] | Mapping[str, Search]) -> dict[str, Search]:
     pairs: list[tuple[str, Search]] = []
     if isinstance(searches, Mapping):
@@ -311,7 +290,7 @@ def _measure(label: str, search: partial[Any], game: AnyGame, state: Any, limit:
         raise
     started = perf_counter()
     bare(game, state, **options())
-    seconds, reached = perf_counter() - started, int(trace._rows.ply.max())
+    seconds, reached = perf_counter() - started, int(trace.timeline.visits.rows.ply.max())
     return Row(
         search=label,
         depth=search.keywords.get("depth"),
@@ -320,7 +299,7 @@ def _measure(label: str, search: partial[Any], game: AnyGame, state: Any, limit:
         nodes=len(trace.visited),
         leaves=len(trace.leaves),
         cutoffs=len(trace.cutoffs),
-        table_hits=len(trace._rows.noted(Entry)),
+        table_hits=len(trace.timeline.visits.rows.noted(Entry)),
         seconds=seconds,
         branching=len(trace.leaves) ** (1 / reached) if reached else None,
     )

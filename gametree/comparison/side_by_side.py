@@ -1,4 +1,7 @@
-"""Two finished searches beside each other. `static/versus-widget.js` has the fields."""
+"""`gt.side_by_side`: two finished searches, with the nodes that only one of them visited marked.
+
+`view/static/versus-widget.js` describes the data that is sent to the browser.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,58 +10,79 @@ import numpy as np
 from traitlets import Dict
 
 from gametree.search.base import PROBE
-from gametree.text import show_bounds, show_count, show_number
-from gametree.trace.depth_first import History
-from gametree.trace.lazy import LazyList
-from gametree.trace.rows import Column
-from gametree.trace.trace import Trace
+from gametree.text import show_count, show_number
+from gametree.trace.depth_first import VisitedNode
+from gametree.trace.rows import Column, Rows
+from gametree.trace.timeline import NodeState
+from gametree.trace.trace import LazyList, Trace
 from gametree.trace.visits import Visit
 from gametree.view.excerpt import excerpt
-from gametree.view.glyph import Json, glyph, node_id, node_key
+from gametree.view.glyph import Json, node_data, node_id, node_key
 from gametree.view.html import bundle
 from gametree.view.widget import Widget
+
+TOP_NODES = 200
+NARROWEST, WIDEST = 320, 620  # pixels that a half asks for; without them, the two are stacked
 
 Numbers = dict[tuple[int, str], int]
 """A number for each node but the root, which is 0, by its parent's number and its move."""
 
 
+def side_by_side(
+    left: Trace, right: Trace, *, labels: tuple[str, str] | None = None
+) -> "SideBySide":
+    """Two traces of one position, with a star on each node that only one of them visited.
+
+    The widget lists those nodes as `only_left` and `only_right`.
+
+    >>> from gametree import Tree, alphabeta, minimax, record
+    >>> tree = Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
+    >>> pair = side_by_side(record(minimax, tree), record(alphabeta, tree))
+    >>> [node.name for node in pair.only_left]
+    ['C2', 'C3']
+    """
+    if not (isinstance(left, Trace) and isinstance(right, Trace)):
+        raise TypeError("side_by_side takes two traces. Make each with gt.record(search, game).")
+    if labels is not None and (not isinstance(labels, tuple | list) or len(labels) != 2):
+        raise ValueError(f"labels={labels!r} must be a pair, such as ('plain', 'ordered').")
+    return SideBySide(*_match_nodes(left, right), labels)
+
+
 class Side:
-    """One trace, against the other."""
+    """One of the two traces. `own` and `other` have a node's number for each visit in each."""
 
     def __init__(self, trace: Trace, own: Column, other: Column) -> None:
-        self.trace = trace
+        self.trace, self.timeline = trace, trace.timeline
         self.numbers = own
         numbers, first_rows = np.unique(own, return_index=True)
         self.nodes = len(numbers)
-        self.alone = ~np.isin(own, other)  # by row
-        rows = np.sort(first_rows[self.alone[first_rows]])
-        self.only: Sequence[Visit] = LazyList(rows, trace._visit)
+        self.only_here = ~np.isin(own, other)  # by row
+        rows = np.sort(first_rows[self.only_here[first_rows]])
+        self.only: Sequence[Visit] = LazyList(rows, self.timeline.visits.__getitem__)
 
     def only_within(self, visits: list[Visit]) -> int:
         """How many nodes, at and below these visits, the other search never came to."""
-        spans = [slice(visit._row, visit._end) for visit in visits]
-        found = [self.numbers[span][self.alone[span]] for span in spans]
+        spans = [slice(visit.row, visit.end) for visit in visits]
+        found = [self.numbers[span][self.only_here[span]] for span in spans]
         return len(np.unique(np.concatenate(found))) if found else 0
 
 
-class Difference:
-    """A node counts as visited if any pass came to it."""
-
-    def __init__(self, left: Trace, right: Trace) -> None:
-        roots = left._root, right._root
-        if roots[0].state != roots[1].state or roots[0]._moves != roots[1]._moves:
-            raise ValueError(
-                "These traces start from different positions or trees, so their nodes cannot be "
-                "matched. To try another order of moves, keep the tree and pass order=."
-            )
-        known: Numbers = {}
-        ours, theirs = _number(left, known), _number(right, known)
-        self.sides = Side(left, ours, theirs), Side(right, theirs, ours)
+def _match_nodes(left: Trace, right: Trace) -> tuple[Side, Side]:
+    """Give each node the same number in both traces. A visit in any pass counts."""
+    one, other = left.timeline.visits, right.timeline.visits
+    if one.root.state != other.root.state or one.root.moves != other.root.moves:
+        raise ValueError(
+            "These traces start from different positions or trees, so their nodes cannot be "
+            "matched. To try another order of moves, keep the tree and pass order=."
+        )
+    known: Numbers = {}
+    in_left, in_right = _number_nodes(one.rows, known), _number_nodes(other.rows, known)
+    return Side(left, in_left, in_right), Side(right, in_right, in_left)
 
 
-def _number(trace: Trace, known: Numbers) -> Column:
+def _number_nodes(rows: Rows, known: Numbers) -> Column:
     """The number of each visit's node."""
-    rows, numbers = trace._rows, list[int]()
+    numbers: list[int] = []
     names = [repr(move) for move in rows.moves]  # a move need not be hashable
     for parent, move in zip(rows["parent"].tolist(), rows["move"].tolist(), strict=True):
         if parent < 0:
@@ -70,11 +94,7 @@ def _number(trace: Trace, known: Numbers) -> Column:
     return np.array(numbers)
 
 
-TOP_NODES = 200
-NARROWEST, WIDEST = 320, 620  # pixels that a half asks for; without them, the two are stacked
-
-
-class Versus(Widget):
+class SideBySide(Widget):
     """`only_left` and `only_right` hold the first visit to each node that the other never saw."""
 
     _esm = bundle("versus-widget.js")
@@ -82,13 +102,13 @@ class Versus(Widget):
 
     _opening = Dict().tag(sync=True)
 
-    def __init__(self, difference: Difference, labels: Sequence[str] | None) -> None:
-        self._sides = left, right = difference.sides
+    def __init__(self, left: Side, right: Side, labels: Sequence[str] | None) -> None:
+        self._sides = left, right
         self.only_left: Sequence[Visit] = left.only
         self.only_right: Sequence[Visit] = right.only
-        first = [*left.only[:1], *right.only[:1], left.trace.visited[0]][0]._node
-        reveal = node_id(first._parent or first)
-        titles = labels or [side.trace._narrator.heading[0] for side in self._sides]
+        first = [*left.only[:1], *right.only[:1], left.trace.visited[0]][0].node
+        reveal = node_id(first.parent or first)
+        titles = labels or [side.timeline.title for side in self._sides]
         if titles[0] == titles[1]:
             titles = [f"{title} ({place})" for place, title in enumerate(titles, 1)]
         halves = [
@@ -106,24 +126,25 @@ class Versus(Widget):
 
 
 def _half(side: Side, title: str, reveal: str) -> Json:
-    trace = side.trace
-    top = excerpt(trace._history, depth=None, max_nodes=TOP_NODES)
-    widest = max(Counter(len(history.node.path) for history in top.nodes).values())
+    trace, root = side.trace, side.timeline.root
+    top = excerpt(side.timeline, max_nodes=TOP_NODES)
+    shown = [root.find(history.node.key) for history in top.nodes]
+    widest = max(Counter(len(history.node.path) for history in shown).values())
     nodes, leaves = show_count(side.nodes, "node"), show_count(len(trace.leaves), "leaf", "leaves")
     return {
         "title": str(title),
         "summary": f"returns {show_number(trace.value)}, {nodes}, {leaves} read",
         "only": len(side.only),
-        "nodes": _nodes(side, [*top.nodes, *_opened(side, reveal)]),
+        "nodes": _nodes(side, [*shown, *_opened(side, reveal)]),
         "unfolded": sorted(node_id(history.node) for history in top.opened),
-        "plies": max(int(trace._rows.ply.max()), len(top.nodes[-1].node.path)),
-        "room": min(max(widest * (28 if trace._is_tree else 64), NARROWEST), WIDEST),
+        "plies": max(int(side.timeline.visits.rows.ply.max()), top.depth),
+        "room": min(max(widest * (28 if root.node.explicit else 64), NARROWEST), WIDEST),
     }
 
 
-def _opened(side: Side, identifier: str) -> list[History]:
+def _opened(side: Side, identifier: str) -> list[VisitedNode]:
     """The children of each node on the way to one, as far as this search's depth allows."""
-    history = side.trace._history
+    history = side.timeline.root
     found = list(history.children)
     for place in node_key(identifier):
         if history.children:
@@ -132,26 +153,18 @@ def _opened(side: Side, identifier: str) -> list[History]:
     return found
 
 
-def _nodes(side: Side, histories: Iterable[History]) -> Json:
+def _nodes(side: Side, histories: Iterable[VisitedNode]) -> Json:
     return {node_id(history.node): _node(side, history) for history in histories}
 
 
-def _node(side: Side, history: History) -> Json:
+def _node(side: Side, history: VisitedNode) -> Json:
     """A node as its last visit left it. One with no visit is shown as pruned, if it ever was."""
-    status = "done" if history.visits else "pruned"
-    look = next((it for it in reversed(history.looks) if it.status == status), history.looks[0])
-    only = bool(history.visits and side.alone[history.visits[0]._row])
-    shown = {
-        "step": 0,
-        "status": "done" if history.visits else look.status,
-        "bounds": show_bounds(look.bounds),
-        "window": None,
-        "cut": status == "pruned" and any(it.cut for it in history.looks),
-        "below": history.below,
-    }
-    below = side.only_within(history.visits) - only
-    return glyph(history.node, history.is_leaf) | {
-        "looks": [shown],
-        "only": only,
-        "onlyBelow": below,
-    }
+    states, wanted = history.states, "done" if history.visits else "pruned"
+    last = next((state for state in reversed(states) if state.status == wanted), states[0])
+    if history.visits:
+        shown = NodeState(0, "done", last.value)
+    else:
+        shown = NodeState(0, last.status, last.value, cut=any(state.cut for state in states))
+    only = bool(history.visits and side.only_here[history.visits[0].row])
+    only_below = side.only_within(history.visits) - only
+    return node_data(history, [shown], only=only, onlyBelow=only_below)

@@ -4,7 +4,7 @@ To understand a search, you need only `Player` and the first five methods of `Ga
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, Generic, TypeVar, cast
 
@@ -143,6 +143,7 @@ class ExplicitState:
 
     name: str
     value: float | None  # of a leaf, or the estimate that was written at an inner node
+    children: Mapping[Any, "ExplicitState"]  # by move
     size: int  # the nodes in its subtree, itself included
     leaves: int
 

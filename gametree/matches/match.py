@@ -13,13 +13,13 @@ from gametree.agents.opening_book import Advice, update_books
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
 from gametree.games.notation import PASS
 from gametree.games.playout import roll_dice
+from gametree.recording import record
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Evaluate, Result, root_state
 from gametree.search.base import Search as SearchFunction
 from gametree.search.deepening import Pass, passes
 from gametree.search.expectiminimax import allowing_chance
 from gametree.text import show_count, show_number, show_signed
-from gametree.trace.record import record
 from gametree.trace.trace import Trace
 
 Opponents = dict[str, Agent | None]

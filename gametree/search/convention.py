@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from operator import ge, gt, le, lt
+from typing import Any
 
 from gametree.options import check_flags
 
@@ -51,7 +52,7 @@ PRESETS = {
 NAMES = f"{', '.join(map(repr, PRESETS))}; add +update-first to move the bound before the test"
 
 
-Test = Callable[[float, float], bool]
+Test = Callable[[Any, Any], Any]  # of two numbers, or of two numpy columns
 
 
 def cut_tests(rule: Convention) -> tuple[Test, Test]:

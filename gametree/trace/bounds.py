@@ -1,12 +1,17 @@
 """What the leaves that were read, and any table entries used, prove about each node."""
 
+from math import inf
+
 import numpy as np
 
-from gametree.games.game import MAX, MIN
+from gametree.games.game import MAX, MIN, Player
 from gametree.search.table import Entry
 from gametree.trace.rows import Column, Rows
 
 Bounds = tuple[float, float]
+"""The lowest and the highest that a value can be. An exact value is both."""
+
+UNKNOWN: Bounds = (-inf, inf)
 
 
 def as_seen(bounds: Bounds, side: int) -> Bounds:
@@ -14,12 +19,25 @@ def as_seen(bounds: Bounds, side: int) -> Bounds:
     return bounds if side > 0 else (-bounds[1], -bounds[0])
 
 
+def back_up(player: Player, *children: Bounds) -> Bounds:
+    """A node's bounds, from those of its children. This is minimax on intervals.
+
+    A move that was never tried could be worth anything, so give `UNKNOWN` for it.
+
+    >>> back_up(MIN, (2, 2), UNKNOWN)
+    (-inf, 2)
+    """
+    pick = min if player == MIN else max
+    lows, highs = zip(*children, strict=True)
+    return pick(lows), pick(highs)
+
+
 def prove_bounds(rows: Rows) -> tuple[Column, Column]:
     """The lowest and the highest value that each visited node could have.
 
-    This is minimax on intervals, a ply at a time from the bottom up. It uses no window and no
-    inner node's returned value, so it holds under every convention. A chance node, which prunes
-    nothing, keeps its value.
+    This is `back_up` for all the rows at once, a ply at a time from the bottom up. It uses no
+    window and no inner node's returned value, so it holds under every convention. A chance node,
+    which prunes nothing, keeps its value.
     """
     parent, player, levels = rows["parent"], rows["player"].copy(), rows["level"].copy()
     low = np.select([player == MAX, player == MIN], [-np.inf, np.inf], rows["value"])
@@ -31,7 +49,7 @@ def prove_bounds(rows: Rows) -> tuple[Column, Column]:
     high[unfinished & (player == MAX)] = np.inf
     low[unfinished & (player == MIN)] = -np.inf
     for level in range(levels.max(), 0, -1):
-        children = np.flatnonzero((levels == level) & rows.counts)
+        children = np.flatnonzero((levels == level) & rows.is_final)
         for side, pick in ((MAX, np.maximum), (MIN, np.minimum)):
             group = children[player[parent[children]] == side]
             pick.at(low, parent[group], low[group])

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from gametree.games.game import CHANCE, AnyGame, Player
-from gametree.trees.tree import TreeNode
+from gametree.games.game import CHANCE, AnyGame, ExplicitState, Player
 
 
 class Node:
@@ -15,61 +15,74 @@ class Node:
     def __init__(
         self, game: AnyGame, state: Any, parent: Node | None = None, move: Any = None
     ) -> None:
-        self._game = game
-        self._parent = parent
+        self.game = game
         self.state = state
+        self.parent = parent
         self.path: tuple[Any, ...] = (*parent.path, move) if parent else ()
 
     @property
     def name(self) -> str:
-        if isinstance(self.state, TreeNode):
-            return self.state.name
+        """Its name in a written-out tree. In any other game, the moves that lead to it."""
+        if self.explicit:
+            return self.explicit.name
         return " ".join(map(str, self.path)) or "root"
 
     @property
     def player(self) -> Player:
-        return Player(self._game.to_move(self.state))
+        return Player(self.game.to_move(self.state))
+
+    @property
+    def explicit(self) -> ExplicitState | None:
+        """The state, if it belongs to a tree that is written out in full."""
+        return self.state if isinstance(self.state, ExplicitState) else None
 
     @cached_property
-    def _moves(self) -> list[Any]:
-        return [] if self._game.is_terminal(self.state) else list(self._game.actions(self.state))
+    def moves(self) -> list[Any]:
+        return [] if self.game.is_terminal(self.state) else list(self.game.actions(self.state))
+
+    def child(self, move: Any) -> Node:
+        return Node(self.game, self.game.result(self.state, move), self, move)
+
+    def children(self) -> list[Node]:
+        return [self.child(move) for move in self.moves]
 
     @cached_property
-    def _key(self) -> tuple[int, ...]:
-        """The path as places among the legal moves, which are hashable whatever the moves are."""
-        if self._parent is None:
+    def key(self) -> tuple[int, ...]:
+        """The path as places among the legal moves. It can be hashed, even if the moves cannot."""
+        if self.parent is None:
             return ()
-        return (*self._parent._key, self._parent._place(self.path[-1]))
+        return (*self.parent.key, self.parent.place(self.path[-1]))
+
+    def place(self, move: Any) -> int:
+        """The index of a move in `moves`."""
+        place = self._places.get(repr(move))
+        return place if place is not None and self.moves[place] == move else self.moves.index(move)
 
     @cached_property
     def _places(self) -> dict[str, int]:
-        return {repr(move): place for place, move in enumerate(self._moves)}
-
-    def _place(self, move: Any) -> int:
-        place = self._places.get(repr(move))
-        return (
-            place if place is not None and self._moves[place] == move else self._moves.index(move)
-        )
+        return {repr(move): place for place, move in enumerate(self.moves)}
 
     @property
-    def _chance(self) -> float | None:
+    def probability(self) -> float | None:
         """The probability of the move that leads here, if CHANCE made it."""
-        if self._parent is None or self._parent.player != CHANCE:
+        if self.parent is None or self.parent.player != CHANCE:
             return None
-        outcomes = self._game.chances(self._parent.state)
+        outcomes = self.game.chances(self.parent.state)
         return next(float(p) for move, p in outcomes if move == self.path[-1])
 
-    def _child(self, move: Any) -> Node:
-        return Node(self._game, self._game.result(self.state, move), self, move)
+    def thumbnail(self) -> str | None:
+        """The board as a small SVG picture with the last move marked, if the game draws one."""
+        return self.game._thumbnail(self.state, self.path[-1] if self.path else None)
 
-    def _children(self) -> list[Node]:
-        return [self._child(move) for move in self._moves]
+    def grid(self) -> Sequence[Sequence[str]] | None:
+        """The board as rows of characters, if the game has such a board."""
+        return self.game._grid(self.state)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.path == other.path
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash(self.key)
 
     def __repr__(self) -> str:
         return f"<Node {self.name}>"

@@ -1,6 +1,7 @@
-"""Running a search with the hook switched on."""
+"""Recording one of our searches: each call of its recursive function becomes a row of numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -8,121 +9,71 @@ from typing import Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Recursion, Result, listener, root_state
-from gametree.search.catalogue import is_our_search
+from gametree.search.base import Evaluate, Recursion, Result, listener
 from gametree.search.convention import Convention
 from gametree.search.table import Entry
 from gametree.text import plain
 from gametree.trace.narration import narrator_for
-from gametree.trace.rows import ROW, Mark, Notes, Rows
-from gametree.trace.trace import Trace
-from gametree.usercode.trace import Watch
+from gametree.trace.node import Node
+from gametree.trace.recursive import RecursiveTimeline
+from gametree.trace.rows import FIELDS, ROW, Bookmark, Notes, Rows
+from gametree.trace.visits import Visits
 
 MAX_VISITS = 2_000_000
 
 
-def record(
+def record_search(
     search: Callable[..., Any],
     /,
     game: AnyGame,
-    state: Any = None,
+    state: Any,
     *,
     max_visits: int = MAX_VISITS,
     **options: Any,
-) -> Trace:
-    """Run `search(game, state, **options)` and keep what it visited.
-
-    As the last line of a cell, the trace shows as a stepper. A search that makes more than
-    `max_visits` visits is stopped with a `ValueError`.
-
-    `search` may also be your own function of a game and a state. The stepper then shows its
-    lines and variables. If it raises or never ends, you get the trace so far, with an `error`.
-
-    >>> from gametree import Tree, alphabeta
-    >>> trace = record(alphabeta, Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
-    >>> [node.name for node in trace.pruned]
-    ['C2', 'C3']
-    """
-    if not callable(search):
-        raise TypeError("record takes the search itself first: record(gt.alphabeta, game).")
-    if not isinstance(max_visits, int | float) or not max_visits >= 1:
-        raise ValueError(f"max_visits={max_visits!r} must be a number from 1.")
-    state = root_state(game, state)
-    watch = None if is_our_search(search) else Watch(search, game, state, options, max_visits)
-    recorder = Recorder(game, max_visits, watch)
-    token = listener.set(recorder)
-    try:
-        result = watch.go() if watch else search(game, state, **options)
-    finally:
-        listener.reset(token)
-    if watch and not watch.handed_over:
-        watched = watch.trace()
-        watched._evaluate = options.get("evaluate")
-        return watched
-    if not recorder.packed:
-        raise ValueError("There is nothing to record: that function ran no search of gametree's.")
-    rows = Rows.unpack(recorder.packed, recorder.moves, recorder.notes)
-    if not isinstance(result, Result):  # a function around our search kept only a part of it
-        root = rows.table[rows["parent"] < 0][-1]
-        result = Result(plain(root["value"]), rows.moves[root["best"]])
-    trace = Trace(game, state, result, rows, narrator_for(recorder.algorithm, recorder.rule, rows))
-    trace._evaluate = options.get("evaluate")
-    if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
-        leaf = trace.visited[undefined[-1]]
-        raise ValueError(f"The value of {leaf.name} is NaN, which cannot be compared.")
-    return trace
+) -> RecursiveTimeline:
+    """Run a search that has the `@recorded` hook, and return its timeline."""
+    recorder = Recorder(game, max_visits)
+    with recorder.listening():
+        result = search(game, state, **options)
+    return recorder.timeline(state, result, options.get("evaluate"))
 
 
 class Recorder:
-    """Writes a row for each call of a search's recursive function."""
+    """The `Listener` that `search/base.py` describes."""
 
-    def __init__(self, game: AnyGame, max_visits: int, watch: Watch | None = None) -> None:
+    def __init__(self, game: AnyGame, max_visits: int) -> None:
         self.game = game
-        self.watch = watch
         self.max_visits = max_visits
         self.algorithm = ""
         self.rule: Convention | None = None
-        self.packed = bytearray()
-        self.moves: list[Any] = [None]
+        self.packed = bytearray()  # the rows, one after another
+        self.stack = [-1]  # the rows of the visits in progress; -1 stands for the root's parent
+        self.moves: list[Any] = [None]  # each different move once, since a row holds only numbers
         self.move_ids: dict[Any, int] = {None: 0}
         self.notes: Notes = {}
-        self.token = (
-            object()
-        )  # tells this recording's marks from those that a table kept of another
-        self.stack = [-1]  # the rows of the visits in progress
+        self.token = object()  # a table may hold bookmarks from an earlier recording too
 
-    @property
-    def busy(self) -> bool:
-        """Whether a visit is in progress, be it one of a student's own search."""
-        return len(self.stack) > 1 or not (self.watch is None or self.watch.hands_over())
-
-    def note(self, fact: object) -> None:
-        if isinstance(fact, Entry):
-            ours = isinstance(fact.origin, Mark) and fact.origin.recording is self.token
-            fact = fact if ours else replace(fact, origin=None)
-        self.notes.setdefault(type(fact), {})[self.here().row] = fact
-
-    def here(self) -> Mark:
-        return Mark(self.token, self.stack[-1] if self.busy else len(self.packed) // ROW.size)
-
-    def rewind(self, mark: object) -> None:
-        assert isinstance(mark, Mark)
-        del self.packed[mark.row * ROW.size :], self.stack[1:]
-        for kind, facts in self.notes.items():
-            self.notes[kind] = {row: fact for row, fact in facts.items() if row < mark.row}
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Within this block, `@recorded` hands a search's recursive function to `wrap`."""
+        previous = listener.set(self)
+        try:
+            yield
+        finally:
+            listener.reset(previous)
 
     def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion:
         self.algorithm, self.rule = algorithm, rule
-        # This runs at every node, so what it needs is looked up once.
-        game, packed, stack, ids, limit = (
-            self.game, self.packed, self.stack, self.move_ids, self.max_visits,
-        )  # fmt: skip
-        write, size, blank, prunes = ROW.pack_into, ROW.size, bytes(ROW.size), rule is not None
+        # `visit` runs at every node, so everything that it needs is looked up once, here.
+        game, packed, stack, ids = self.game, self.packed, self.stack, self.move_ids
+        write, size, blank = ROW.pack_into, ROW.size, bytes(ROW.size)
+        limit, has_window = self.max_visits, rule is not None
         count = len(packed) // size
 
         def visit(
             state: Any, move: Any, depth: float, alpha: float = -inf, beta: float = inf
         ) -> Result:
+            # Before the call, reserve the next row, so that the rows are in order of entry.
             nonlocal count, packed
             row = count
             count += 1
@@ -132,18 +83,21 @@ class Recorder:
                     "only a few moves ahead, such as depth=4, or raise max_visits=."
                 )
             packed += blank
+
             stack.append(row)
-            if prunes:
+            if has_window:
                 result = search(state, move, depth, alpha, beta)
             else:
                 result = search(state, move, depth)
             stack.pop()
+
+            # After the call, fill in the row, in the order of `rows.FIELDS`.
             try:
                 move_id, best_id = ids[move], ids[result.move]
             except (KeyError, TypeError):
                 move_id, best_id = self.move_id(move), self.move_id(result.move)
             width = player = 0
-            if count > row + 1:
+            if count > row + 1:  # it made calls of its own, so it is not a leaf
                 width, player = len(game.actions(state)), game.to_move(state)
             write(
                 packed, row * size, stack[-1], count, move_id, best_id, width,
@@ -162,3 +116,41 @@ class Recorder:
         if place == len(self.moves):
             self.moves.append(move)
         return place
+
+    def timeline(self, state: Any, result: object, evaluate: Evaluate | None) -> RecursiveTimeline:
+        """What was recorded, once the search from `state` has returned `result`."""
+        if not self.packed:
+            raise ValueError(
+                "There is nothing to record: that function ran no search of gametree's."
+            )
+        rows = Rows(np.frombuffer(self.packed, dtype=list(FIELDS.items())), self.moves, self.notes)
+        visits = Visits(Node(self.game, state), rows)
+        if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
+            leaf = visits[int(undefined[-1])]
+            raise ValueError(f"The value of {leaf.name} is NaN, which cannot be compared.")
+        if not isinstance(result, Result):  # a function around our search kept only a part of it
+            root = rows.table[rows["parent"] < 0][-1]
+            result = Result(plain(root["value"]), rows.moves[root["best"]])
+        narrator = narrator_for(self.algorithm, self.rule, rows)
+        return RecursiveTimeline(visits, result, evaluate, narrator)
+
+    # Tables and searches in several passes use the rest.
+
+    @property
+    def busy(self) -> bool:
+        return len(self.stack) > 1
+
+    def here(self) -> Bookmark:
+        return Bookmark(self.token, self.stack[-1] if self.busy else len(self.packed) // ROW.size)
+
+    def note(self, fact: object) -> None:
+        if isinstance(fact, Entry):
+            ours = isinstance(fact.origin, Bookmark) and fact.origin.recording is self.token
+            fact = fact if ours else replace(fact, origin=None)
+        self.notes.setdefault(type(fact), {})[self.here().row] = fact
+
+    def rewind(self, bookmark: object) -> None:
+        assert isinstance(bookmark, Bookmark)
+        del self.packed[bookmark.row * ROW.size :], self.stack[1:]
+        for kind, facts in self.notes.items():
+            self.notes[kind] = {row: fact for row, fact in facts.items() if row < bookmark.row}

@@ -1,4 +1,18 @@
-"""The raw record of a search: one row of numbers for each visit, in order of entry."""
+"""The raw record of a search: one row of numbers for each visit, in order of entry.
+
+A visit is one call of the search on one node. Alpha-beta makes five on the tree `[[3], [2, 4]]`:
+
+    row  node  parent  end  width  alpha  beta  value
+    0    A     -1      5    2      −∞     +∞    3
+    1    B     0       3    1      −∞     +∞    3
+    2    B1    1       3    0      −∞     +∞    3
+    3    C     0       5    2      3      +∞    2
+    4    C1    3       5    0      3      +∞    2
+
+Nothing here says "cut". But C has two moves (its width), and only one row has C as its parent, so
+one move was skipped. Everything else is worked out from the rows in the same way. They are kept in
+numpy arrays, because a search can make millions of visits.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,11 +27,11 @@ from gametree.search.table import Entry
 
 Column = NDArray[Any]
 
-FIELDS = {
+FIELDS = {  # each with the code of its type, as in the `struct` module
     "parent": "i",  # the row of the visit that made this one; -1 at the root
-    "end": "i",  # the first row that is not below this one
+    "end": "i",  # the first later row that is not below this one
     "move": "i",  # the move that led here, as an index into `Rows.moves`
-    "best": "i",  # the move that was returned, likewise
+    "best": "i",  # the move that was returned, as an index too
     "width": "i",  # how many legal moves there were; 0 at a leaf
     "level": "h",  # how many visits are in progress above this one
     "player": "b",  # 0 at a leaf
@@ -28,29 +42,25 @@ FIELDS = {
 }
 ROW = Struct("=" + "".join(FIELDS.values()))
 
+Note = TypeVar("Note")
+Notes = dict[type, dict[int, Any]]
+"""Facts that no row has room for, such as a table hit: by their type, and then by row."""
 
-class Mark(NamedTuple):
-    """A row of one recording."""
+
+class Bookmark(NamedTuple):
+    """One row of one recording."""
 
     recording: object
     row: int
 
 
-Note = TypeVar("Note")
-Notes = dict[type, dict[int, Any]]  # by their type, then by row
-
-
 @dataclass(frozen=True)
 class Rows:
-    """The rows, as a column for each field. States are not kept: replaying moves rebuilds them."""
+    """`rows["value"]` is a column, with each visit's value. States are not kept, only moves."""
 
     table: Column
     moves: list[Any]
     notes: Notes = field(default_factory=dict)
-
-    @classmethod
-    def unpack(cls, packed: bytearray, moves: list[Any], notes: Notes | None = None) -> "Rows":
-        return cls(np.frombuffer(packed, dtype=list(FIELDS.items())), moves, notes or {})
 
     def __len__(self) -> int:
         return len(self.table)
@@ -62,8 +72,27 @@ class Rows:
         """The notes of one type, by row."""
         return self.notes.get(kind, {})
 
+    def untried(self) -> Column:
+        """How many moves each visit left untried. Above 0, there was a cut."""
+        tried = np.bincount(self["parent"][self.is_final] + 1, minlength=len(self) + 1)[1:]
+        return np.asarray(self["width"] - tried)
+
     @cached_property
-    def retried(self) -> Column:
+    def is_leaf(self) -> Column:
+        """Whether each visit read a utility or an estimate. A table hit did not."""
+        leaf: Column = self["width"] == 0
+        leaf[list(self.noted(Entry))] = False
+        return leaf
+
+    # The rest matters only for NegaScout and ProbCut, which can visit a node twice in one pass.
+
+    @cached_property
+    def is_final(self) -> Column:
+        """Whether each visit's value is the one that its parent uses for that move."""
+        return ~(self.is_retried | self.is_probe)
+
+    @cached_property
+    def is_retried(self) -> Column:
         """Whether each visit was only a test, which its parent followed with a full search."""
         following = np.minimum(self["end"], len(self) - 1)
         parent, move = self["parent"], self["move"]
@@ -76,29 +105,11 @@ class Rows:
         return np.isin(self["move"], [i for i, move in enumerate(self.moves) if move is PROBE])
 
     @cached_property
-    def counts(self) -> Column:
-        """Whether each visit's value is its parent's answer for a move."""
-        return ~(self.retried | self.is_probe)
-
-    @cached_property
     def ply(self) -> Column:
-        """How many moves from the root each visit is."""
+        """How many moves from the root each visit is: its level, less the probes that it is in."""
         if not (probes := np.flatnonzero(self.is_probe)).size:
             return self["level"]
         size = len(self) + 1
-        edges = np.bincount(probes, minlength=size) - np.bincount(
-            self["end"][probes], minlength=size
-        )
-        return np.asarray(self["level"] - np.cumsum(edges)[:-1])
-
-    @cached_property
-    def is_leaf(self) -> Column:
-        """Whether each visit read a utility or an estimate."""
-        leaf: Column = self["width"] == 0
-        leaf[list(self.noted(Entry))] = False
-        return leaf
-
-    def untried(self) -> Column:
-        """How many moves each visit left untried."""
-        tried = np.bincount(self["parent"][self.counts] + 1, minlength=len(self) + 1)[1:]
-        return np.asarray(self["width"] - tried)
+        begun = np.bincount(probes, minlength=size)
+        ended = np.bincount(self["end"][probes], minlength=size)
+        return np.asarray(self["level"] - np.cumsum(begun - ended)[:-1])

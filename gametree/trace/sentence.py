@@ -9,11 +9,12 @@ from gametree.text import show_number
 from gametree.trace.bounds import Bounds
 from gametree.trace.node import Node
 from gametree.trace.visits import Visit
-from gametree.trees.tree import TreeNode
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """Pieces of text and nodes, in order. `say` makes one."""
+
     parts: tuple[str | Node, ...] = ()
 
     def __add__(self, other: "Sentence") -> "Sentence":
@@ -25,7 +26,7 @@ class Sentence:
 
 def mention(node: Node) -> str:
     """A node's name in a sentence. A list of moves gets brackets, so as not to read as values."""
-    if isinstance(node.state, TreeNode):
+    if node.explicit:
         return node.name
     return f"[{node.name}]" if node.path else "the root"
 
@@ -37,7 +38,7 @@ def say(template: str, **words: object) -> Sentence:
         parts.append(literal)
         match words[key] if key else "":
             case Visit() as visit:
-                parts.append(visit._node)
+                parts.append(visit.node)
             case Node() as node:
                 parts.append(node)
             case Sentence() as sentence:
@@ -61,3 +62,11 @@ def worth(bounds: Bounds) -> Sentence:
     else:
         template = "at least {low}" if high == inf else "between {low} and {high}"
     return say(template, low=low, high=high)
+
+
+def several(nodes: list[Node]) -> Sentence:
+    """`C2`, `C2 and C3`, or a count if there are many."""
+    if len(nodes) > 3:
+        return say("its other {count} moves", count=len(nodes))
+    template = ["{a}", "{a} and {b}", "{a}, {b} and {c}"][len(nodes) - 1]
+    return say(template, **dict(zip("abc", nodes, strict=False)))

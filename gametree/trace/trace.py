@@ -1,37 +1,32 @@
-"""A recorded search, and everything that can be asked of it."""
+"""The `Trace` that users get: a recorded search, and everything that they can ask of it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-import numpy as np
-
-from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate, Result
 from gametree.text import show_count, show_number
-from gametree.trace.bounds import prove_bounds
-from gametree.trace.cutoff import Cutoff
-from gametree.trace.depth_first import History
-from gametree.trace.lazy import LazyList
-from gametree.trace.narration.minimax import Narrator
+from gametree.trace.depth_first import DepthFirstTimeline
 from gametree.trace.node import Node
-from gametree.trace.rows import Column, Rows
-from gametree.trace.steps import Steps
+from gametree.trace.pickling import PicklesWithoutCaches, picklable
+from gametree.trace.rows import Column
 from gametree.trace.visits import Visit
-from gametree.trees.tree import TreeNode
 
 if TYPE_CHECKING:
     from graphviz import Digraph
 
-    from gametree.trace.failure import Failure
     from gametree.view.stepper import Stepper
 
+Item = TypeVar("Item")
 
-class Trace:
+
+class Trace(PicklesWithoutCaches):
     """What a search visited, what it pruned and why. `record` makes one.
+
+    A trace can be pickled and deep-copied whenever its game can.
 
     >>> from gametree import Tree, alphabeta, record
     >>> trace = record(alphabeta, Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
@@ -42,60 +37,58 @@ class Trace:
     ('C', (-inf, 2), 'A')
     """
 
-    error: Failure | None = None  # set if a function of your own raised or did not end
+    def __init__(self, timeline: DepthFirstTimeline, error: Failure | None = None) -> None:
+        self.timeline = timeline  # what the views read
+        self.error = error  # set if a function of your own raised or did not end
 
-    def __init__(
-        self, game: AnyGame, state: Any, result: Result, rows: Rows, narrator: Narrator
-    ) -> None:
-        self.value, self.move = result.value, result.move
-        self._game = game
-        self._root = Node(game, state)
-        self._rows = rows
-        self._narrator = narrator
-        self._evaluate: Evaluate | None = None  # the search's own, if `record` was given it
-        self._is_tree = isinstance(state, TreeNode)
-        self._visit = lru_cache(maxsize=4096)(partial(Visit, self))
+    @cached_property
+    def value(self) -> float:
+        """The value that the search returned."""
+        return self.timeline.result.value
+
+    @cached_property
+    def move(self) -> Any:
+        """The move that the search returned."""
+        return self.timeline.result.move
 
     @property
     def line(self) -> tuple[Any, ...]:
         """The best moves from the root, as far as the search proved them best."""
-        if self._line_end:
-            return self._line_end.path
-        return () if self.move is None else (self.move,)
+        return self.timeline.line
 
     @property
     def visited(self) -> Sequence[Visit]:
         """Every visit in order of entry, the root first."""
-        return LazyList(range(len(self._rows)), self._visit)
+        visits = self.timeline.visits
+        return LazyList(range(len(visits)), visits.__getitem__)
 
     @cached_property
     def leaves(self) -> Sequence[Visit]:
         """The visits that read a utility or an estimate."""
-        return LazyList(np.flatnonzero(self._rows.is_leaf), self._visit)
+        visits = self.timeline.visits
+        return LazyList(visits.leaf_rows, visits.__getitem__)
 
     @cached_property
     def cutoffs(self) -> Sequence[Cutoff]:
         """The visits that skipped some moves, in the order in which they did so."""
-        return LazyList(self._cut_rows, lambda row: Cutoff(self._visit(row)))
+        timeline = self.timeline
+        return LazyList(timeline.visits.cut_rows, lambda i: Cutoff(timeline.visits[i], timeline))
 
     @cached_property
     def pruned(self) -> list[Node]:
         """The top node of each subtree that was cut off and never visited in any pass."""
-        skipped = [node for cutoff in self.cutoffs for node in cutoff.pruned]
-        if not self._revisits:
-            return skipped
-        return [node for node in dict.fromkeys(skipped) if not self._history.find(node._key).visits]
+        return self.timeline.pruned()
 
     @cached_property
-    def steps(self) -> Steps:
+    def steps(self) -> Sequence[NarratedStep]:
         """The moments that the stepper moves through, each with its `node` and `sentence`."""
-        return Steps(self)
+        return LazyList(range(len(self.timeline)), partial(NarratedStep, self.timeline))
 
     def show(self, step: int = 0) -> Stepper:
         """The stepper: an ipywidgets widget, with a `step` that can be read, set and linked."""
         from gametree.view.stepper import Stepper
 
-        return Stepper(self, step)
+        return Stepper(self.timeline, step, repr(self))
 
     def to_graphviz(
         self,
@@ -117,7 +110,12 @@ class Trace:
         from gametree.view.figure.build import trace_figure
 
         return trace_figure(
-            self, step, question=question, depth=depth, max_nodes=max_nodes, caption=caption
+            self.timeline,
+            step,
+            question=question,
+            depth=depth,
+            max_nodes=max_nodes,
+            caption=caption,
         )
 
     def save(
@@ -140,7 +138,7 @@ class Trace:
         from gametree.view.export import save
 
         save(
-            self,
+            self.timeline,
             path,
             step=step,
             question=question,
@@ -154,45 +152,111 @@ class Trace:
         return self.show()._repr_mimebundle_(**options)
 
     def __repr__(self) -> str:
+        if self.error:
+            return f"<Trace of {self.timeline.title}, unfinished. {self.error}>"
         counts = (
             show_count(len(self.visited), "visit"),
             show_count(len(self.leaves), "leaf", "leaves"),
             show_count(len(self.cutoffs), "cutoff"),
         )
         outcome = f"value {show_number(self.value)}, move {self.move!r}"
-        return f"<Trace of {self._narrator.heading[0]}: {outcome}; {', '.join(counts)}>"
+        return f"<Trace of {self.timeline.title}: {outcome}; {', '.join(counts)}>"
 
-    @cached_property
-    def _passes(self) -> list[Visit]:
-        """The visits to the root."""
-        return [self._visit(int(row)) for row in np.flatnonzero(self._rows["parent"] < 0)]
 
-    @cached_property
-    def _revisits(self) -> bool:
-        """Whether any node is visited more than once."""
-        return len(self._passes) > 1 or not self._rows.counts.all()
+@dataclass(frozen=True)
+class Cutoff:
+    """A visit that returned with moves still untried."""
 
-    @cached_property
-    def _line_end(self) -> Visit | None:
-        """Where the best line ends, in the last pass that chose the search's move."""
-        choosing = (root for root in reversed(self._passes) if root._best_move == self.move)
-        chosen = next(filter(None, (root._child_by(self.move) for root in choosing)), None)
-        return chosen and chosen._line_end
+    node: Visit
+    _timeline: DepthFirstTimeline = field(compare=False)
 
-    @cached_property
-    def _horizon(self) -> float:
-        """The depth limit."""
-        return max(visit._depth for visit in self._passes)
+    @property
+    def pruned(self) -> list[Node]:
+        """The children that were skipped."""
+        return list(self.node.skipped)
 
-    @cached_property
-    def _bounds(self) -> tuple[Column, Column]:
-        return prove_bounds(self._rows)
+    @property
+    def cause(self) -> Visit | None:
+        """The ancestor whose earlier child set the bound.
 
-    @cached_property
-    def _cut_rows(self) -> Column:
-        rows = np.flatnonzero(self._rows.untried() > 0)
-        return rows[np.lexsort((-rows, self._rows["end"][rows]))]
+        It is `None` if the root was given the bound, or if your own function made a cut that the
+        leaves which it read do not prove safe.
+        """
+        return self._timeline.cause(self.node)
 
-    @cached_property
-    def _history(self) -> History:
-        return History(self, self._root, self._passes)
+    @property
+    def reason(self) -> str:
+        """The stepper's sentence about this cut."""
+        return str(self._timeline.sentence(self._timeline.last_step(self.node)))
+
+    def __repr__(self) -> str:
+        return f"<Cutoff at {self.node.name}: {', '.join(node.name for node in self.pruned)}>"
+
+
+@dataclass(frozen=True)
+class NarratedStep:
+    """One moment of a search: the visit in progress (`node`), and a `sentence` about it."""
+
+    _timeline: DepthFirstTimeline
+    _number: int
+
+    @property
+    def node(self) -> Visit:
+        return self._timeline.visit_at(self._number)
+
+    @property
+    def sentence(self) -> str:
+        return str(self._timeline.sentence(self._number))
+
+    def __repr__(self) -> str:
+        return f"<Step {self._number}: {self.sentence}>"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """How and where a student's function went wrong: it raised an exception, or was stopped."""
+
+    exception: BaseException
+    too_long: bool  # an endless loop or recursion, or just too much work
+    what: str  # "raised KeyError: 3", or "was still running after 5 s"
+    path: tuple[Any, ...]  # of the node
+    node: str  # that node's name
+    function: str
+    line: int | None  # in the function's file or cell
+
+    @property
+    def on_line(self) -> str:
+        return f", on line {self.line}" if self.line else ""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"exception": picklable(self.exception, RuntimeError(self.what))}
+
+    def __str__(self) -> str:
+        return f"At {self.node}{self.on_line}, {self.function} {self.what}"
+
+
+class LazyList(Sequence[Item]):
+    """Reads like `[make(key) for key in keys]`, which for a big trace would not fit in memory."""
+
+    def __init__(self, keys: range | Column, make: Callable[[int], Item]) -> None:
+        self._keys = keys
+        self._make = make
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | list[Item]:
+        if isinstance(index, slice):
+            return [self._make(int(key)) for key in self._keys[index]]
+        return self._make(int(self._keys[index]))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and len(self) == len(other) and self[:] == list(other)
+
+    def __repr__(self) -> str:
+        rest = [f"... {len(self) - 30:,} more"] if len(self) > 30 else []
+        return f"[{', '.join([*map(repr, self[:30]), *rest])}]"

@@ -1,129 +1,235 @@
-"""One call of the search on one node. A node can be visited more than once."""
+"""The rows of a recording, read as a tree of visits; and the cause of each cut."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from math import inf
-from typing import TYPE_CHECKING, Any
+from operator import getitem
+from typing import Any
+
+import numpy as np
 
 from gametree.games.game import CHANCE, MAX, Player
 from gametree.search.base import PROBE
 from gametree.text import plain, show_number
-from gametree.trace.bounds import Bounds
+from gametree.trace.bounds import UNKNOWN, Bounds, back_up, prove_bounds
 from gametree.trace.node import Node
+from gametree.trace.pickling import PicklesWithoutCaches
+from gametree.trace.rows import Column, Rows
 
-if TYPE_CHECKING:
-    from gametree.trace.trace import Trace
+
+class Visits(PicklesWithoutCaches):
+    """All the visits of a search. `visits[row]` makes one `Visit`, only when it is asked for."""
+
+    def __init__(self, root: Node, rows: Rows) -> None:
+        self.root = root
+        self.rows = rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, row: int) -> Visit:
+        return self._recent(row)
+
+    def __iter__(self) -> Iterator[Visit]:
+        return map(self._recent, range(len(self)))
+
+    @cached_property
+    def _recent(self) -> Callable[[int], Visit]:
+        return lru_cache(maxsize=4096)(partial(Visit, self))
+
+    def child_rows(self, row: int) -> list[int]:
+        """A visit's first child is in the next row, and each later one where the last one ends."""
+        ends, children, child = self.rows["end"], [], row + 1
+        while child < ends[row]:
+            children.append(child)
+            child = int(ends[child])
+        return children
+
+    @cached_property
+    def leaf_rows(self) -> Column:
+        return np.flatnonzero(self.rows.is_leaf)
+
+    @cached_property
+    def cut_rows(self) -> Column:
+        """The visits that skipped some moves, in the order in which they returned."""
+        rows = np.flatnonzero(self.rows.untried() > 0)
+        return rows[np.lexsort((-rows, self.rows["end"][rows]))]
+
+    @cached_property
+    def bounds(self) -> tuple[Column, Column]:
+        return prove_bounds(self.rows)
+
+    @cached_property
+    def passes(self) -> list[Visit]:
+        """The visits to the root. Iterative deepening, for one, makes several."""
+        return [self[int(row)] for row in np.flatnonzero(self.rows["parent"] < 0)]
+
+    @cached_property
+    def has_revisits(self) -> bool:
+        """Whether any node is visited more than once."""
+        return len(self.passes) > 1 or not self.rows.is_final.all()
+
+    @cached_property
+    def depth_limit(self) -> float:
+        return max(visit.depth for visit in self.passes)
 
 
 class Visit:
-    """A node's members, with `alpha` and `beta` on entry, and `value` and `bounds` on return."""
+    """One call of the search on one node.
 
-    def __init__(self, trace: Trace, row: int) -> None:
-        self._trace = trace
-        self._row = row
-        parent, end, move, best, width, _, _, depth, *numbers = trace._rows.table[row].item()
-        self._parent: Visit | None = trace._visit(parent) if parent >= 0 else None
-        self._end: int = end
-        self._move = trace._rows.moves[move]
-        self._best_move = trace._rows.moves[best]
-        self._width: int = width
-        self._depth: float = plain(depth)
+    It has the node's `name`, `path`, `state` and `player`, the `alpha` and `beta` that the call
+    was given, the `value` that it returned, and the `bounds` that it proved.
+    """
+
+    def __init__(self, visits: Visits, row: int) -> None:
+        self.visits, self.row = visits, row
+        parent, end, move, best, width, _, _, depth, *numbers = visits.rows.table[row].item()
+        self.parent_row: int = parent
+        self.end: int = end
+        self.move = visits.rows.moves[move]
+        self.best_move = visits.rows.moves[best]
+        self.width: int = width
+        self.depth: float = plain(depth)
         self.alpha, self.beta, self.value = map(plain, numbers)
 
     @cached_property
-    def _node(self) -> Node:
-        if self._parent is None:
-            return self._trace._root
-        above = self._parent._node
-        return above if self._move is PROBE else above._child(self._move)
+    def parent(self) -> Visit | None:
+        return self.visits[self.parent_row] if self.parent_row >= 0 else None
+
+    @cached_property
+    def node(self) -> Node:
+        """The state was not recorded, so it is found again by making the moves from the root."""
+        if self.parent is None:
+            return self.visits.root
+        return self.parent.node if self.move is PROBE else self.parent.node.child(self.move)
 
     @property
     def name(self) -> str:
-        return self._node.name
+        return self.node.name
 
     @property
     def path(self) -> tuple[Any, ...]:
-        return self._node.path
+        return self.node.path
 
     @property
     def state(self) -> Any:
-        return self._node.state
+        return self.node.state
 
     @property
     def player(self) -> Player:
-        return self._node.player
+        return self.node.player
 
     @property
     def bounds(self) -> Bounds:
         """`(low, high)`: what the leaves that were read prove about the node's true value."""
-        low, high = self._trace._bounds
-        return plain(low[self._row]), plain(high[self._row])
+        low, high = self.visits.bounds
+        return plain(low[self.row]), plain(high[self.row])
 
     @cached_property
-    def _child_rows(self) -> list[int]:
-        ends, rows, row = self._trace._rows["end"], [], self._row + 1
-        while row < self._end:
-            rows.append(row)
-            row = int(ends[row])
-        return rows
+    def child_rows(self) -> list[int]:
+        return self.visits.child_rows(self.row)
 
     @property
-    def _children(self) -> list[Visit]:
-        return [self._trace._visit(row) for row in self._child_rows]
+    def children(self) -> list[Visit]:
+        """Every call that this one made."""
+        return [self.visits[row] for row in self.child_rows]
 
     @property
-    def _tried(self) -> list[Visit]:
-        """Its visits to its children: all that it made, but for any probes."""
-        return [child for child in self._children if child._move is not PROBE]
+    def tried(self) -> list[Visit]:
+        """The calls that made a move. That is all of them, except for ProbCut's probes."""
+        return [child for child in self.children if child.move is not PROBE]
 
     @cached_property
-    def _progress(self) -> dict[int, tuple[int | None, Bounds]]:
-        """By each child's row: the best child's row and the node's bounds once it has returned."""
-        if self.player == CHANCE:
-            return dict.fromkeys(self._child_rows, (None, (-inf, inf)))
-        pick, worst = (max, -inf) if self.player == MAX else (min, inf)
-        best, low, high, untried, progress = None, worst, worst, self._width, {}
-        for child in self._children:
-            if self._trace._rows.counts[child._row]:
-                best = pick(best or child, child, key=lambda visit: visit.value)
-                low, high = pick(low, child.bounds[0]), pick(high, child.bounds[1])
-                untried -= 1
-            bounds = low, high
-            if untried:  # such a move could be worth anything
-                bounds = (low, inf) if pick is max else (-inf, high)
-            progress[child._row] = best._row if best else None, bounds
-        return progress
-
-    def _best_after(self, child: Visit) -> Visit | None:
-        best = self._progress[child._row][0]
-        return None if best is None else self._trace._visit(best)
-
-    def _bounds_after(self, child: Visit) -> Bounds:
-        return self._progress[child._row][1]
+    def skipped(self) -> list[Node]:
+        """The node's children that this visit never went to."""
+        node = self.node
+        tried = {node.place(child.move) for child in self.tried}
+        return [node.child(move) for place, move in enumerate(node.moves) if place not in tried]
 
     @property
-    def _elder(self) -> Visit | None:
+    def previous_sibling(self) -> Visit | None:
         """The visit that its parent made just before this one."""
-        rows = self._parent._child_rows if self._parent else [self._row]
-        place = bisect_left(rows, self._row)
-        return self._trace._visit(rows[place - 1]) if place else None
+        rows = self.parent.child_rows if self.parent else [self.row]
+        place = bisect_left(rows, self.row)
+        return self.visits[rows[place - 1]] if place else None
 
-    def _child_by(self, move: Any) -> Visit | None:
-        return next((child for child in reversed(self._tried) if child._move == move), None)
+    def child_by(self, move: Any) -> Visit | None:
+        """Its last visit to the child that a move leads to."""
+        return next((child for child in reversed(self.tried) if child.move == move), None)
+
+    def best_after(self, child: Visit) -> Visit | None:
+        """The best child so far, at the moment when `child` has returned."""
+        best = self._after_each_child[child.row][0]
+        return None if best is None else self.visits[best]
+
+    def bounds_after(self, child: Visit) -> Bounds:
+        """What is proved about the node at the moment when `child` has returned."""
+        return self._after_each_child[child.row][1]
 
     @cached_property
-    def _line_end(self) -> Visit:
+    def _after_each_child(self) -> dict[int, tuple[int | None, Bounds]]:
+        """By each child's row: the row of the best child so far, and the node's bounds."""
+        player = self.player
+        if player == CHANCE:
+            return dict.fromkeys(self.child_rows, (None, UNKNOWN))
+        pick, worst = (max, -inf) if player == MAX else (min, inf)
+        best, so_far, untried, after = None, (worst, worst), self.width, {}
+        for child in self.children:
+            if self.visits.rows.is_final[child.row]:
+                best = pick(best or child, child, key=lambda visit: visit.value)
+                so_far = back_up(player, so_far, child.bounds)
+                untried -= 1
+            bounds = back_up(player, so_far, UNKNOWN) if untried else so_far
+            after[child.row] = best.row if best else None, bounds
+        return after
+
+    @cached_property
+    def line_end(self) -> Visit:
         """Where the best moves lead from here, for as long as they are proved best."""
-        chosen, (low, high) = self._child_by(self._best_move), self.bounds
-        return chosen._line_end if chosen and low == high and chosen.bounds == (low, high) else self
+        chosen, (low, high) = self.child_by(self.best_move), self.bounds
+        return chosen.line_end if chosen and low == high and chosen.bounds == (low, high) else self
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Visit) and (self._trace, self._row) == (other._trace, other._row)
+        return isinstance(other, Visit) and self.visits is other.visits and self.row == other.row
 
     def __hash__(self) -> int:
-        return self._row
+        return self.row
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getitem, (self.visits, self.row)
 
     def __repr__(self) -> str:
         return f"<Visit {self.name}: {show_number(self.value)}>"
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Where the bound that causes a cut came from."""
+
+    ancestor: Visit  # the visit that set the bound
+    best_child: Visit | None  # the child of that visit whose value became the bound
+
+
+def cause_of_cut(visit: Visit) -> Cause | None:
+    """Why a visit could skip its other moves. `None` if the root was already given the bound.
+
+    In `[[3], [2, 4]]`, C is cut because its value 2 is at most α = 3. The root A was entered with
+    α = −∞, and C with α = 3. So A set that bound, and A's best child before C was B.
+    """
+    first = first_with_bound(visit)
+    if first.parent is None:
+        return None
+    before = first.previous_sibling
+    return Cause(first.parent, before and first.parent.best_after(before))
+
+
+def first_with_bound(visit: Visit) -> Visit:
+    """Go up from a visit, for as long as the bound that it tests against was already the same."""
+    bound = "beta" if visit.player == MAX else "alpha"
+    while visit.parent and getattr(visit.parent, bound) == getattr(visit, bound):
+        visit = visit.parent
+    return visit

@@ -1,5 +1,10 @@
-"""Recording a search that a student wrote, which has no hook.
+"""Recording a search that a student wrote. It has no hook, so it is watched from outside.
 
-`run.observe` is the quick way: it wraps the game, and logs what the function asks. `trace.py` also
-follows the function's lines, and makes a timeline of them.
+signature   works out how to call the function
+spy         is the game that the function is given, which logs every question
+run         calls the function with a time limit; the code checker needs no more than this
+tracer      also follows the function line by line; `source` has its text and variables
+infer       works out from those lines and questions what happened in the tree
+timeline    makes a `Timeline` of that, with the sentences of `narration`
+record      does all of the above for `gt.record`
 """

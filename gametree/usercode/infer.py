@@ -1,122 +1,213 @@
-"""Working out what a student's search did in the tree: its leaves, cuts, bounds and windows."""
+"""Working out what a student's search did in the tree: its leaves, cuts, bounds and windows.
+
+All that is known is which lines ran, and what they asked the game. Students' functions have many
+shapes, so each conclusion here is drawn from that behaviour and never from the text of the code.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, Player
-from gametree.trace.bounds import Bounds, as_seen
+from gametree.trace.bounds import UNKNOWN, Bounds, as_seen, back_up
 from gametree.usercode.run import Run, is_number
 from gametree.usercode.source import Source, as_float
-from gametree.usercode.spy import READS, Question, SeenNode
+from gametree.usercode.spy import VALUE_QUESTIONS, Question, SeenNode
 from gametree.usercode.tracer import Call, LineEvent
 
 
-class Places:
-    """A line runs at its function's node, unless it brings news of another one.
+class InferredSearch:
+    """`events` are the steps. `logs` and `by_row` have the visited nodes, in order of entry."""
 
-    `moments` each have their `spot`, and a line that brings news of several nodes is split.
-    """
+    def __init__(self, run: Run, events: list[LineEvent]) -> None:
+        self.game, self.failure = run.game, run.failure
+        self.logs: dict[SeenNode, NodeLog] = {}
+        self.placer = EventPlacer(events, run.spy.root)
+        self.events = self.placer.events
+        self.unfinished: set[NodeLog] = set()  # the nodes that were in progress at a failure
+        self._make_logs(failed_at=run.node)
+        self.by_row = list(self.logs.values())
+        self.negamax = self._is_negamax()
+        self._find_leaves(run.depth, has_limit="limit" in run.parameters.roles)
+        self._find_ends()
+        self._find_cuts()
+        self._find_ends()  # again, since a cut may have needed a step of its own
+        self.reads: dict[NodeLog, int] = {}  # the step at which each leaf is read
+        self._find_bounds_and_windows()
 
-    def __init__(self, moments: list[LineEvent], root: SeenNode) -> None:
-        self.of: dict[Call, SeenNode] = {}
-        self._searchers: set[Source | None] = set()
-        for moment in moments:
-            if moment.call not in self.of:
-                self._settle(moment.call, root)
-            for question in moment.questions:
-                self._note_descent(moment.call, question.spot)
-        # A search with a stack of its own is wherever its last question was.
-        self.recursive = any(spot.path for spot in self.of.values()) or all(
-            len(question.spot.path) < 2 for moment in moments for question in moment.questions
+    def log_of(self, event: LineEvent) -> NodeLog:
+        assert event.node is not None
+        return self.logs[event.node]
+
+    def side(self, player: Player) -> int:
+        """−1 where the function's numbers are the negatives of MAX's."""
+        return -1 if self.negamax and player == MIN else 1
+
+    def _log(self, node: SeenNode) -> NodeLog:
+        if node not in self.logs:
+            game, parent = self.game, self._log(node.parent) if node.parent else None
+            moves = [] if game.is_terminal(node.state) else list(game.actions(node.state))
+            player = Player(game.to_move(node.state))
+            self.logs[node] = NodeLog(node, len(self.logs), parent, player, moves)
+            if parent:
+                parent.children.append(self.logs[node])
+        return self.logs[node]
+
+    def _returns_from_node(self, event: LineEvent) -> bool:
+        """Whether a search function returns from the event's node."""
+        call = event.call
+        is_there = self.placer.node_of_call[call] is event.node
+        return event.kind == "return" and is_there and self.placer.searches(call)
+
+    def _make_logs(self, failed_at: SeenNode | None) -> None:
+        if failed_at:
+            self.events[-1].node = failed_at
+        for event in self.events:
+            assert event.node is not None
+            log = self._log(event.node)
+            if self._returns_from_node(event) and (value := event.call.value) is not None:
+                log.returned = as_float(value)
+        if self.failure:
+            self.unfinished = set(self.log_of(self.events[-1]).and_ancestors())
+
+    def _is_negamax(self) -> bool:
+        """Whether values more often change sign on their way up than keep it."""
+        votes = 0
+        for log in self.logs.values():
+            if not log.returned:
+                continue
+            given = [c.returned for c in log.children if c.player == -log.player]
+            if not log.children and log.player == MIN:
+                given = [log.node.value]
+            votes += (-log.returned in given) - (log.returned in given)
+        return votes > 0
+
+    def _find_leaves(self, depth: float | None, *, has_limit: bool) -> None:
+        """Give each leaf its value, and find the depth limit.
+
+        A function may also ask for estimates just to sort its moves. So an estimate makes a node a
+        leaf only if the search went no further from there.
+        """
+        logs = self.logs.values()
+        deepest = max(len(node.path) for node in self.logs)
+        self.depth_limit = depth if depth is not None and depth >= deepest else inf
+        estimates_inner_nodes = any(a.children and a.node.value is not None for a in logs)
+        for log in (log for log in logs if not log.children):
+            read, returned = log.node.value, log.returned
+            at_the_end = len(log.node.path) == deepest
+            if not log.moves:
+                utility = self.game.utility(log.node.state)
+                if is_number(utility) and (returned is not None or read == utility):
+                    log.leaf_value = as_float(read if is_number(read) else utility)
+            elif is_number(read):
+                if at_the_end or (not estimates_inner_nodes and returned in (read, -read)):
+                    log.leaf_value = as_float(read)
+            elif returned is not None and at_the_end and has_limit and deepest:
+                log.leaf_value = self.side(log.player) * returned  # its own heuristic
+            if log.leaf_value is not None and log.moves:
+                self.depth_limit = deepest
+
+    def _find_ends(self) -> None:
+        """Find each node's first and last step.
+
+        The last is when a call first returns from the node, after everything that happens below it.
+        """
+        previous = None
+        for log in self.logs.values():
+            log.first, log.closed = -1, False
+        for step, event in enumerate(self.events):
+            log = self.log_of(event)
+            if log is not previous:
+                for above in log.and_ancestors():
+                    above.first = step if above.first < 0 else above.first
+                    above.closed = False
+            if not log.closed:
+                log.last = step
+                log.closed = event.kind == "leave" or self._returns_from_node(event)
+            previous = log
+        for log in reversed(self.logs.values()):
+            if log in self.unfinished:
+                log.last, log.closed = len(self.events) - 1, False
+            if log.parent:
+                log.parent.last = max(log.parent.last, log.last)
+
+    def _find_cuts(self) -> None:
+        """Mark each node that skipped moves. If no call returns from it, add a step for the cut."""
+        ranked = [((float(step), 0), event) for step, event in enumerate(self.events)]
+        for log in self.logs.values():
+            parent, ply = log.parent, len(log.node.path)
+            skips = len(log.children) < len(log.moves) and ply < self.depth_limit
+            only_asked_about = not log.children and not log.closed
+            pending = log in self.unfinished or (only_asked_about and parent in self.unfinished)
+            log.is_cut = skips and log.leaf_value is None and not pending
+            if log.is_cut and not log.closed:
+                # A node that was asked about but never searched ends together with its parent.
+                end = parent if only_asked_about and parent else log
+                near = self.events[end.last]
+                leave = LineEvent("leave", near.call, near.line, near.variables, node=log.node)
+                ranked.append(((end.last + (-0.5 if end.closed else 0.5), -ply), leave))
+        self.events = [event for _, event in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _find_bounds_and_windows(self) -> None:
+        """Go through the steps. A leaf's value reaches each ancestor when the search does."""
+        ending: dict[int, list[NodeLog]] = {}
+        for log in reversed(self.logs.values()):
+            ending.setdefault(log.last, []).append(log)
+        out_of_date: set[NodeLog | None] = set()
+        for step, event in enumerate(self.events):
+            here = self.log_of(event)
+            if here.leaf_value is not None and here not in self.reads and self._reads(event):
+                self.reads[here] = step
+                here.bounds.append((step, (here.leaf_value, here.leaf_value)))
+                out_of_date.add(here.parent)
+            for log in (here, *ending.get(step, ())):
+                if log in out_of_date:
+                    out_of_date.discard(log)
+                    log.bounds.append((step, log.backed_up(self.game)))
+                    out_of_date.add(log.parent)
+            if event.window and self.placer.recursive and self.placer.searches(event.call):
+                owner = self.logs[self.placer.node_of_call[event.call]]
+                window = as_seen(event.window, self.side(owner.player))
+                if window != owner.window_at(step):
+                    owner.windows.append((step, window))
+
+    def _reads(self, event: LineEvent) -> bool:
+        """Whether an event is the one in which the function learns its leaf's value."""
+        return self._returns_from_node(event) or any(
+            node is event.node and method in VALUE_QUESTIONS and answer == node.value
+            for node, method, answer in event.questions
         )
-        self._seen: set[SeenNode] = {root}
-        self._read: set[SeenNode] = set()
-        self.moments = list(self._placed(moments, root))
-
-    def searches(self, call: Call) -> bool:
-        """Whether the function ever goes down the tree, which a mere helper does not."""
-        return call.caller is None or call.source in self._searchers
-
-    def _settle(self, call: Call, root: SeenNode) -> None:
-        above = self.of[call.caller] if call.caller else root
-        self.of[call] = call.spot if call.spot and call.spot not in above.upwards() else above
-        self._note_descent(call.caller, self.of[call])
-
-    def _note_descent(self, call: Call | None, spot: SeenNode) -> None:
-        start = call and self.of[call]
-        while call and self.of[call] is start and start is not spot:
-            self._searchers.add(call.source)
-            call = call.caller
-
-    def _placed(self, moments: list[LineEvent], here: SeenNode) -> Iterator[LineEvent]:
-        for moment in moments:
-            own = self.of[moment.call]
-            if self.recursive or moment is moments[-1]:
-                here = own
-            elif moment.questions:
-                here = moment.questions[-1].spot
-            self._seen.add(own)
-            news = [question for question in moment.questions if self._is_news(question)]
-            parts = [
-                tuple(question for question in moment.questions if question.spot is spot)
-                for spot in dict.fromkeys(question.spot for question in news)
-                if spot is not here
-            ]
-            # The last piece of news shares its step with the end of the line.
-            ends_elsewhere = self.recursive and parts and moment.event == "line"
-            moment.spot = parts.pop()[0].spot if ends_elsewhere else here
-            for part in parts:
-                yield LineEvent(
-                    "ask", moment.call, moment.line, moment.variables,
-                    questions=part, spot=part[0].spot,
-                )  # fmt: skip
-            if parts:
-                told = {part[0].spot for part in parts}
-                moment.questions = tuple(q for q in moment.questions if q.spot not in told)
-            yield moment
-
-    def _is_news(self, question: Question) -> bool:
-        """Whether it is the first question about its node, or the first reading of its value."""
-        known = self._read if question.method in READS else self._seen
-        news = question.spot not in known
-        known.add(question.spot)
-        self._seen.add(question.spot)
-        return news
-
-
-UNKNOWN = (-inf, inf)
 
 
 @dataclass(eq=False, slots=True)
 class NodeLog:
-    """A student's search has one visit for each node, however often it comes back."""
+    """All that the function did at one node, however often it came back there."""
 
-    spot: SeenNode
+    node: SeenNode
     row: int
     parent: NodeLog | None
     player: Player
     moves: list[Any]
     children: list[NodeLog] = field(default_factory=list)  # those visited, in that order
     returned: float | None = None  # by the last call, with the function's own sign
-    worth: float | None = None  # of a leaf, for MAX
-    first: int = -1  # steps
-    last: int = -1
-    closed: bool = False  # whether the last step is its own, and not just one below it
+    leaf_value: float | None = None  # of a leaf, for MAX
+    first: int = -1  # the step at which the search comes here
+    last: int = -1  # the step at which it leaves for the last time
+    closed: bool = False  # whether the last step happens here, and not at a node below
     is_cut: bool = False
     bounds: list[tuple[int, Bounds]] = field(default_factory=list)  # each from a step onwards
     windows: list[tuple[int, Bounds]] = field(default_factory=list)  # likewise, from MAX's side
 
-    def upwards(self) -> Iterator[NodeLog]:
+    def and_ancestors(self) -> Iterator[NodeLog]:
         """Itself, and then its ancestors."""
-        account: NodeLog | None = self
-        while account:
-            yield account
-            account = account.parent
+        log: NodeLog | None = self
+        while log:
+            yield log
+            log = log.parent
 
     def bounds_at(self, step: float = inf) -> Bounds:
         return _latest(self.bounds, step) or UNKNOWN
@@ -124,45 +215,70 @@ class NodeLog:
     def window_at(self, step: float) -> Bounds | None:
         return _latest(self.windows, step)
 
+    def nearest_window(self, step: float) -> Bounds:
+        """The node's own window, or else that of the nearest ancestor that has one."""
+        windows = (log.window_at(step) for log in self.and_ancestors())
+        return next(filter(None, windows), UNKNOWN)
+
     def backed_up(self, game: AnyGame) -> Bounds:
         """What the children's bounds so far prove. A move not yet tried could be worth anything."""
         known = [child.bounds_at() for child in self.children]
         known += [UNKNOWN] * (len(known) < len(self.moves) or not known)
         if self.player != CHANCE:
-            lows, highs = zip(*known, strict=True)
-            return (max(lows), max(highs)) if self.player == MAX else (min(lows), min(highs))
+            return back_up(self.player, *known)
         if any(low < high for low, high in known):
             return UNKNOWN
         mean = sum(
             chance * child.bounds_at()[0]
-            for move, chance in game.chances(self.spot.state)
+            for move, chance in game.chances(self.node.state)
             for child in self.children
-            if child.spot.path[-1] == move
+            if child.node.path[-1] == move
         )
         return mean, mean
 
-    def proof(self) -> tuple[NodeLog, NodeLog] | None:
+    def proof_of_cut(self) -> Proof | None:
         """Why the moves that were skipped here could not matter, if the leaves read showed it.
 
-        That takes two nodes on the way here, the lower one first: at one, MAX is sure of as much
-        as MIN can hold the other to. Whatever α and β the function held plays no part.
+        The function's own α and β play no part in this, because they may be wrong.
         """
-        way = []
-        for account in self.upwards():
-            if account.player == CHANCE:
+        path = []
+        for log in self.and_ancestors():
+            if log.player == CHANCE:
                 break
-            way.append(account)
+            path.append(log)
 
-        def sure(account: NodeLog) -> float:
-            low, high = account.bounds_at(self.last)
-            return low if account.player == MAX else -high
+        def sure_of(log: NodeLog) -> float:
+            low, high = log.bounds_at(self.last)
+            return low if log.player == MAX else -high
 
-        for place, lower in enumerate(way):
-            rivals = [account for account in way[:place:-1] if account.player != lower.player]
-            upper = max(rivals, key=sure, default=None)
-            if upper and min(sure(lower), sure(upper)) > -inf and sure(lower) >= -sure(upper):
-                return lower, upper
+        for place, lower in enumerate(path):
+            opponents = [log for log in path[:place:-1] if log.player != lower.player]
+            upper = max(opponents, key=sure_of, default=None)
+            if (
+                upper
+                and min(sure_of(lower), sure_of(upper)) > -inf
+                and sure_of(lower) >= -sure_of(upper)
+            ):
+                return Proof(lower, upper)
         return None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Only the inference needs the children. Without them, pickle need not recurse down a line.
+        kept: list[Any] = [
+            [] if f.name == "children" else getattr(self, f.name) for f in fields(self)
+        ]
+        return NodeLog, tuple(kept)
+
+
+class Proof(NamedTuple):
+    """Two nodes on the path to a cut, where different players move.
+
+    What MAX is sure of at one of them is at least as much as MIN will allow at the other. So play
+    will never go on from `lower` to the moves that were skipped.
+    """
+
+    lower: NodeLog
+    upper: NodeLog
 
 
 def _latest(changes: list[tuple[int, Bounds]], step: float) -> Bounds | None:
@@ -170,156 +286,77 @@ def _latest(changes: list[tuple[int, Bounds]], step: float) -> Bounds | None:
     return changes[place - 1][1] if place else None
 
 
-class InferredSearch:
-    """`moments` are the steps, and `accounts` the visited nodes in order of entry."""
+class EventPlacer:
+    """Decides at which node each event happens, and sets its `node`.
 
-    def __init__(self, run: Run, moments: list[LineEvent]) -> None:
-        self.run, self.game = run, run.game
-        self.places = Places(moments, run.spy.root)
-        self.moments = self.places.moments
-        self.accounts: dict[SeenNode, NodeLog] = {}
-        self.unfinished: set[NodeLog] = set()  # on the way to a failure
-        self._open_accounts()
-        self.negamax = self._is_negamax()
-        self._find_leaves()
-        self._find_ends()
-        self._find_cuts()
-        self._find_ends()  # again, since a cut may have needed a step of its own
-        self.reads: dict[NodeLog, int] = {}  # the step at which each leaf is read
-        self._follow()
+    That is the node that its function was called with, unless the line asks the game something
+    new about another node. A line that does so for several nodes is split into several events.
+    """
 
-    def at(self, moment: LineEvent) -> NodeLog:
-        assert moment.spot is not None
-        return self.accounts[moment.spot]
-
-    def side(self, player: Player) -> int:
-        """-1 where the function's numbers are the negatives of MAX's."""
-        return -1 if self.negamax and player == MIN else 1
-
-    def _account(self, spot: SeenNode) -> NodeLog:
-        if spot not in self.accounts:
-            game, parent = self.game, self._account(spot.parent) if spot.parent else None
-            moves = [] if game.is_terminal(spot.state) else list(game.actions(spot.state))
-            player = Player(game.to_move(spot.state))
-            self.accounts[spot] = NodeLog(spot, len(self.accounts), parent, player, moves)
-            if parent:
-                parent.children.append(self.accounts[spot])
-        return self.accounts[spot]
-
-    def _answers(self, moment: LineEvent) -> bool:
-        """Whether a search function returns from the moment's node."""
-        call = moment.call
-        is_there = self.places.of[call] is moment.spot
-        return moment.event == "return" and is_there and self.places.searches(call)
-
-    def _open_accounts(self) -> None:
-        if self.run.spot:
-            self.moments[-1].spot = self.run.spot
-        for moment in self.moments:
-            assert moment.spot is not None
-            account = self._account(moment.spot)
-            if self._answers(moment) and (value := moment.call.answer.value) is not None:
-                account.returned = as_float(value)
-        if self.run.failure:
-            self.unfinished = set(self.at(self.moments[-1]).upwards())
-
-    def _is_negamax(self) -> bool:
-        """Whether values more often change sign on their way up than keep it."""
-        votes = 0
-        for account in self.accounts.values():
-            if not account.returned:
-                continue
-            given = [c.returned for c in account.children if c.player == -account.player]
-            if not account.children and account.player == MIN:
-                given = [account.spot.value]
-            votes += (-account.returned in given) - (account.returned in given)
-        return votes > 0
-
-    def _find_leaves(self) -> None:
-        """An estimate makes a leaf only where the search ends. Elsewhere it just orders moves."""
-        accounts, depth = self.accounts.values(), self.run.depth
-        deepest = max(len(spot.path) for spot in self.accounts)
-        self.horizon = depth if depth is not None and depth >= deepest else inf
-        peeks = any(a.children and a.spot.value is not None for a in accounts)
-        has_limit = "limit" in self.run.parameters.roles
-        for account in (account for account in accounts if not account.children):
-            read, returned = account.spot.value, account.returned
-            at_the_end = len(account.spot.path) == deepest
-            if not account.moves:
-                utility = self.game.utility(account.spot.state)
-                if is_number(utility) and (returned is not None or read == utility):
-                    account.worth = as_float(read if is_number(read) else utility)
-            elif is_number(read):
-                if at_the_end or (not peeks and returned in (read, -read)):
-                    account.worth = as_float(read)
-            elif returned is not None and at_the_end and has_limit and deepest:
-                account.worth = self.side(account.player) * returned  # by a heuristic of its own
-            if account.worth is not None and account.moves:
-                self.horizon = deepest
-
-    def _find_ends(self) -> None:
-        """A node ends when a call first returns from it, after the last that happens below it."""
-        previous = None
-        for account in self.accounts.values():
-            account.first, account.closed = -1, False
-        for step, moment in enumerate(self.moments):
-            account = self.at(moment)
-            if account is not previous:
-                for above in account.upwards():
-                    above.first = step if above.first < 0 else above.first
-                    above.closed = False
-            if not account.closed:
-                account.last = step
-                account.closed = moment.event == "leave" or self._answers(moment)
-            previous = account
-        for account in reversed(self.accounts.values()):
-            if account in self.unfinished:
-                account.last, account.closed = len(self.moments) - 1, False
-            if account.parent:
-                account.parent.last = max(account.parent.last, account.last)
-
-    def _find_cuts(self) -> None:
-        ranked = [((float(step), 0), moment) for step, moment in enumerate(self.moments)]
-        for account in self.accounts.values():
-            parent, ply = account.parent, len(account.spot.path)
-            skips = len(account.children) < len(account.moves) and ply < self.horizon
-            glanced = not account.children and not account.closed
-            pending = account in self.unfinished or (glanced and parent in self.unfinished)
-            account.is_cut = skips and account.worth is None and not pending
-            if account.is_cut and not account.closed:
-                # A node that was only glanced at is given up together with its parent.
-                end = parent if glanced and parent else account
-                near = self.moments[end.last]
-                leave = LineEvent("leave", near.call, near.line, near.variables, spot=account.spot)
-                ranked.append(((end.last + (-0.5 if end.closed else 0.5), -ply), leave))
-        self.moments = [moment for _, moment in sorted(ranked, key=lambda pair: pair[0])]
-
-    def _follow(self) -> None:
-        """A node's bounds change when the search is there, as its own variables do."""
-        ending: dict[int, list[NodeLog]] = {}
-        for account in reversed(self.accounts.values()):
-            ending.setdefault(account.last, []).append(account)
-        stale: set[NodeLog | None] = set()
-        for step, moment in enumerate(self.moments):
-            here = self.at(moment)
-            if here.worth is not None and here not in self.reads and self._reads(moment):
-                self.reads[here] = step
-                here.bounds.append((step, (here.worth, here.worth)))
-                stale.add(here.parent)
-            for account in (here, *ending.get(step, ())):
-                if account in stale:
-                    stale.discard(account)
-                    account.bounds.append((step, account.backed_up(self.game)))
-                    stale.add(account.parent)
-            if moment.window and self.places.recursive and self.places.searches(moment.call):
-                owner = self.accounts[self.places.of[moment.call]]
-                window = as_seen(moment.window, self.side(owner.player))
-                if window != owner.window_at(step):
-                    owner.windows.append((step, window))
-
-    def _reads(self, moment: LineEvent) -> bool:
-        """Whether the moment gets the value that its leaf ends up with."""
-        return self._answers(moment) or any(
-            spot is moment.spot and method in READS and answer == spot.value
-            for spot, method, answer in moment.questions
+    def __init__(self, events: list[LineEvent], root: SeenNode) -> None:
+        self.node_of_call: dict[Call, SeenNode] = {}
+        self._searchers: set[Source | None] = set()
+        for event in events:
+            if event.call not in self.node_of_call:
+                self._place_call(event.call, root)
+            for question in event.questions:
+                self._note_descent(event.call, question.node)
+        # A search that loops over a stack of its own is at the node of its last question.
+        self.recursive = any(node.path for node in self.node_of_call.values()) or all(
+            len(question.node.path) < 2 for event in events for question in event.questions
         )
+        self._seen: set[SeenNode] = {root}
+        self._read: set[SeenNode] = set()
+        self.events = list(self._placed(events, root))
+
+    def searches(self, call: Call) -> bool:
+        """Whether the function ever goes down the tree, which a mere helper does not."""
+        return call.caller is None or call.source in self._searchers
+
+    def _place_call(self, call: Call, root: SeenNode) -> None:
+        above = self.node_of_call[call.caller] if call.caller else root
+        self.node_of_call[call] = (
+            call.node if call.node and call.node not in above.and_ancestors() else above
+        )
+        self._note_descent(call.caller, self.node_of_call[call])
+
+    def _note_descent(self, call: Call | None, node: SeenNode) -> None:
+        start = call and self.node_of_call[call]
+        while call and self.node_of_call[call] is start and start is not node:
+            self._searchers.add(call.source)
+            call = call.caller
+
+    def _placed(self, events: list[LineEvent], here: SeenNode) -> Iterator[LineEvent]:
+        for event in events:
+            own = self.node_of_call[event.call]
+            if self.recursive or event is events[-1]:
+                here = own
+            elif event.questions:
+                here = event.questions[-1].node
+            self._seen.add(own)
+            new = [question for question in event.questions if self._is_new(question)]
+            parts = [
+                tuple(question for question in event.questions if question.node is node)
+                for node in dict.fromkeys(question.node for question in new)
+                if node is not here
+            ]
+            # The last new question shares its step with the end of the line.
+            ends_elsewhere = self.recursive and parts and event.kind == "line"
+            event.node = parts.pop()[0].node if ends_elsewhere else here
+            for part in parts:
+                yield LineEvent(
+                    "ask", event.call, event.line, event.variables,
+                    questions=part, node=part[0].node,
+                )  # fmt: skip
+            if parts:
+                told = {part[0].node for part in parts}
+                event.questions = tuple(q for q in event.questions if q.node not in told)
+            yield event
+
+    def _is_new(self, question: Question) -> bool:
+        """Whether it is the first question about its node, or the first reading of its value."""
+        known = self._read if question.method in VALUE_QUESTIONS else self._seen
+        new = question.node not in known
+        known.add(question.node)
+        self._seen.add(question.node)
+        return new

@@ -8,71 +8,20 @@ from traceback import walk_tb
 from types import FrameType
 from typing import Any, Literal
 
-from gametree.games.game import MIN, AnyGame
+from gametree.games.game import AnyGame
 from gametree.search.base import listener, plies, root_state
 from gametree.timeouts import Stopped, TimeLimit
-from gametree.trace.failure import Failure
+from gametree.trace.bounds import back_up
 from gametree.trace.node import Node
+from gametree.trace.trace import Failure
 from gametree.usercode.signature import Function, Parameters, home_of, is_theirs, role_of
 from gametree.usercode.spy import SeenNode, Spy
 
-
-@dataclass(frozen=True)
-class Answer:
-    value: Any = None  # None if no number was returned
-    move: Any = None
-    has_move: bool = False  # whether there was a place for a move, even if it held None
-
-
-def is_number(thing: Any) -> bool:
-    return isinstance(thing, Real) and not isinstance(thing, bool)
-
-
-def read_answer(returned: Any, game: AnyGame, spot: SeenNode) -> Answer:
-    """A value alone, a move alone, a pair in either order, or something with both by name."""
-    if is_number(returned):
-        return Answer(returned)
-    if isinstance(returned, Mapping) and {"value", "move"} <= returned.keys():
-        return _answer(returned["value"], returned["move"])
-    if hasattr(returned, "value") and hasattr(returned, "move"):
-        return _answer(returned.value, returned.move)
-    moves = [] if game.is_terminal(spot.state) else list(game.actions(spot.state))
-    if not isinstance(returned, tuple | list) or len(returned) != 2:
-        is_move = any(type(move) is type(returned) and move == returned for move in moves)
-        return Answer(None, returned, True) if is_move else Answer()
-
-    def form(pair: tuple[Any, Any]) -> tuple[bool, bool]:
-        return is_number(pair[0]), pair[1] is None or pair[1] in moves
-
-    def sense(pair: tuple[Any, Any]) -> tuple[bool, ...]:
-        (value, move), backed = pair, _backed_up(game, spot)
-        chosen = [_backed_up(game, child) for child in spot.children if child.path[-1] == move]
-        read = _values_below(spot)
-        return value == backed, -value == backed, value in chosen, value in read, -value in read
-
-    first, second = orders = (returned[0], returned[1]), (returned[1], returned[0])
-    both_fit = form(first) == form(second) and is_number(first[0])
-    return _answer(*max(orders, key=sense if both_fit else form))
-
-
-def _answer(value: Any, move: Any) -> Answer:
-    return Answer(value if is_number(value) else None, move, True)
-
-
-def _backed_up(game: AnyGame, spot: SeenNode) -> Any:
-    """Minimax over the leaves that were read."""
-    values = [v for child in spot.children if (v := _backed_up(game, child)) is not None]
-    if not values:
-        return spot.value if is_number(spot.value) else None
-    return min(values) if game.to_move(spot.state) == MIN else max(values)
-
-
-def _values_below(spot: SeenNode) -> list[Any]:
-    return [spot.value, *(value for child in spot.children for value in _values_below(child))]
+Path = tuple[Any, ...]
 
 
 class Run:
-    """Raises `CannotCall` at once if the function cannot be called. `go` calls it."""
+    """One call of a function, which `go` makes. It raises `CannotCall` at once if it cannot."""
 
     def __init__(
         self,
@@ -92,7 +41,7 @@ class Run:
         if "state" not in self.parameters.roles:
             vars(spy.game)["initial"] = state
         estimates = {
-            name: spy.asking("evaluate", given)
+            name: spy.logged("evaluate", given)
             for name, given in options.items()
             if role_of(name) == "evaluate" and callable(given)
         }
@@ -100,18 +49,18 @@ class Run:
         self.call = self.parameters.bind(spy.game, state, player, depth, {**options, **estimates})
         self.returned: Any = None
         self.failure: Failure | None = None
-        self.frame: FrameType | None = None  # the function's, where it failed
-        self.spot: SeenNode | None = None  # and the node
+        self.frame: FrameType | None = None  # the frame in which the function failed
+        self.node: SeenNode | None = None  # the node at which it failed
 
     def go(self, call: Callable[[], Any] | None = None) -> None:
-        """`call` stands in for the bound function, to do something around it."""
+        """Call the function. The tracer passes a `call` of its own, which wraps `self.call`."""
         self.returned, error = self.time_limit.run(call or self.call)
-        self.spy.retire()
+        self.spy.stop_logging()
         if error or self.time_limit.reason:
             self.failure = self._failure(error or Stopped())
 
     @property
-    def answer(self) -> Answer:
+    def answer(self) -> "Answer":
         return Answer() if self.failure else read_answer(self.returned, self.game, self.spy.root)
 
     def _failure(self, error: BaseException) -> Failure:
@@ -121,9 +70,9 @@ class Run:
                 break  # what follows is the game's code
             if is_theirs(frame.f_code, self.home):
                 frames.append((frame, line))
-        spots = (spy.spot_in(frame) for frame, _ in reversed(frames))
-        self.spot = next(filter(None, spots), spy.current)
-        path = self.spot.path
+        nodes = (spy.node_in(frame) for frame, _ in reversed(frames))
+        self.node = next(filter(None, nodes), spy.current)
+        path = self.node.path
         named = [entry for entry in frames if not entry[0].f_code.co_name.startswith("<")]
         self.frame = (named or frames)[-1][0] if frames else None
         if self.time_limit.reason:
@@ -137,17 +86,16 @@ class Run:
             too_long=bool(self.time_limit.reason) or isinstance(error, RecursionError),
             what=what,
             path=path,
-            node=reduce(Node._child, path, Node(self.game, spy.root.state)).name,
+            node=reduce(Node.child, path, Node(self.game, spy.root.state)).name,
             function=self.frame.f_code.co_name if self.frame else self.parameters.name,
             line=frames[-1][1] if frames else None,
         )
 
 
-Path = tuple[Any, ...]
-
-
 @dataclass(frozen=True)
 class Observation:
+    """What a function asked and answered. Its lines are not followed, so this is quick."""
+
     outcome: Literal["returned", "raised", "too-long"]
     returned: Any  # just as it came
     value: Any  # the number in it, with the function's own sign; None if there is none
@@ -195,9 +143,69 @@ def observe(
         value=answer.value,
         move=answer.move,
         has_move=answer.has_move,
-        visited=tuple(spot.path for spot in spy.visited),
-        leaves=tuple(spot.path for spot in dict.fromkeys(spy.reads)),
-        reads=tuple(spot.path for spot in spy.reads),
+        visited=tuple(node.path for node in spy.visited),
+        leaves=tuple(node.path for node in dict.fromkeys(spy.reads)),
+        reads=tuple(node.path for node in spy.reads),
         calls=spy.calls,
         error=failure,
     )
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The value and the move in whatever a function returned."""
+
+    value: Any = None  # None if no number was returned
+    move: Any = None
+    has_move: bool = False  # whether there was a place for a move, even if it held None
+
+
+def is_number(thing: Any) -> bool:
+    return isinstance(thing, Real) and not isinstance(thing, bool)
+
+
+def read_answer(returned: Any, game: AnyGame, node: SeenNode) -> Answer:
+    """A value alone, a move alone, a pair in either order, or something with both by name."""
+    if is_number(returned):
+        return Answer(returned)
+    if isinstance(returned, Mapping) and {"value", "move"} <= returned.keys():
+        return _answer(returned["value"], returned["move"])
+    if hasattr(returned, "value") and hasattr(returned, "move"):
+        return _answer(returned.value, returned.move)
+    moves = [] if game.is_terminal(node.state) else list(game.actions(node.state))
+    if not isinstance(returned, tuple | list) or len(returned) != 2:
+        is_move = any(type(move) is type(returned) and move == returned for move in moves)
+        return Answer(None, returned, True) if is_move else Answer()
+
+    # A pair may be (value, move) or (move, value). The types usually tell which. If moves are
+    # numbers too, take the order that fits the leaves that were read.
+    def has_right_types(pair: tuple[Any, Any]) -> tuple[bool, bool]:
+        return is_number(pair[0]), pair[1] is None or pair[1] in moves
+
+    def agrees_with_leaves(pair: tuple[Any, Any]) -> tuple[bool, ...]:
+        (value, move), expected = pair, _value_from_leaves(game, node)
+        chosen = [
+            _value_from_leaves(game, child) for child in node.children if child.path[-1] == move
+        ]
+        read = _values_below(node)
+        return value == expected, -value == expected, value in chosen, value in read, -value in read
+
+    first, second = orders = (returned[0], returned[1]), (returned[1], returned[0])
+    both_fit = has_right_types(first) == has_right_types(second) and is_number(first[0])
+    return _answer(*max(orders, key=agrees_with_leaves if both_fit else has_right_types))
+
+
+def _answer(value: Any, move: Any) -> Answer:
+    return Answer(value if is_number(value) else None, move, True)
+
+
+def _value_from_leaves(game: AnyGame, node: SeenNode) -> Any:
+    """Minimax over the leaves that were read."""
+    values = [v for child in node.children if (v := _value_from_leaves(game, child)) is not None]
+    if not values:
+        return node.value if is_number(node.value) else None
+    return back_up(game.to_move(node.state), *zip(values, values, strict=True))[0]
+
+
+def _values_below(node: SeenNode) -> list[Any]:
+    return [node.value, *(value for child in node.children for value in _values_below(child))]

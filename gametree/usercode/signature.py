@@ -32,6 +32,7 @@ ROLES = {
     "evaluate": r"(eval|evaluate|evaluation|heuristic|estimate)(fn|func|function)?|h",
 }
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+LIBRARIES = (f"{files('gametree')}{os.sep}", sysconfig.get_path("stdlib"), "<frozen")
 BOOL = (bool, "bool")  # as an annotation
 
 
@@ -78,9 +79,9 @@ class Parameters:
             role = role_of(parameter.name)
             if role and parameter.name not in fixed and not (too_early and parameter.name in "ab"):
                 self.roles.setdefault(role, parameter)
-        spare = (p for p in self.positional[:2] if p not in self.roles.values())
+        unknown_names = (p for p in self.positional[:2] if p not in self.roles.values())
         for role in ("game", "state"):
-            if role not in self.roles and (unknown := next(spare, None)):
+            if role not in self.roles and (unknown := next(unknown_names, None)):
                 self.roles[role] = unknown
         # A depth that starts at 0, or that has a limit beside it, counts up from the root.
         if "limit" not in self.roles and "depth" in self.roles and self.roles["depth"].default != 0:
@@ -94,8 +95,10 @@ class Parameters:
         depth: float | None,
         options: Mapping[str, Any],
     ) -> Callable[[], Any]:
-        """The call at the root. A depth of `None` leaves the function's own default in place."""
-        values = self._usual(game, state, player) | self._depth(depth) | dict(options)
+        """The function with its arguments for the root. With no depth, its own default holds."""
+        values = (
+            self._usual_arguments(game, state, player) | self._depth_argument(depth) | dict(options)
+        )
         unnamed = [v for role, v in (("game", game), ("state", state)) if role not in self.roles]
         if Parameter.VAR_POSITIONAL not in self.kinds:
             unnamed = []
@@ -119,7 +122,7 @@ class Parameters:
         leading = [values.pop(p.name, p.default) for p in self.positional[: last + 1]]
         return partial(self.function, *leading, *unnamed, **values)
 
-    def _usual(self, game: AnyGame, state: Any, player: int) -> dict[str, Any]:
+    def _usual_arguments(self, game: AnyGame, state: Any, player: int) -> dict[str, Any]:
         always = {"game": game, "state": state}
         by_turn = {"maximizing": player == MAX, "minimizing": player == MIN, "player": player}
         estimate = getattr(game, "evaluate", None)
@@ -135,16 +138,13 @@ class Parameters:
                 values[parameter.name] = by_turn[role]
         return values
 
-    def _depth(self, depth: float | None) -> dict[str, Any]:
+    def _depth_argument(self, depth: float | None) -> dict[str, Any]:
         limit = self.roles.get("limit")
         if depth is not None and depth < inf:
             return {limit.name if limit else "depth": depth}
         if limit and (limit.default is limit.empty or (depth and limit.default not in (None, inf))):
             return {limit.name: NO_LIMIT}
         return {}
-
-
-LIBRARIES = (f"{files('gametree')}{os.sep}", sysconfig.get_path("stdlib"), "<frozen")
 
 
 def home_of(function: Function) -> str | None:
@@ -154,7 +154,11 @@ def home_of(function: Function) -> str | None:
 
 
 def is_theirs(code: CodeType, home: str | None) -> bool:
-    """Special methods are left out: most are generated, and none is part of the search."""
+    """Whether some code is the student's, and not Python's, a library's or ours.
+
+    `home` is the file of their function. Special methods such as `__eq__` are left out, because
+    most of them are generated and none is part of the search.
+    """
     special = code.co_name.startswith("__") and code.co_name.endswith("__")
     if special and code.co_name != "__call__":
         return False

@@ -20,6 +20,10 @@ from gametree.trace.bounds import Bounds
 from gametree.usercode.run import is_number
 from gametree.usercode.signature import role_of
 
+ADDRESS = re.compile(r"( object)? at 0x[0-9a-fA-F]+")
+WIDEST, MOST_ITEMS = 60, 9
+BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
+
 
 class Source:
     """One function's lines, by number. There are none if Python did not keep them."""
@@ -37,7 +41,7 @@ class Source:
 
     def _parse(self, tree: ast.Module) -> None:
         self.heading = tree.body[0].lineno
-        for node in ast.walk(tree):  # outer statements first, so the innermost has the last word
+        for node in ast.walk(tree):  # outer statements come first, so the innermost one wins
             if isinstance(node, ast.stmt | ast.ExceptHandler):
                 self.starts |= dict.fromkeys(_span(node, node), node.lineno)
             if isinstance(node, ast.If | ast.While) and node.body[0].lineno > node.lineno:
@@ -76,13 +80,8 @@ class Listing:
         return self._places.get((source.file, line) if source.lines else source, -1)
 
 
-ADDRESS = re.compile(r"( object)? at 0x[0-9a-fA-F]+")
-WIDEST, MOST_ITEMS = 60, 9
-BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
-
-
 def variables_of(local: Mapping[str, Any], game: object) -> dict[str, Any]:
-    """The locals that are data. `self` gives way to the numbers that it holds."""
+    """The local variables that hold data. In place of `self` come the numbers that it holds."""
     found: dict[str, Any] = {}
     for name, value in local.items():
         if name == "self":

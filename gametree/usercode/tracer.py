@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import sys
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from dis import opname
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from types import CodeType, FrameType
 from typing import Any, Literal
 
 from gametree.trace.bounds import Bounds
-from gametree.usercode.run import Answer, Run, read_answer
+from gametree.usercode.run import Run, read_answer
 from gametree.usercode.signature import is_theirs
 from gametree.usercode.source import Source, is_constant, show, variables_of, window_of
 from gametree.usercode.spy import Question, SeenNode, arguments_of
+
+MOST_LINES = 500_000
+IDLE_LINES = (
+    30_000  # lines with no new node, beyond as many as ran before, that mean an endless loop
+)
+ADVICE = "(pass depth= to look less far ahead)"
+RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 EventKind = Literal[
     "enter",  # a function starts
@@ -29,17 +36,21 @@ EventKind = Literal[
 
 @dataclass(eq=False, slots=True)
 class Call:
+    """One call of one of the student's functions."""
+
     name: str
     source: Source | None
     caller: Call | None
-    spot: SeenNode | None  # the node among its arguments
+    node: SeenNode | None  # the node among its arguments
     returned: str | None = None  # as text
-    answer: Answer = field(default_factory=Answer)
+    value: Any = None  # the number in what it returned, if there was one
 
 
 @dataclass(eq=False, slots=True)
 class LineEvent:
-    event: EventKind
+    """Something that happened in the code. Each becomes a step."""
+
+    kind: EventKind
     call: Call
     line: int
     variables: dict[str, str]  # as they are afterwards
@@ -47,30 +58,26 @@ class LineEvent:
     window: Bounds | None = None  # as the function holds it
     questions: tuple[Question, ...] = ()
     other: Call | None = None  # the call that is about to be made, or that has just returned
-    held: bool | None = None  # whether the line's test was true
-    spot: SeenNode | None = None  # where it happens, which is settled after the run
-
-
-MOST_LINES = 500_000
-IDLE_LINES = 30_000  # with no new node, on top of as many as it took to get that far
-ADVICE = "(pass depth= to look less far ahead)"
-RESUMABLE = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
+    test_result: bool | None = None  # whether the line's test was true
+    node: SeenNode | None = None  # where it happens, which is settled after the run
 
 
 class Tracer:
-    """Writes a moment for each line once it has run, so that the moment shows what it did."""
+    """Writes an event for each line after it has run, so that the event shows what it did."""
 
     def __init__(self, run: Run, max_visits: float) -> None:
         self.run, self.spy, self.max_visits = run, run.spy, max_visits
-        self.moments: list[LineEvent] = []
+        self.events: list[LineEvent] = []
         self.sources: dict[CodeType, Source] = {}
         self.stack: list[FrameTracer] = []
-        self.questions: list[Question] = []  # since the last moment
+        self.questions: list[Question] = []  # since the last event
         self._lines = 0
         self._progress = 1, 0  # how many nodes have been visited, and since which line
         self._outside = Call(run.parameters.name, None, None, self.spy.root)
-        self._unwound: dict[FrameType, FrameTracer] = {}  # by the exception now in flight
-        self.spy.listener = self._hear
+        self._unwound: dict[
+            FrameType, FrameTracer
+        ] = {}  # frames that the current exception has left
+        self.spy.listener = self._note_question
 
     def go(self) -> None:
         self._earlier = sys.gettrace()
@@ -78,16 +85,16 @@ class Tracer:
             self.run.go(self._traced)
         finally:
             self.stop()
-        last = self.moments[-1] if self.moments else None
+        last = self.events[-1] if self.events else None
         if self.run.failure:
-            frames = {follower.frame: follower for follower in self.stack} | self._unwound
+            frames = {tracing.frame: tracing for tracing in self.stack} | self._unwound
             if self.run.frame in frames:
-                follower = frames[self.run.frame]
-                follower.line = self.run.failure.line or follower.line
-                follower.write("fail")
+                tracing = frames[self.run.frame]
+                tracing.line = self.run.failure.line or tracing.line
+                tracing.write("fail")
             else:
                 self._write_outside("fail")
-        elif self.questions or not last or last.event != "return" or last.call.caller:
+        elif self.questions or not last or last.kind != "return" or last.call.caller:
             self._outside.returned = show(self.run.returned)  # its lines could not be followed
             self._write_outside("return")
 
@@ -97,6 +104,7 @@ class Tracer:
             sys.settrace(self._earlier)
 
     def count_line(self) -> None:
+        """Stop a function that has run too many lines."""
         self._lines += 1
         nodes, since = self._progress
         if len(self.spy.visited) > nodes:
@@ -113,35 +121,35 @@ class Tracer:
         finally:
             sys.settrace(self._earlier)
 
-    def _write_outside(self, event: EventKind) -> None:
-        self.moments.append(LineEvent(event, self._outside, 0, {}, questions=tuple(self.questions)))
+    def _write_outside(self, kind: EventKind) -> None:
+        self.events.append(LineEvent(kind, self._outside, 0, {}, questions=tuple(self.questions)))
 
     def _enter(self, frame: FrameType, _event: str, _argument: Any) -> FrameTracer | None:
         code = frame.f_code
-        if self.spy.answering or code.co_flags & RESUMABLE or not is_theirs(code, self.run.home):
+        if self.spy.paused or code.co_flags & RESUMABLE or not is_theirs(code, self.run.home):
             return None
-        spot, caller = self.spy.spot_in(frame), self.stack[-1] if self.stack else None
+        node, caller = self.spy.node_in(frame), self.stack[-1] if self.stack else None
         # A comprehension, or a lambda that takes no state, is just a part of its line.
-        if caller and code.co_name[0] == "<" and not (spot and code.co_name == "<lambda>"):
+        if caller and code.co_name[0] == "<" and not (node and code.co_name == "<lambda>"):
             return None
         if code not in self.sources:
             self.sources[code] = Source(code)
-        call = Call(code.co_name, self.sources[code], caller.call if caller else None, spot)
+        call = Call(code.co_name, self.sources[code], caller.call if caller else None, node)
         if caller:
             caller.write("call", other=call)
-        follower = FrameTracer(self, frame, call, self.sources[code])
-        self.stack.append(follower)
-        follower.write("enter")
-        return follower
+        tracing = FrameTracer(self, frame, call, self.sources[code])
+        self.stack.append(tracing)
+        tracing.write("enter")
+        return tracing
 
-    def _hear(self, state: Any, question: Question) -> None:
+    def _note_question(self, state: Any, question: Question) -> None:
         self.questions.append(question)
         if len(self.spy.visited) > self.max_visits:
             self.run.time_limit.stop(f"had visited {self.max_visits:,} nodes {ADVICE}")
-        # A copy of a state is known for what it is only once the game is asked about it.
+        # If the function copied a state, its node is known only once the game is asked about it.
         top = self.stack[-1] if self.stack else None
-        if top and not top.call.spot and any(state is given for given in top.arguments):
-            top.call.spot = question.spot
+        if top and not top.call.node and any(state is given for given in top.arguments):
+            top.call.node = question.node
 
 
 class FrameTracer:
@@ -154,20 +162,20 @@ class FrameTracer:
         self.begun = False
         self.values: dict[str, Any] = {}
         self.texts: dict[str, str] = {}
-        self.back: Call | None = None  # the call that has just returned to this one
+        self.returned_call: Call | None = None  # the call that has just returned to this one
 
-    def __call__(self, frame: FrameType, event: str, argument: Any) -> FrameTracer:
+    def __call__(self, frame: FrameType, kind: str, argument: Any) -> FrameTracer:
         tracer = self.tracer
-        if tracer.spy.answering:  # the run is over, or was handed to a search of ours
+        if tracer.spy.paused:  # the run is over, or was handed to a search of ours
             return self
-        if event == "line":
+        if kind == "line":
             tracer.count_line()
             line = self.source.starts.get(frame.f_lineno, frame.f_lineno)
             if self.begun and line != self.line:
                 body = self.source.bodies.get(self.line)
-                self.write("line", held=None if body is None else line in body)
+                self.write("line", test_result=None if body is None else line in body)
             self.line, self.begun = line, True
-        elif event == "return":
+        elif kind == "return":
             if opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN"):
                 self._return(argument)
                 tracer._unwound.clear()
@@ -179,30 +187,30 @@ class FrameTracer:
     def _return(self, returned: Any) -> None:
         call, tracer = self.call, self.tracer
         call.returned = show(returned)
-        if call.spot:
+        if call.node:
             with suppress(Exception):  # a helper may return anything
-                call.answer = read_answer(returned, tracer.run.game, call.spot)
-            if call.answer.value is None and not call.spot.visited:
-                call.spot = None  # it only passed the state along
+                call.value = read_answer(returned, tracer.run.game, call.node).value
+            if call.value is None and not call.node.visited:
+                call.node = None  # it only passed the state along
         self.write("return")
         if len(tracer.stack) > 1:
-            tracer.stack[-2].back = call
+            tracer.stack[-2].returned_call = call
 
     def write(
-        self, event: EventKind, *, other: Call | None = None, held: bool | None = None
+        self, kind: EventKind, *, other: Call | None = None, test_result: bool | None = None
     ) -> None:
         tracer, before = self.tracer, self.texts
         values = variables_of(self.frame.f_locals, tracer.spy.game)
         texts = {name: self._text(name, value) for name, value in values.items()}
         changed = tuple(name for name, text in texts.items() if before.get(name) != text)
         self.values, self.texts = values, before if texts == before else texts
-        moment = LineEvent(event, self.call, self.line, self.texts, changed, window_of(values))
-        moment.questions, moment.other = tuple(tracer.questions), other or self.back
-        moment.held, self.back = held, None
-        tracer.moments.append(moment)
+        event = LineEvent(kind, self.call, self.line, self.texts, changed, window_of(values))
+        event.questions, event.other = tuple(tracer.questions), other or self.returned_call
+        event.test_result, self.returned_call = test_result, None
+        tracer.events.append(event)
         tracer.questions.clear()
 
     def _text(self, name: str, value: Any) -> str:
         same = name in self.values and self.values[name] is value
-        spot: SeenNode | None = self.tracer.spy.spot_of(value)
-        return self.texts[name] if same and (spot or is_constant(value)) else show(value)
+        node: SeenNode | None = self.tracer.spy.node_of(value)
+        return self.texts[name] if same and (node or is_constant(value)) else show(value)

@@ -1,4 +1,4 @@
-"""The tree editor as a widget. The browser asks for a change, and is sent the searched result."""
+"""`gt.edit`, the tree editor. The browser asks for a change, and is sent the searched result."""
 
 from collections import deque
 from collections.abc import Callable
@@ -8,16 +8,16 @@ from typing import Any
 from traitlets import Dict, Instance
 
 from gametree.search.alphabeta import alphabeta
-from gametree.search.convention import PRESETS, Convention
+from gametree.search.convention import PRESETS, Convention, as_convention
 from gametree.search.expectiminimax import expectiminimax
 from gametree.text import show_count, show_number
-from gametree.trace.depth_first import History
-from gametree.trace.record import record
+from gametree.trace.record import record_search
+from gametree.trace.timeline import NodeHistory
 from gametree.trace.trace import Trace
 from gametree.trees import edit as changes
 from gametree.trees.tree import Tree, has_chance
 from gametree.view.excerpt import excerpt
-from gametree.view.glyph import Json, node_id, node_key
+from gametree.view.glyph import Json, key_id, node_id, node_key
 from gametree.view.html import bundle
 from gametree.view.scene import Scene
 from gametree.view.widget import Widget
@@ -37,8 +37,25 @@ CHANGES: dict[str, Callable[..., changes.Changed]] = {
 }
 
 
+def edit(tree: Any, *, convention: Convention | str = "aima") -> "Editor":
+    """A widget in which to change a tree and watch the pruning follow.
+
+    `tree` is a `Tree`, which is left as it is, or anything that `Tree` reads. The widget's `tree`
+    is the edited one, and its `trace` is the search of that under its `convention`.
+
+    >>> editor = edit([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
+    >>> print(editor.tree)
+    [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
+    >>> [node.name for node in editor.trace.pruned]
+    ['C2', 'C3']
+    """
+    return Editor(tree if isinstance(tree, Tree) else Tree(tree), as_convention(convention))
+
+
 @dataclass(frozen=True)
 class Version:
+    """What undo and redo go back to."""
+
     tree: Tree
     convention: Convention
     selected: changes.Key = ()
@@ -95,7 +112,7 @@ class Editor(Widget):
     def _show(self, version: Version, trace: Trace) -> None:
         self._view = _picture(trace) | {
             "revision": self._view.get("revision", 0) + 1,
-            "selected": ".".join(["r", *map(str, version.selected)]),
+            "selected": key_id(version.selected),
             "text": str(version.tree),
             "conventions": {name: f"{name}: {rule}" for name, rule in self._conventions.items()},
             "convention": next(n for n, c in self._conventions.items() if c == version.convention),
@@ -108,9 +125,9 @@ class Editor(Widget):
             self.set_trait("trace", trace)
 
     def _still(self) -> Json:
-        from gametree.view.figure.build import fallback
+        from gametree.view.figure.build import still_picture
 
-        return fallback(self.trace, None)
+        return still_picture(self.trace.timeline, None) | {"text/plain": repr(self.trace)}
 
     def __repr__(self) -> str:
         return f"<Editor of {self.tree!r}>"
@@ -124,32 +141,31 @@ def _search(version: Version) -> Trace:
             "To watch a larger tree, use gt.record(gt.alphabeta, tree)."
         )
     if has_chance(tree.initial):
-        return record(expectiminimax, tree)
-    return record(alphabeta, tree, convention=version.convention)
+        return Trace(record_search(expectiminimax, tree, tree.initial))
+    return Trace(record_search(alphabeta, tree, tree.initial, convention=version.convention))
 
 
 def _picture(trace: Trace) -> Json:
     """The finished search. `static/editor.js` describes each field."""
-    scene, whole = Scene(trace), excerpt(trace._history, depth=None, max_nodes=MOST_NODES)
-    nodes = {node_id(history.node): _node(scene, history) for history in whole.nodes}
-    leaves = show_count(trace._root.state.leaves, "leaf", "leaves")
+    timeline = trace.timeline
+    scene, whole = Scene(timeline), excerpt(timeline, max_nodes=MOST_NODES)
+    leaves = show_count(timeline.root.node.state.leaves, "leaf", "leaves")
     summary = [f"Value {show_number(trace.value)}", f"{len(trace.leaves):,} of {leaves} read"]
-    prunes = trace._narrator.rule is not None
-    summary.append(show_count(len(trace.cutoffs), "cut") if prunes else trace._narrator.heading[0])
+    summary.append(show_count(len(trace.cutoffs), "cut") if timeline.prunes else timeline.title)
     return {
-        "nodes": nodes,
-        "plies": len(whole.nodes[-1].node.path),
+        "nodes": {node_id(history.node): _node(scene, history) for history in whole.nodes},
+        "plies": whole.depth,
         "line": scene.step(len(scene) - 1)["line"],
         "summary": " · ".join(summary),
-        "prunes": prunes,
+        "prunes": timeline.prunes,
     }
 
 
-def _node(scene: Scene, history: History) -> Json:
-    """A node's last look, with the sentence of the step that gave it that look."""
-    node, value = scene.node(history), history.node.state.value
+def _node(scene: Scene, history: NodeHistory) -> Json:
+    """A node as the search left it, with the sentence of the step that last changed it."""
+    node = scene.node(history)
     return node | {
         "looks": node["looks"][-1:],
-        "story": scene.trace.steps[history.looks[-1].step].sentence,
-        "typed": str(value) if history.is_leaf else "",
+        "story": str(scene.timeline.sentence(history.states[-1].step)),
+        "typed": str(history.node.state.value) if history.is_leaf else "",
     }

@@ -1,25 +1,26 @@
 """Saving a trace as a figure, as LaTeX, as text or as a web page."""
 
-from __future__ import annotations
-
+from math import inf
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gametree.files import destination, write_atomically
+from gametree.trace.timeline import Timeline
+from gametree.view.excerpt import excerpt
 from gametree.view.figure.build import trace_figure
 from gametree.view.figure.latex import trace_tex
 from gametree.view.figure.text import trace_text
-
-if TYPE_CHECKING:
-    from gametree.trace.trace import Trace
+from gametree.view.html import html_page
+from gametree.view.scene import Scene
 
 SUFFIXES = (".svg", ".png", ".pdf", ".dot", ".tex", ".txt", ".html")
 PRINT_DPI = 192
+PAGE_NODES = 3000  # in an exported stepper, by default
 
 
 def save(
-    trace: Trace,
+    timeline: Timeline,
     path: str | PathLike[str],
     *,
     step: int | None = None,
@@ -51,16 +52,23 @@ def save(
     }
     data: bytes | str
     if suffix == ".html":
-        from gametree.view.page import stepper_page
-
-        data = stepper_page(trace, step=step or 0, depth=depth, max_nodes=max_nodes)
+        data = stepper_page(timeline, step=step or 0, depth=depth, max_nodes=max_nodes)
     elif suffix == ".tex":
-        data = trace_tex(trace, "picture" if tex is None else tex, step, **options)
+        data = trace_tex(timeline, "picture" if tex is None else tex, step, **options)
     elif suffix == ".txt":
-        data = trace_text(trace, step, **options)
+        data = trace_text(timeline, step, **options)
     else:
-        figure = trace_figure(trace, step, **options)
+        figure = trace_figure(timeline, step, **options)
         if suffix == ".png":
             figure.graph_attr["dpi"] = str(PRINT_DPI)
         data = figure.source if suffix == ".dot" else figure.pipe(format=suffix[1:])
     write_atomically(path, data)
+
+
+def stepper_page(timeline: Timeline, *, step: int, depth: int | None, max_nodes: int | None) -> str:
+    """The stepper as one HTML file that needs no kernel, with as many whole plies as fit."""
+    step = timeline.step_number(step)
+    top = excerpt(timeline, depth=depth, max_nodes=PAGE_NODES if max_nodes is None else max_nodes)
+    scene = Scene(timeline, top.depth if top.note else inf)
+    data = {"opening": scene.opening(top, range(len(scene)), top.note), "step": scene.number(step)}
+    return html_page(f"{timeline.title}, step by step", "stepper-page.js", "stepper.css", data)

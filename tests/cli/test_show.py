@@ -29,7 +29,7 @@ def show(capsys, monkeypatch, tmp_path):
 
 def test_text_and_a_file_print_the_text_form(show):
     Path("my tree.txt").write_text(str(AIMA), encoding="utf-16")
-    expected = trace_text(gt.record(gt.alphabeta, gt.Tree(AIMA)))
+    expected = trace_text(gt.record(gt.alphabeta, gt.Tree(AIMA)).timeline)
     assert show(AIMA) == show("my tree.txt") == show(f"'{AIMA}'") == expected
 
 
@@ -45,9 +45,9 @@ def test_options_reach_the_tree_the_search_and_the_view(show):
     assert "Leaves read: 3" in show(TIED, "--convention", "cs188")
     assert "Value: 7\n" in show("[{value: 7, children: [1]}, 2]", "--search-depth", 1)
     trace = gt.record(gt.alphabeta, gt.Tree(AIMA))
-    assert show(AIMA, "--step", -3, "--depth", 1) == trace_text(trace, step=-3, depth=1)
+    assert show(AIMA, "--step", -3, "--depth", 1) == trace_text(trace.timeline, step=-3, depth=1)
     assert show(AIMA, "--question", "--max-nodes", 5) == trace_text(
-        trace, question=True, max_nodes=5
+        trace.timeline, question=True, max_nodes=5
     )
 
 

@@ -29,8 +29,8 @@ def test_a_bet_never_tightens_bounds(table):
     assert {cutoff.node.bounds for cutoff in bets} == {(-inf, inf)}
     for visit in trace.visited:
         low, high = visit.bounds
-        assert low <= gt.minimax(GAME, visit.state, depth=visit._depth).value <= high
-    scene = Scene(trace)
+        assert low <= gt.minimax(GAME, visit.state, depth=visit.depth).value <= high
+    scene = Scene(trace.timeline)
     told = json.dumps(scene.page(range(len(scene)))["steps"], allow_nan=False, ensure_ascii=False)
     assert "Probe " in told
     assert not any(slip in told for slip in ("None", "object", "at most +∞", "−∞ or more"))

@@ -7,6 +7,7 @@ from example_trees import CONVENTIONS, Fork, Forks, below, forks, replaced, true
 from hypothesis import given
 
 import gametree as gt
+from gametree.text import show_bounds, show_window
 
 every_search = pytest.mark.parametrize("rule", [None, *CONVENTIONS], ids=str)
 every_convention = pytest.mark.parametrize("rule", CONVENTIONS, ids=str)
@@ -159,26 +160,30 @@ def test_what_a_reason_claims_is_true(rule, root):
 @every_search
 @given(forks())
 def test_steps_come_in_the_order_of_the_pseudocode(rule, root):
-    steps = list(record(root, rule).steps)
-    assert [(s._kind.name, s.node.path, s._window) for s in steps] == Diary(root, rule).steps
+    trace = record(root, rule)
+    steps = trace.timeline.steps
+    assert [(s.kind.name, s.visit.path, s.window) for s in steps] == Diary(root, rule).steps
+    steps = trace.steps
     assert all(step.sentence.endswith(".") and "{" not in step.sentence for step in steps)
 
 
 @every_search
 @given(forks())
 def test_how_each_node_looks_at_each_step(rule, root):
-    history, diary, nodes = record(root, rule)._history, Diary(root, rule), dict(below(root))
+    history, diary, nodes = record(root, rule).timeline.root, Diary(root, rule), dict(below(root))
     skipped = {path: tops for path, tops, _ in diary.cuts}
-    expected = dict.fromkeys(nodes, ("unseen", (-inf, inf), None, False))
+    expected = dict.fromkeys(nodes, ("unseen", "", (), False))
     histories, read = {path: history.find(path) for path in nodes}, set()
     for step, (kind, path, window) in enumerate(diary.steps):
         if kind == "LEAF":
             read.add(path)
         status = "open" if kind in ("ENTER", "UPDATE", "NARROW") else "done"
-        shown = window if rule and kind != "LEAF" else None
-        expected[path] = status, proved(nodes[path], path, read), shown, False
+        shown = (
+            tuple(zip("αβ", show_window(window), strict=True)) if rule and kind != "LEAF" else ()
+        )
+        expected[path] = status, show_bounds(proved(nodes[path], path, read)), shown, False
         for top in skipped[path] if kind == "CUT" else ():
             for lost, _ in below(nodes[top], top):
-                expected[lost] = "pruned", (-inf, inf), None, lost == top
+                expected[lost] = "pruned", "", (), lost == top
         looks = {path: it.at(step) for path, it in histories.items()}
-        assert {p: (x.status, x.bounds, x.window, x.cut) for p, x in looks.items()} == expected
+        assert {p: (x.status, x.value, x.labels, x.cut) for p, x in looks.items()} == expected

@@ -49,7 +49,7 @@ def test_bounds_pruned_and_line_are_true(search, options, root):
 @settings(max_examples=12)
 @given(root=forks())
 def test_every_step_can_be_shown(search, options, root):
-    scene = Scene(gt.record(search, Forks(root), **options))
+    scene = Scene(gt.record(search, Forks(root), **options).timeline)
     page = scene.page(range(len(scene)))
     json.dumps(page["nodes"], allow_nan=False)
     text = json.dumps(page["steps"], allow_nan=False, ensure_ascii=False)
@@ -88,12 +88,16 @@ def test_mtdf_closes_in():
 
 def test_a_table_hit_points_to_the_same_position():
     trace = gt.record(gt.alphabeta, gt.TicTacToe(), "XO. .X. ..O", table=True)
-    hits = [step for step in trace.steps if step.sentence.startswith("Table hit")]
+    hits = [
+        (number, step)
+        for number, step in enumerate(trace.steps)
+        if step.sentence.startswith("Table hit")
+    ]
     assert hits
-    for step in hits:
-        origin, _ = trace._narrator.pointer(step)
+    for number, step in hits:
+        origin = trace.timeline.arrow(number).source
         assert origin.state == step.node.state
-        assert origin == next(visit for visit in trace.visited if visit.state == origin.state)
+        assert origin == next(visit.node for visit in trace.visited if visit.state == origin.state)
         assert step.node not in trace.leaves
 
 

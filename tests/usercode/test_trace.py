@@ -22,7 +22,7 @@ def paths(nodes):
 
 def opening(trace):
     """All that the browser is sent."""
-    scene, top = Scene(trace), excerpt(trace._history, depth=None, max_nodes=1000)
+    scene, top = Scene(trace.timeline), excerpt(trace.timeline, max_nodes=1000)
     return json.loads(json.dumps(scene.opening(top, range(len(scene))), allow_nan=False))
 
 
@@ -32,9 +32,9 @@ def lit_lines(trace):
 
 
 def final_looks(trace):
-    nodes = excerpt(trace._history, depth=None, max_nodes=1000).nodes
+    nodes = excerpt(trace.timeline, max_nodes=1000).nodes
     looks = {history.node.name: history.at(len(trace.steps) - 1) for history in nodes}
-    return {name: (look.status, look.bounds, look.cut) for name, look in looks.items()}
+    return {name: (look.status, look.value, look.cut) for name, look in looks.items()}
 
 
 def true_value(game, visit, depth):
@@ -83,8 +83,8 @@ def test_a_step_shows_its_line_and_what_that_did():
     assert ["beta", "3", True] in step["variables"]
     assert ["state", "B", False] in step["variables"]
     assert "game" not in [name for name, _, _ in step["variables"]]
-    assert trace._history.children[0].at(narrowing).window == (-inf, 3)
-    assert trace._history.children[0].at(narrowing - 1).window == (-inf, inf)
+    assert trace.timeline.root.children[0].at(narrowing).labels == (("α", "−∞"), ("β", "3"))
+    assert trace.timeline.root.children[0].at(narrowing - 1).labels == (("α", "−∞"), ("β", "+∞"))
 
 
 def test_every_function_that_ran_is_listed_once():

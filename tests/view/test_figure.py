@@ -14,7 +14,7 @@ import pygraphviz
 import pytest
 
 import gametree as gt
-from gametree.view.figure.build import fallback, tree_figure
+from gametree.view.figure.build import tree_figure
 
 AIMA = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]  # Russell and Norvig, AIMA 3e, Fig. 5.2
 DEEP = [10, [20, [1, [4, 2]]]]  # MIT 6.034: the root causes a cut three plies down
@@ -222,6 +222,12 @@ def test_render_and_copy(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
     figure.render(outfile=tmp_path / "b.pdf")
     assert (tmp_path / "b.pdf").read_bytes().startswith(b"%PDF")
+
+
+def fallback(trace, step):
+    """What the stepper shows where widgets cannot run."""
+    bundle, _ = trace.show(step)._repr_mimebundle_()
+    return {kind: data for kind, data in bundle.items() if "widget" not in kind}
 
 
 def test_fallback():

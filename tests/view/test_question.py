@@ -10,8 +10,8 @@ from gametree.view.figure.text import trace_text
 
 FORMATS = {
     "dot": lambda trace, **options: trace.to_graphviz(question=True, **options).source,
-    "tex": lambda trace, **options: trace_tex(trace, "beamer", question=True, **options),
-    "txt": lambda trace, **options: trace_text(trace, question=True, **options),
+    "tex": lambda trace, **options: trace_tex(trace.timeline, "beamer", question=True, **options),
+    "txt": lambda trace, **options: trace_text(trace.timeline, question=True, **options),
 }
 
 
@@ -36,21 +36,22 @@ def test_a_game_is_drawn_the_same_wherever_the_search_went(ask, options, depth):
     game, position = gt.TicTacToe(), "XOX O.. XO."
     pruning, whole = (gt.record(s, game, position, depth=depth) for s in (gt.alphabeta, gt.minimax))
     assert len(pruning.leaves) < len(whole.leaves)
-    whole._narrator = pruning._narrator  # the same title and blanks
+    for name in ("title", "subtitle", "label_names"):  # the same title and blanks
+        setattr(whole.timeline, name, getattr(pruning.timeline, name))
     assert ask(pruning, **options) == ask(whole, **options)
 
 
 def test_blanks():
     tree = gt.Tree([[3, 12], [2, 4]])
-    text = trace_text(gt.record(gt.alphabeta, tree), question=True)
+    text = trace_text(gt.record(gt.alphabeta, tree).timeline, question=True)
     assert "  C: MIN, value _____, α _____, β _____\n    C1: 2\n    C2: 4\n" in text
-    assert "α" not in trace_text(gt.record(gt.minimax, tree), question=True)
+    assert "α" not in trace_text(gt.record(gt.minimax, tree).timeline, question=True)
 
 
 def test_a_question_at_a_step_shows_the_past_only():
     trace = gt.record(gt.alphabeta, gt.Tree([[3, 12], [2, 4]]))
     step = next(i for i, step in enumerate(trace.steps) if step.node.name == "C")
-    text = trace_text(trace, step, question=True)
+    text = trace_text(trace.timeline, step, question=True)
     assert "B: MIN, value 3, α −∞, β 3" in text
     assert "C: MIN, value _____, α 3, β +∞, open" in text
     assert "C2: 4\n" in text
@@ -70,7 +71,7 @@ def test_a_question_shows_the_estimates_that_record_was_given():
     estimates = {"D": 71, "E": 72, "F": 13, "G": 94}
     trace = gt.record(gt.alphabeta, tree, depth=2, evaluate=lambda node: estimates[node.name])
     assert [node.name for node in trace.pruned] == ["G"]
-    assert "G: 94" in trace_text(trace, question=True)
+    assert "G: 94" in trace_text(trace.timeline, question=True)
 
 
 @pytest.mark.parametrize("suffix", ["txt", "tex", "svg"])

@@ -8,7 +8,7 @@ AIMA = gt.Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])  # Russell and Norvig, AIMA 
 
 def test_the_finished_search():
     trace = gt.record(gt.alphabeta, AIMA)
-    title, tree, table, outcome = trace_text(trace).split("\n\n")
+    title, tree, table, outcome = trace_text(trace.timeline).split("\n\n")
     assert title == "Alpha-beta (ties prune, fail-soft)"
     assert "  B: MIN, value 3, α −∞, β 3, best line\n    B1: 3, best line\n" in tree
     assert "  C: MIN, value ≤ 2, α 3, β +∞\n    C1: 2\n    C2: 4, pruned\n" in tree
@@ -20,7 +20,7 @@ def test_the_finished_search():
 
 
 def test_a_step_tells_nothing_of_later_ones():
-    text = trace_text(gt.record(gt.alphabeta, AIMA), 2)
+    text = trace_text(gt.record(gt.alphabeta, AIMA).timeline, 2)
     assert "B1: 3, current" in text
     assert "C2: 4, not reached" in text
     assert "pruned" not in text.lower()
@@ -28,7 +28,7 @@ def test_a_step_tells_nothing_of_later_ones():
 
 
 def test_a_large_search_is_cut_short():
-    text = trace_text(gt.record(gt.alphabeta, gt.TicTacToe()))
+    text = trace_text(gt.record(gt.alphabeta, gt.TicTacToe()).timeline)
     assert "Shown to depth" in text
     assert "Leaves read: 7,330" in text
     assert text.count("\n") < 300
@@ -36,13 +36,13 @@ def test_a_large_search_is_cut_short():
 
 def test_moves_and_probabilities():
     dice = {"player": "chance", "probabilities": [0.25, 0.75], "children": [4, 8], "move": "roll"}
-    text = trace_text(gt.record(gt.expectiminimax, gt.Tree({"children": [dice, 1]})))
+    text = trace_text(gt.record(gt.expectiminimax, gt.Tree({"children": [dice, 1]})).timeline)
     assert "roll to B: CHANCE, value 7, best line\n    B1: 4, probability 1/4" in text
     assert "α" not in text
 
 
 def test_a_name_cannot_break_a_line_or_command_the_terminal():
     tree = gt.Tree({"name": "a\nb\x9b2J", "children": [1, 2]})
-    text = trace_text(gt.record(gt.minimax, tree))
+    text = trace_text(gt.record(gt.minimax, tree).timeline)
     assert "a\\nb\\x9b2J: MAX" in text
     assert all(line.isprintable() for line in text.split("\n"))

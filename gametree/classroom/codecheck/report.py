@@ -16,13 +16,15 @@ from typing import Any, NamedTuple
 
 from gametree.classroom.codecheck.rubric import Attempt, Flaw, Rubric
 from gametree.games.game import MIN, Player
+from gametree.recording import record
 from gametree.text import for_console, show_number
-from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trace.visits import Visit
 from gametree.trees.tree import Tree, TreeNode
+from gametree.usercode.record import SECONDS, trace_of
+from gametree.usercode.run import Run
 from gametree.usercode.signature import Function
-from gametree.usercode.trace import Watch
+from gametree.usercode.tracer import Tracer
 from gametree.view import html
 
 WIDTH = 80  # characters in a printed line
@@ -171,12 +173,13 @@ class Example:
 def _record(function: Function, attempt: Attempt) -> Trace | None:
     """A trace of the function's own search, or `None` if it never calls the game."""
     tree, depth = attempt.trial.fresh(), attempt.trial.depth
-    watch = Watch(function, tree, tree.initial, {"depth": depth} if depth else {}, inf)
+    calls, seconds = inf, float(SECONDS)
     if attempt.seen.outcome == "too-long":  # the start of an endless search is enough to show it
-        watch.run.spy.max_calls = 20 * tree.initial.size
-        watch.run.time_limit.seconds = ENDLESS_SECONDS
-    watch.tracer.go()
-    return watch.trace() if watch.run.spy.calls else None
+        calls, seconds = 20 * tree.initial.size, ENDLESS_SECONDS
+    run = Run(function, tree, tree.initial, depth or None, {}, max_calls=calls, seconds=seconds)
+    tracer = Tracer(run, max_visits=inf)
+    tracer.go()
+    return trace_of(tracer) if run.spy.calls else None
 
 
 class Divergence(NamedTuple):
@@ -195,35 +198,31 @@ def find_divergence(theirs: Trace, right: Trace) -> Divergence:
     right_visits = {visit.path: visit for visit in right.visited}
     searched = {leaf.path[:ply] for leaf in theirs.leaves for ply in range(len(leaf.path) + 1)}
     entered = {visit.path for visit in theirs.visited}
-    error = getattr(theirs, "error", None)
+    error, their_steps, right_steps = theirs.error, theirs.timeline, right.timeline
     divergences = []
     for visit in theirs.visited:
         if (counterpart := right_visits.get(visit.path)) is None:
             if visit.path in searched and (above := right_visits.get(visit.path[:-1])):
+                steps = their_steps.first_step(visit), right_steps.last_step(above)
                 words = f"the right search returns from {above.name}, and yours goes on to"
-                divergences.append(
-                    Divergence(_first_step(visit), _last_step(above), f"{words} {visit.name}")
-                )
+                divergences.append(Divergence(*steps, f"{words} {visit.name}"))
         elif error and error.path[: len(visit.path)] == visit.path:
             continue  # the function never returned from this node
-        elif missed := [child for child in counterpart._children if child.path not in entered]:
+        elif missed := [child for child in counterpart.children if child.path not in entered]:
+            steps = their_steps.last_step(visit), right_steps.first_step(missed[0])
             words = f"yours returns from {visit.name}, and the right search goes on to"
-            divergences.append(
-                Divergence(_last_step(visit), _first_step(missed[0]), f"{words} {missed[0].name}")
-            )
+            divergences.append(Divergence(*steps, f"{words} {missed[0].name}"))
         elif visit.path and not _agree(visit, counterpart):
-            values = (
-                f"{show_number(visit.value)}, and the right search {show_number(counterpart.value)}"
-            )
-            words = f"for {visit.name}, yours gets {values}"
-            divergences.append(Divergence(_last_step(visit), _last_step(counterpart), words))
+            steps = their_steps.last_step(visit), right_steps.last_step(counterpart)
+            got, wanted = show_number(visit.value), show_number(counterpart.value)
+            words = f"for {visit.name}, yours gets {got}, and the right search {wanted}"
+            divergences.append(Divergence(*steps, words))
     if divergences:
-        first = min(
-            divergences, key=lambda divergence: (divergence.their_step, divergence.right_step)
-        )
+        first = min(divergences, key=lambda it: (it.their_step, it.right_step))
         return first._replace(sentence=f"They part here: {first.sentence}.")
     there = right_visits.get(error.path) if error else None
-    return Divergence(len(theirs.steps) - 1, _first_step(there) if there else len(right.steps) - 1)
+    right_step = right_steps.first_step(there) if there else len(right_steps) - 1
+    return Divergence(len(their_steps) - 1, right_step)
 
 
 def _agree(visit: Visit, right: Visit) -> bool:
@@ -238,11 +237,3 @@ def _agree(visit: Visit, right: Visit) -> bool:
 
     readings = (visit.value, -visit.value) if right.player == MIN else (visit.value,)
     return isnan(visit.value) or clamped(right.value) in map(clamped, readings)
-
-
-def _first_step(visit: Visit) -> int:
-    return int(visit._trace.steps._first[visit._row])
-
-
-def _last_step(visit: Visit) -> int:
-    return int(visit._trace.steps._last[visit._row])

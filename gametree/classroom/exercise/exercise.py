@@ -1,31 +1,23 @@
-"""A tree to search by hand, with its key and its marking."""
+"""`gt.Exercise`: a tree to search by hand, with its key and its marking."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from gametree.classroom.exercise import random_trees as variants
-from gametree.classroom.exercise.answer import Reader, as_data
+from gametree.classroom.exercise import random_trees
+from gametree.classroom.exercise.answer import as_data
 from gametree.classroom.exercise.feedback import Grade, grade
-from gametree.classroom.exercise.marking import Marking, last_window
+from gametree.classroom.exercise.marking import last_window
+from gametree.classroom.exercise.question import Question
 from gametree.classroom.mistakes import algorithm_called
-from gametree.games.game import CHANCE
 from gametree.options import check_flags
-from gametree.search.alphabeta import alphabeta
 from gametree.search.convention import Convention, as_convention
-from gametree.search.minimax import minimax
-from gametree.trace.node import Node
-from gametree.trace.record import record
 from gametree.trace.trace import Trace
 from gametree.trees.tree import Tree
-from gametree.view.glyph import Json, glyph, node_id
 
 if TYPE_CHECKING:
     from gametree.classroom.exercise.widget import ExerciseWidget
-
-MOST_NODES = 1000
 
 
 class Exercise:
@@ -57,28 +49,14 @@ class Exercise:
         self.tree = tree if isinstance(tree, Tree) else Tree(tree)
         self.convention = as_convention(convention)
         self.algorithm = algorithm_called(algorithm)
-        self._homework = homework
-        prunes = self.algorithm == "alphabeta"
-        if windows and not prunes:
-            raise ValueError("Minimax has no α and β. Leave out windows=True.")
-        asked = {
-            "value": True,
-            "move": True,
-            "pruned": prunes,
-            "values": values,
-            "windows": windows,
-        }
-        self._parts = tuple(part for part in asked if asked[part])
-
-        root = self.tree.initial
-        if not root.moves:
-            raise ValueError("The tree is a single leaf, so there is no move to choose.")
-        if root.size > MOST_NODES:
-            raise ValueError(f"The tree has {root.size:,} nodes. An exercise takes {MOST_NODES:,}.")
-        self._reader = Reader(self.tree, self._parts)
-        for node in self._reader.nodes.values():
-            if node.player == CHANCE:
-                raise ValueError(f"{node.name} is a chance node. An exercise has only MAX and MIN.")
+        self.question = Question(
+            self.tree,
+            self.convention,
+            self.algorithm,
+            values=values,
+            windows=windows,
+            homework=homework,
+        )
 
     @classmethod
     def random(
@@ -99,7 +77,7 @@ class Exercise:
         windows: bool = False,
         homework: bool = False,
     ) -> Self:
-        """An exercise on a tree made to order. A seed gives the same tree on every platform.
+        """An exercise on a random tree. A seed gives the same tree on every platform.
 
         The leaves run from `low` to `high`, exactly `pruned` of them are pruned, and one move is
         best. The answer depends on the rule for ties only with `ties`. With `traps`, each usual
@@ -111,7 +89,7 @@ class Exercise:
         """
         check_flags(ties=ties, traps=traps)
         rule = as_convention(convention) if algorithm_called(algorithm) == "alphabeta" else None
-        wanted = variants.tree_spec(
+        wanted = random_trees.tree_spec(
             branching=branching,
             depth=depth,
             root=root,
@@ -123,7 +101,7 @@ class Exercise:
             traps=traps,
         )
         return cls(
-            variants.random_tree(wanted, seed),
+            random_trees.random_tree(wanted, seed),
             convention=convention,
             algorithm=algorithm,
             values=values,
@@ -134,67 +112,35 @@ class Exercise:
     @property
     def key(self) -> dict[str, Any]:
         """The right answer, as plain data."""
-        trace, root = self._trace, self.tree.initial
+        solution, root = self.question.solution, self.tree.initial
+        trace = Trace(solution)
         key: dict[str, Any] = {
             "value": as_data(trace.value),
             "move": root.children[trace.move].name,
             "pruned": [node.name for node in trace.pruned],
         }
-        if "values" in self._parts:
+        if "values" in self.question.parts:
             inner = (visit for visit in trace.visited[1:] if visit.state.moves)
             key["values"] = {visit.name: as_data(visit.value) for visit in inner}
-        if "windows" in self._parts:
+        if "windows" in self.question.parts:
             inner = (visit for visit in trace.visited if visit.state.moves)
-            key["windows"] = {visit.name: [*map(as_data, last_window(visit))] for visit in inner}
+            key["windows"] = {
+                visit.name: [*map(as_data, last_window(solution, visit))] for visit in inner
+            }
         return key
 
     def grade(self, answer: Mapping[str, Any]) -> Grade:
         """An answer's `score`, `mistake` and `message`. An unreadable one is a `ValueError`."""
-        return grade(self.tree, self._trace, self._mark(answer))
+        return grade(self.tree, self.question.mark(answer))
 
     def show(self, *, guided: bool = False) -> ExerciseWidget:
         """The widget, whose `answer` is the work so far. If `guided`, it asks at each step."""
         from gametree.classroom.exercise.widget import ExerciseWidget
 
-        return ExerciseWidget(self, guided)
-
-    def _mark(self, answer: Mapping[str, Any]) -> Marking:
-        return Marking(self._trace, self._reader.read(answer), self._parts)
-
-    @cached_property
-    def _trace(self) -> Trace:
-        if self.algorithm == "minimax":
-            return record(minimax, self.tree)
-        return record(alphabeta, self.tree, convention=self.convention)
+        return ExerciseWidget(self.question, guided, repr(self))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.show()._repr_mimebundle_(**options)
 
     def __repr__(self) -> str:
         return f"<Exercise: {self.algorithm} on {self.tree!r}>"
-
-
-def question(exercise: Exercise) -> Json:
-    """`view/static/work.js` describes each field."""
-    nodes = [Node(exercise.tree, exercise.tree.initial)]
-    for node in nodes:  # the list grows as we go, so this is breadth first
-        nodes += node._children()
-    return {
-        "nodes": {node_id(node): glyph(node, not node._moves) for node in nodes},
-        "plies": len(nodes[-1].path),
-        "parts": list(exercise._parts),
-        "task": task(exercise),
-    }
-
-
-def task(exercise: Exercise) -> str:
-    """What to do, and by which rules."""
-    root, parts = exercise.tree.initial, exercise._parts
-    method = f"alpha-beta ({exercise.convention})" if "pruned" in parts else "minimax"
-    whose = "each visited node's value" if "values" in parts else f"the value of {root.name}"
-    text = f"Search by {method}, left to right. Give {whose} and {root.player.name}'s best move"
-    text += ", and mark what is pruned." if "pruned" in parts else "."
-    if "windows" in parts:
-        when = "before" if exercise.convention.update_first else "after"
-        text += f" Give each node's α and β when it returns; they move {when} the test for a cut."
-    return text

@@ -8,9 +8,8 @@ from gametree.classroom.exercise.marking import Marking, Slip, last_window, numb
 from gametree.classroom.mistakes import BY_HAND, Run, simulate
 from gametree.games.game import MAX
 from gametree.text import show_bounds, show_count, show_number, show_window
-from gametree.trace.cutoff import Cutoff
+from gametree.trace.narration.alphabeta import AlphaBetaNarrator
 from gametree.trace.sentence import worth
-from gametree.trace.trace import Trace
 from gametree.trees.tree import Tree
 from gametree.view import html
 
@@ -22,28 +21,29 @@ class Grade:
     score: float
     mistake: str | None
     message: str
-    _slip: Slip | None = field(default=None, repr=False, compare=False)  # the first
+    slip: Slip | None = field(default=None, repr=False, compare=False)  # the first one
 
     @property
-    def _percent(self) -> str:
+    def percent(self) -> str:
+        """The score as text. Only a score of exactly 1 reads 100%."""
         return f"{min(round(self.score * 100), 99) if self.score < 1 else 100}%"
 
     def __str__(self) -> str:
-        return f"{self._percent}. {self.message}"
+        return f"{self.percent}. {self.message}"
 
     def _repr_html_(self) -> str:
         colour = "#2e9e5b" if self.score == 1 else "#d9822b"
         style = "padding:0.2em 1em;max-width:50em"
-        return html.panel(*self.message.splitlines(), title=self._percent, edge=colour, style=style)
+        return html.panel(*self.message.splitlines(), title=self.percent, edge=colour, style=style)
 
 
-def grade(tree: Tree, trace: Trace, marking: Marking) -> Grade:
+def grade(tree: Tree, marking: Marking) -> Grade:
     answer, slips = marking.answer, marking.slips
     if not slips:
         return Grade(1.0, None, "All right.")
     if not (answer.move or answer.pruned or answer.values or answer.windows):
         return Grade(0.0, "unknown", "Nothing is filled in yet.", slips[0])
-    lines = [f"First slip, at {slips[0].node.name}: {reason(trace, marking, slips[0])}"]
+    lines = [f"First slip, at {slips[0].node.name}: {reason(marking, slips[0])}"]
     mistake, *others = recognise(tree, marking) or ["unknown"]
     if mistake == "tie-rule":
         lines.append(
@@ -94,23 +94,23 @@ def recognise(tree: Tree, marking: Marking) -> list[str]:
     return list(dict.fromkeys(name for count, name in fits if count == fewest))
 
 
-def reason(trace: Trace, marking: Marking, slip: Slip) -> str:
-    """Why the first slip is one. Up to there, the student's search is the right one."""
+def reason(marking: Marking, slip: Slip) -> str:
+    """Why the first slip is wrong. Up to there, the student's search is the right one."""
     visit, name, answer = marking.visits[slip.node.name], slip.node.name, marking.answer
     if slip.part == "pruned":
-        return _about_cut(trace, marking, slip)
+        return _about_cut(marking, slip)
     if slip.part == "windows":
-        right = _window(last_window(visit))
+        right = _window(last_window(marking.solution, visit))
         if (given := answer.windows.get(name)) is None:
             return "its α and β are missing."
         own = "MAX moves only α" if slip.node.player == MAX else "MIN moves only β"
-        if visit.name in {cutoff.node.name for cutoff in trace.cutoffs} and marking.rule:
+        if visit.skipped and marking.rule:
             when = "before" if marking.rule.update_first else "after"
             own += f", and in this course does so {when} the test"
         entry = _window((visit.alpha, visit.beta))
         return f"it starts with {entry}. {own}, so it returns with {right}, not {_window(given)}."
     if slip.part == "move":
-        children = {child.name: child for child in visit._tried}
+        children = {child.name: child for child in visit.tried}
         if answer.move is None:
             return "no move is chosen."
         if answer.move not in children:
@@ -122,26 +122,27 @@ def reason(trace: Trace, marking: Marking, slip: Slip) -> str:
     if (claim := answer.values.get(name)) is None:
         return "its value is missing."
     pick = "highest" if slip.node.player == MAX else "lowest"
-    seen = ", ".join(show_number(child.value) for child in visit._tried)
+    seen = ", ".join(show_number(child.value) for child in visit.tried)
     return (
         f"{slip.node.player.name} takes the {pick} of what it has seen ({seen}), so {name} is "
-        f"worth {worth(visit.bounds)}{trace._narrator.returned(visit)}. "
+        f"worth {worth(visit.bounds)}{marking.solution.narrator.returned(visit)}. "
         f"You have {show_bounds(claim) or 'no bound'}."
     )
 
 
-def _about_cut(trace: Trace, marking: Marking, slip: Slip) -> str:
+def _about_cut(marking: Marking, slip: Slip) -> str:
     assert slip.child is not None
     visit, child = marking.visits[slip.node.name], slip.child.name
     if child not in marking.visits:
-        argument = Cutoff(visit).reason.removeprefix(f"Cut at {visit.name}. ")
-        return f"{child} should be pruned. {argument}"
+        narrator = marking.solution.narrator
+        assert isinstance(narrator, AlphaBetaNarrator)  # no other search leaves a child out
+        return f"{child} should be pruned. {narrator.reason(visit)}"
     if marking.rule is None:
         return f"{child} is not pruned: minimax reads every leaf."
-    elder = marking.visits[child]._elder
-    if elder is None:
+    previous = marking.visits[child].previous_sibling
+    if previous is None:
         return f"{child} is not pruned: a cut can only come after a node's first child."
-    best = visit._best_after(elder)
+    best = visit.best_after(previous)
     assert best is not None
     edge, bound, way = ("β", visit.beta, "above")
     if visit.player != MAX:
@@ -149,23 +150,23 @@ def _about_cut(trace: Trace, marking: Marking, slip: Slip) -> str:
     test = f"v = {show_number(best.value)} and {edge} = {show_number(bound)}"
     need = f"v {'at or ' if marking.rule.prune_ties else ''}{way} {edge}"
     unset = f" Nothing above {visit.name} has set {edge} yet." if abs(bound) == inf else ""
-    return f"{child} is not pruned. After {elder.name}, {test}, and a cut needs {need}.{unset}"
+    return f"{child} is not pruned. After {previous.name}, {test}, and a cut needs {need}.{unset}"
 
 
-def step_of(trace: Trace, marking: Marking) -> int:
+def step_of(marking: Marking) -> int:
     """The step of the right search at which the first slip happens, or else its last step."""
-    steps = trace.steps
+    solution = marking.solution
     if not marking.slips:
-        return len(steps) - 1
+        return len(solution) - 1
     slip = marking.slips[0]
     if slip.child and (child := marking.visits.get(slip.child.name)):
-        return int(steps._first[child._row])
-    return int(steps._last[marking.visits[slip.node.name]._row])
+        return solution.first_step(child)
+    return solution.last_step(marking.visits[slip.node.name])
 
 
 def hint(graded: Grade, prunes: bool) -> str:
     """Where to look and what to ask there, without the answer."""
-    if (slip := graded._slip) is None:
+    if (slip := graded.slip) is None:
         return "Nothing is left to do: all is right."
     name, player = slip.node.name, slip.node.player.name
     if graded.mistake in BY_HAND:

@@ -1,4 +1,4 @@
-"""Marking by following the student's own search, so that a slip is paid for only once.
+"""Marking by following the student's own search, so that one error loses marks only once.
 
 Each cut, value and window is right if it is the key's, or if it follows from what the student had
 by then. Below a branch that should have been cut, nothing is marked.
@@ -12,7 +12,7 @@ from gametree.classroom.exercise.answer import Answer, below, leaves
 from gametree.games.game import MAX
 from gametree.search.convention import Convention, cut_tests
 from gametree.trace.bounds import Bounds
-from gametree.trace.trace import Trace
+from gametree.trace.recursive import RecursiveTimeline
 from gametree.trace.visits import Visit
 from gametree.trees.tree import TreeNode
 
@@ -21,18 +21,19 @@ WEIGHTS = {"value": 1, "move": 1, "pruned": 2, "values": 2, "windows": 2}
 
 @dataclass(frozen=True)
 class Slip:
+    """One thing that is wrong in an answer."""
+
     part: str  # of the answer
     node: TreeNode
     child: TreeNode | None = None  # the first that was wrongly read, or wrongly skipped
 
 
-def last_window(visit: Visit) -> Bounds:
+def last_window(solution: RecursiveTimeline, visit: Visit) -> Bounds:
     """α and β when a node returns."""
-    steps = visit._trace.steps
-    return steps[int(steps._last[visit._row])]._window
+    return solution.steps[solution.last_step(visit)].window
 
 
-def spellings(visit: Visit, rule: Convention | None) -> set[Bounds]:
+def right_forms(visit: Visit, rule: Convention | None) -> set[Bounds]:
     """The right ways to write a node's value: as returned, as proved, or as the bound it is."""
     (low, high), value = visit.bounds, visit.value
     right = {(value, value), (low, high)}
@@ -47,7 +48,7 @@ def spellings(visit: Visit, rule: Convention | None) -> set[Bounds]:
 
 
 def number_in(claim: Bounds, otherwise: float) -> float:
-    """The number that a value or a bound hands up to the parent."""
+    """The number that the parent gets from a node with this value or bound."""
     low, high = claim
     return low if high in (low, inf) else high if low == -inf else otherwise
 
@@ -55,8 +56,9 @@ def number_in(claim: Bounds, otherwise: float) -> float:
 def inherited(node: TreeNode, last: Bounds, alpha: float, beta: float) -> Bounds:
     """The window that a student must have brought to a node, to end with `last` there.
 
-    A player moves only their own edge, and only inwards. If that edge ends too far out, and at a
-    value from below the node, then what should have come down was lost altogether.
+    MAX can only raise α, and MIN can only lower β. So if α ends lower than it came down, the
+    student did not pass it down correctly. If it ends at a value from below the node, they must
+    have started again from −∞. The same holds for β.
     """
     found = {leaf.value for leaf in below(node) if not leaf.moves}
     if node.player == MAX:
@@ -67,18 +69,19 @@ def inherited(node: TreeNode, last: Bounds, alpha: float, beta: float) -> Bounds
 class Marking:
     """`slips` come in the order in which the search meets them. `parts` are what is asked for."""
 
-    def __init__(self, trace: Trace, answer: Answer, parts: tuple[str, ...]) -> None:
-        self.answer, self.parts = answer, parts
-        self.rule = trace._narrator.rule
-        self.visits = {visit.name: visit for visit in trace.visited}
+    def __init__(self, solution: RecursiveTimeline, answer: Answer, parts: tuple[str, ...]) -> None:
+        self.solution, self.answer, self.parts = solution, answer, parts
+        self.rule = solution.rule
+        self.visits = {visit.name: visit for visit in solution.visits}
         self.slips: list[Slip] = []
         self.right: Counter[str] = Counter()
-        self.handed_up: dict[str, float] = {}
+        self.child_values: dict[str, float] = {}
 
-        root: TreeNode = trace._root.state
+        root: TreeNode = solution.visits.root.state
         followed = self.follow(root, -inf, inf, marked=True)
-        # Or to cross out nearly everything, and read off what is left, would earn half the marks.
-        self.in_earnest = bool(self.right["pruned"]) or self.count("pruned") <= 1
+        # A value and a move that follow from wrong cuts earn marks only if the cuts were a real
+        # attempt. Otherwise a student could cross out nearly everything and get half the marks.
+        self.is_real_attempt = bool(self.right["pruned"]) or self.count("pruned") <= 1
         self.conclude(root, followed)
 
     @property
@@ -103,28 +106,32 @@ class Marking:
         return self.answer.pruned.issuperset(leaves(node))
 
     def follow(self, node: TreeNode, alpha: float, beta: float, *, marked: bool) -> float | None:
-        """Go through a node as the student did, and return what they must hand up."""
+        """Go through a node as the student did, and return the value that its parent then gets."""
         if not node.moves:
             return node.value
         visit = self.visits.get(node.name)
         window = self.answer.windows.get(node.name) if "windows" in self.parts else None
-        window_is_open = marked and "windows" in self.parts  # still to be marked
-        if window and window != (visit and last_window(visit)):
+        window_unmarked = marked and "windows" in self.parts  # still to be marked
+        if window and window != (visit and last_window(self.solution, visit)):
             entry = inherited(node, window, alpha, beta)
-            if entry != (alpha, beta) and window_is_open:
+            if entry != (alpha, beta) and window_unmarked:
                 self.mark("windows", node, False)
-                window_is_open = False
+                window_unmarked = False
             alpha, beta = entry
 
         best, last = self.follow_children(node, alpha, beta, marked=marked)
-        if window_is_open:
-            self.mark("windows", node, window in (last, last_window(visit) if visit else last))
+        if window_unmarked:
+            self.mark(
+                "windows",
+                node,
+                window in (last, last_window(self.solution, visit) if visit else last),
+            )
         if best is not None and self.rule and self.rule.fail_hard:
             best = min(max(best, alpha), beta)
-        if "values" not in self.parts or (visit and visit._parent is None):
+        if "values" not in self.parts or (visit and visit.parent is None):
             return best
         claim = self.answer.values.get(node.name)
-        if claim and visit and claim in spellings(visit, self.rule):
+        if claim and visit and claim in right_forms(visit, self.rule):
             self.right["values"] += marked
             return visit.value
         if marked:
@@ -137,34 +144,34 @@ class Marking:
         self, node: TreeNode, alpha: float, beta: float, *, marked: bool
     ) -> tuple[float | None, Bounds]:
         """Mark where the student stops. Returns the best value, and the window by then."""
-        maximises, best, is_due = node.player == MAX, None, False
-        cut_is_open = marked  # still to be marked: a node has one cut, and so one slip at most
+        maximises, best, must_cut = node.player == MAX, None, False
+        cut_unmarked = marked  # still to be marked: a node has one cut, and so one slip at most
         was_cut = False
         for child in node.children.values():
             in_key = child.name in self.visits
             key_cuts = node.name in self.visits and not in_key
             if self.is_skipped(child):
                 was_cut = True
-                if cut_is_open and not (is_due or key_cuts):
+                if cut_unmarked and not (must_cut or key_cuts):
                     self.slips.append(Slip("pruned", node, child))
-                    cut_is_open = False
+                    cut_unmarked = False
                 continue
-            is_missed = is_due and not in_key
-            if cut_is_open and is_missed:
+            is_missed = must_cut and not in_key
+            if cut_unmarked and is_missed:
                 self.slips.append(Slip("pruned", node, child))
-                cut_is_open = False
+                cut_unmarked = False
             value = self.follow(child, alpha, beta, marked=marked and not is_missed)
             assert value is not None  # it has a leaf that is read
-            self.handed_up[child.name] = value
+            self.child_values[child.name] = value
             best = value if best is None else (max if maximises else min)(best, value)
             if self.rule:
                 at_least, at_most = cut_tests(self.rule)
-                is_due = at_least(best, beta) if maximises else at_most(best, alpha)
-                if self.rule.update_first or not is_due:
+                must_cut = at_least(best, beta) if maximises else at_most(best, alpha)
+                if self.rule.update_first or not must_cut:
                     alpha, beta = (
                         (max(alpha, best), beta) if maximises else (alpha, min(beta, best))
                     )
-        self.right["pruned"] += cut_is_open and was_cut
+        self.right["pruned"] += cut_unmarked and was_cut
         return best, (alpha, beta)
 
     def conclude(self, root: TreeNode, followed: float | None) -> None:
@@ -174,15 +181,15 @@ class Marking:
             self.answer.values.get(root.name),
             self.answer.move,
         )
-        follows = self.in_earnest and claim == (followed, followed)
+        follows = self.is_real_attempt and claim == (followed, followed)
         is_right = claim == visit.bounds
         self.mark("value", root, is_right or follows)
 
         side = 0 if root.player == MAX else 1
-        best = {child.name for child in visit._tried if child.bounds[side] == visit.value}
-        if self.in_earnest:
+        best = {child.name for child in visit.tried if child.bounds[side] == visit.value}
+        if self.is_real_attempt:
             children = [child.name for child in root.children.values()]
             for value in (followed, claim and number_in(claim, visit.value)):
-                giving = [name for name in children if self.handed_up.get(name, ...) == value]
+                giving = [name for name in children if self.child_values.get(name, ...) == value]
                 best.update(giving[:1])
         self.mark("move", root, move in best)

@@ -1,7 +1,7 @@
-"""Trees made to order, so that every student's is as hard as every other's.
+"""Random trees that meet a `TreeSpec`, so that every student's is as hard as every other's.
 
 Few random trees will do. If none turns up soon, one is changed a little at a time, and each change
-is kept unless it takes the tree further from the order.
+is kept unless it takes the tree further from the spec.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ MOST_LEAVES = 256
 LARGEST = 10**6
 DRAWN_LEAVES = 8000  # over all the trees that are drawn, before one is changed instead
 CHANGES = 1500  # before a start is given up
-STARTS = 30  # for a seed, once the order is known to be possible
+STARTS = 30  # for a seed, once the spec is known to be possible
 RIGHT, READS_ALL = Fault(), Fault(cuts_at=())
 
 # The wrong searches that a random tree must catch out. This list is kept apart from the catalogue
@@ -48,7 +48,7 @@ Row = list[int]  # the leaves, left to right
 
 @dataclass(frozen=True)
 class TreeSpec:
-    """What is wanted. `tree_spec` checks the options and fills in the defaults."""
+    """What a tree must be like. `tree_spec` checks the options and fills in the defaults."""
 
     branching: int
     depth: int
@@ -69,8 +69,8 @@ class TreeSpec:
         return Tree(row, root=self.root, branching=self.branching)
 
     @cached_property
-    def exposed(self) -> list[tuple[str, Fault]]:
-        """The mistakes that must give a wrong answer: those that this order has room to show."""
+    def mistakes_to_catch(self) -> list[tuple[str, Fault]]:
+        """The mistakes that must give a wrong answer: those that a tree of this shape can show."""
         names = ["players-swapped"]
         if self.pruned >= self.branching ** (self.depth % 2):  # the least that the root can cause
             names.append("fresh-root-window")
@@ -80,8 +80,8 @@ class TreeSpec:
             names += ["one-sided-pruning", "shared-window"]
         return [(name, form) for name in names if self.traps for form in TRAPS[name]]
 
-    def faults(self, row: Row) -> Iterator[str]:
-        """Each way in which a row falls short, the quickest to find first."""
+    def shortfalls(self, row: Row) -> Iterator[str]:
+        """Each way in which a row fails to meet the spec, the quickest to find first."""
 
         def worth(leaf: TreeNode) -> float:
             return row[int(leaf.value or 0)]
@@ -92,7 +92,9 @@ class TreeSpec:
 
         value, _, read = key = answer(RIGHT)
         if miss := abs(len(row) - len(read) - self.pruned):
-            yield from [f"has {self.pruned} leaves pruned"] * (len(self.exposed) + 2 + miss)
+            yield from [f"has {self.pruned} leaves pruned"] * (
+                len(self.mistakes_to_catch) + 2 + miss
+            )
             return
         if self.rule and (answer(Fault(other_ties=True)) != key) != self.ties:
             yield f"{'depends' if self.ties else 'does not depend'} on the rule for ties"
@@ -101,7 +103,7 @@ class TreeSpec:
             children = self.shape.initial.children.values()
             if [exact[c.name] if c.moves else worth(c) for c in children].count(value) > 1:
                 yield "has one best move"
-        for name, form in self.exposed:
+        for name, form in self.mistakes_to_catch:
             if answer(form) == key:
                 yield f"shows the mistake {name}"
 
@@ -154,78 +156,79 @@ def tree_spec(
     return TreeSpec(branching, depth, str(root).lower(), low, high, rule, pruned, ties, traps)
 
 
-def random_tree(wanted: TreeSpec, seed: int | str) -> Tree:
-    """The tree for a seed. Whether an order is refused does not depend on the seed."""
+def random_tree(spec: TreeSpec, seed: int | str) -> Tree:
+    """The tree for a seed. Whether a spec is refused does not depend on the seed."""
     if isinstance(seed, bool) or not isinstance(seed, Integral | str):
         raise ValueError(f"The seed must be a whole number or a string, not {seed!r}.")
-    wanted, example = _example(wanted)
+    spec, example = _first_example(spec)
     # Of all its methods, Python promises only that random() stays the same for a seed.
     draw = Random(str(seed).encode("utf-8", "surrogatepass")).random
     for _ in range(STARTS):
-        row, faults = _attempt(wanted, draw)
-        if not faults:
-            return wanted.tree(row)
-    return wanted.tree(example)
+        row, shortfalls = _attempt(spec, draw)
+        if not shortfalls:
+            return spec.tree(row)
+    return spec.tree(example)
 
 
 @lru_cache(maxsize=32)
-def _example(wanted: TreeSpec) -> tuple[TreeSpec, Row]:
-    """Proof that an order can be met, and the equal order that has its shape ready."""
+def _first_example(spec: TreeSpec) -> tuple[TreeSpec, Row]:
+    """A row that meets the spec, and an equal spec whose cached properties are already made."""
     draw = Random(0).random
     for _ in range(2):
-        row, faults = _attempt(wanted, draw)
-        if not faults:
-            return wanted, row
+        row, shortfalls = _attempt(spec, draw)
+        if not shortfalls:
+            return spec, row
     raise ValueError(
-        f"No tree was found with branching={wanted.branching}, depth={wanted.depth}, "
-        f"pruned={wanted.pruned} and values from {wanted.low} to {wanted.high}: the closest one "
-        f"fails the test that it {faults[0]}. Widen the values, change pruned, or pass traps=False."
+        f"No tree was found with branching={spec.branching}, depth={spec.depth}, "
+        f"pruned={spec.pruned} and values from {spec.low} to {spec.high}: the closest one "
+        f"fails the test that it {shortfalls[0]}. "
+        "Widen the values, change pruned, or pass traps=False."
     )
 
 
-def _fresh(wanted: TreeSpec, draw: Callable[[], float]) -> Row:
+def _random_row(spec: TreeSpec, draw: Callable[[], float]) -> Row:
     row: Row = []
-    while len(row) < wanted.branching**wanted.depth:
-        row.append(_value(wanted, row, draw))
+    while len(row) < spec.branching**spec.depth:
+        row.append(_random_value(spec, row, draw))
     return row
 
 
-def _value(wanted: TreeSpec, row: Row, draw: Callable[[], float]) -> int:
+def _random_value(spec: TreeSpec, row: Row, draw: Callable[[], float]) -> int:
     """A leaf's value: one that is not in the row, if there is room and ties are not wanted."""
-    size = wanted.high - wanted.low + 1
-    may_repeat = wanted.ties or size < wanted.branching**wanted.depth or size == len(row)
-    while (value := wanted.low + int(draw() * size)) in row and not may_repeat:
+    size = spec.high - spec.low + 1
+    may_repeat = spec.ties or size < spec.branching**spec.depth or size == len(row)
+    while (value := spec.low + int(draw() * size)) in row and not may_repeat:
         pass
     return value
 
 
-def _attempt(wanted: TreeSpec, draw: Callable[[], float]) -> tuple[Row, list[str]]:
+def _attempt(spec: TreeSpec, draw: Callable[[], float]) -> tuple[Row, list[str]]:
     """A row, and what is still wrong with it."""
-    for _ in range(DRAWN_LEAVES // wanted.shape.initial.leaves):
-        row = _fresh(wanted, draw)
-        if not any(wanted.faults(row)):
+    for _ in range(DRAWN_LEAVES // spec.shape.initial.leaves):
+        row = _random_row(spec, draw)
+        if not any(spec.shortfalls(row)):
             break
-    faults = list(wanted.faults(row))
+    shortfalls = list(spec.shortfalls(row))
     for _ in range(CHANGES):
-        if not faults:
+        if not shortfalls:
             break
-        changed = _change(wanted, row, draw)
-        found = list(islice(wanted.faults(changed), len(faults) + 1))
-        if len(found) <= len(faults) or draw() < 0.02:  # now and then, a way out of a dead end
-            row, faults = (
+        changed = _change(spec, row, draw)
+        found = list(islice(spec.shortfalls(changed), len(shortfalls) + 1))
+        if len(found) <= len(shortfalls) or draw() < 0.02:  # rarely, accept a worse row too
+            row, shortfalls = (
                 changed,
-                list(wanted.faults(changed)) if len(found) > len(faults) else found,
+                list(spec.shortfalls(changed)) if len(found) > len(shortfalls) else found,
             )
-    return row, faults
+    return row, shortfalls
 
 
-def _change(wanted: TreeSpec, row: Row, draw: Callable[[], float]) -> Row:
+def _change(spec: TreeSpec, row: Row, draw: Callable[[], float]) -> Row:
     """The row with two subtrees of one size swapped, or with a leaf that has a new value."""
     row = row.copy()
-    size = wanted.branching ** int(draw() * wanted.depth) if draw() < 0.5 else 1
+    size = spec.branching ** int(draw() * spec.depth) if draw() < 0.5 else 1
     a, b = (size * int(draw() * (len(row) // size)) for _ in range(2))
-    if size > 1 or (len(set(row)) == len(row) and not wanted.ties):
+    if size > 1 or (len(set(row)) == len(row) and not spec.ties):
         row[a : a + size], row[b : b + size] = row[b : b + size], row[a : a + size]
     else:
-        row[a] = row[b] if wanted.ties and draw() < 0.5 else _value(wanted, row, draw)
+        row[a] = row[b] if spec.ties and draw() < 0.5 else _random_value(spec, row, draw)
     return row

@@ -134,7 +134,7 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
     grade, entry = min(graded, key=lambda pair: pair[0].score)
     status, feedback = "graded", grade.message.replace("\n", "\n\n")
     if len(graded) > 1:
-        files = ", ".join(f"{other.file} ({result._percent})" for result, other in graded)
+        files = ", ".join(f"{other.file} ({result.percent})" for result, other in graded)
         status, note = "duplicate", f"There are {len(graded)} answers: {files}."
         if any(result.score > grade.score for result, _ in graded):
             note += " The lowest counts while there is more than one."
@@ -148,8 +148,8 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
 
 def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:
     """An SVG of the student's answer on their tree, with the first wrong node highlighted."""
-    answer, nodes = exercise._reader.read(given), exercise._reader.nodes
-    figure = trace_spec(exercise._trace, question=True)
+    answer, nodes = exercise.question.reader.read(given), exercise.question.reader.nodes
+    figure = trace_spec(exercise.question.solution, question=True)
 
     def fill(item: FigureNode, parent: FigureNode | None) -> None:
         if answer.pruned.issuperset(leaves(nodes[item.name.casefold()])):
@@ -159,7 +159,7 @@ def _picture(exercise: Exercise, given: Answer, grade: Grade) -> str:
             item.result = show_bounds(claim) if claim else ""
             item.labels = list(zip("αβ", show_window(window), strict=True)) if window else []
         item.best = parent is figure.root and item.name == answer.move
-        item.current = grade._slip is not None and item.name == grade._slip.node.name
+        item.current = grade.slip is not None and item.name == grade.slip.node.name
         for child in item.children:
             fill(child, item)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from nbformat import v4
 
-from gametree.classroom.exercise.exercise import Exercise, question, task
+from gametree.classroom.exercise.exercise import Exercise
 from gametree.classroom.homework.assignment import DEFAULTS, QUESTION_OPTIONS, Assignment
 from gametree.classroom.homework.gradebook import displayable
 from gametree.classroom.homework.output import OutputFolder, file_stem
@@ -81,16 +81,17 @@ def write_pdfs(
 def _pages(assignment: Assignment, *, solved: bool) -> Iterator[Page]:
     for student, entry in assignment.students.items():
         exercise = assignment.exercise(student)
-        tree, key = trace_spec(exercise._trace, question=not solved), exercise.key
+        tree, key = trace_spec(exercise.question.solution, question=not solved), exercise.key
         tree.caption = []
         footer = [
             (f"Value of {exercise.tree.initial.name}", show_number(key["value"])),
             ("Best move", key["move"]),
-            *[("Pruned", ", ".join(key["pruned"]) or "nothing")] * ("pruned" in exercise._parts),
+            *[("Pruned", ", ".join(key["pruned"]) or "nothing")]
+            * ("pruned" in exercise.question.parts),
         ]
         title = f"{assignment.title} · solution" if solved else assignment.title
         footer = [(label, right if solved else "") for label, right in footer]
-        yield Page(title, entry["name"], student, task(exercise), tree, footer)
+        yield Page(title, entry["name"], student, exercise.question.task, tree, footer)
 
 
 def _font_notes(assignment: Assignment) -> list[str]:
@@ -115,7 +116,12 @@ def sheet_page(
     The answer file that it saves holds the student's id and `tree`. With the tree, the grader can
     tell when a student hands in the answer to another assignment.
     """
-    data = {"question": question(exercise), "student": student, "name": name, "tree": tree}
+    data = {
+        "question": exercise.question.for_browser(),
+        "student": student,
+        "name": name,
+        "tree": tree,
+    }
     return html_page(title, "worksheet-page.js", "worksheet.css", data)
 
 
@@ -134,12 +140,12 @@ def homework_notebook(assignment: Assignment, student: str, exercise: Exercise) 
         f"gt.Exercise(tree, {arguments}homework=True)"
     )
     blanks = (
-        f'    "{part}": {BLANKS[part][0]},  # {BLANKS[part][1]}\n' for part in exercise._parts
+        f'    "{part}": {BLANKS[part][0]},  # {BLANKS[part][1]}\n'
+        for part in exercise.question.parts
     )
     who = f"{entry['name']} ({student})" if entry["name"] else student
-    heading = (
-        f"# {_escape_markdown(assignment.title)}\n\n{_escape_markdown(who)}\n\n{task(exercise)}"
-    )
+    heading = f"# {_escape_markdown(assignment.title)}\n\n{_escape_markdown(who)}\n\n"
+    heading += exercise.question.task
     # The cells' ids are fixed, so that a second run writes the same file.
     cells = [
         v4.new_markdown_cell(heading, id="cell-0"),

@@ -11,7 +11,7 @@ from gametree.trace.narration.negascout import NegaScoutNarrator
 from gametree.trace.narration.probcut import ProbCutNarrator
 from gametree.trace.rows import Rows
 
-NARRATORS = {
+NARRATORS = {  # by the name that each search gives to `@recorded`
     "minimax": Narrator,
     "alphabeta": AlphaBetaNarrator,
     "negamax": NegamaxNarrator,
@@ -22,4 +22,4 @@ NARRATORS = {
 
 
 def narrator_for(algorithm: str, rule: Convention | None, rows: Rows) -> Narrator:
-    return NARRATORS[algorithm](rule, driver=driver_for(rows), tabled=bool(rows.noted(Entry)))
+    return NARRATORS[algorithm](rule, driver=driver_for(rows), uses_table=bool(rows.noted(Entry)))

@@ -1,4 +1,4 @@
-"""The story of alpha-beta, under each convention."""
+"""The words for alpha-beta, under each convention. This is where a cut is explained."""
 
 from math import inf
 
@@ -6,12 +6,11 @@ from gametree.games.game import MAX, Player
 from gametree.search.convention import Convention
 from gametree.text import is_null, show_window
 from gametree.trace.bounds import as_seen
-from gametree.trace.cutoff import Cutoff
 from gametree.trace.narration.minimax import Listing, Narrator
-from gametree.trace.node import Node
-from gametree.trace.sentence import Sentence, say
+from gametree.trace.sentence import Sentence, say, several
 from gametree.trace.steps import Kind, Step
-from gametree.trace.visits import Visit
+from gametree.trace.timeline import Arrow, Label
+from gametree.trace.visits import Visit, cause_of_cut
 
 
 class AlphaBetaNarrator(Narrator):
@@ -38,87 +37,79 @@ class AlphaBetaNarrator(Narrator):
 
     def sign(self, player: Player) -> str:
         """The comparison in a player's test."""
-        return ("≥≤" if self.rule.prune_ties else "><")[player * self.side(player) != MAX]
+        if self.maximises(player):
+            return "≥" if self.rule.prune_ties else ">"
+        return "≤" if self.rule.prune_ties else "<"
 
-    def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
-        node = step.node
-        if step._kind != Kind.CUT or (cause := Cutoff(node).cause) is None:
-            return super().pointer(step)
-        return cause, say("{bound} came from {cause}", bound=self.rival_bound(node), cause=cause)
+    def maximises(self, player: Player) -> bool:
+        """Only MAX does here, but in negamax both players do."""
+        return player * self.side(player) == MAX
 
-    def edges(self, node: Visit) -> tuple[str, str]:
+    def edges(self, visit: Visit) -> tuple[str, str]:
         """α and β on entry, as the algorithm holds them."""
-        return show_window(as_seen((node.alpha, node.beta), self.side(node.player)))
+        return show_window(as_seen((visit.alpha, visit.beta), self.side(visit.player)))
 
-    def rival_bound(self, node: Visit) -> str:
-        """The bound that a node tests against: `β = 6`."""
-        alpha, beta = self.edges(node)
-        return f"β = {beta}" if node.player * self.side(node.player) == MAX else f"α = {alpha}"
+    def tested_bound(self, visit: Visit) -> Label:
+        """The bound in a node's test for a cut: β where the node maximises, and otherwise α."""
+        alpha, beta = self.edges(visit)
+        return Label("β", beta) if self.maximises(visit.player) else Label("α", alpha)
 
     def enter(self, step: Step) -> Sentence:
-        node = step.node
-        if node._parent:
+        visit = step.visit
+        if visit.parent:
             template = "Go down to {node}, where {player} chooses, with α = {a} and β = {b}."
-        elif (node.alpha, node.beta) != (-inf, inf):
+        elif (visit.alpha, visit.beta) != (-inf, inf):
             template = "Start at {node}, where {player} chooses, with α = {a} and β = {b}."
         else:
             template = (
                 "Start at {node}, where {player} chooses; "
                 "neither player is sure of anything yet, so α = {a} and β = {b}."
             )
-        alpha, beta = self.edges(node)
-        return say(template, node=node, player=node.player, a=alpha, b=beta)
+        alpha, beta = self.edges(visit)
+        return say(template, node=visit, player=visit.player, a=alpha, b=beta)
 
     def narrow(self, step: Step) -> Sentence:
-        if step.node.player == MAX:
+        if step.visit.player == MAX:
             template = "MAX is now sure of {a} or more at {node}, so α rises to {a}."
         else:
             template = "MIN is now sure of {b} or less at {node}, so β falls to {b}."
-        alpha, beta = step._window
-        return say(template, node=step.node, a=alpha, b=beta)
+        alpha, beta = step.window
+        return say(template, node=step.visit, a=alpha, b=beta)
 
     def cut(self, step: Step) -> Sentence:
-        node, pruned = step.node, Cutoff(step.node).pruned
+        return say("Cut at {node}. {reason}", node=step.visit, reason=self.reason(step.visit))
+
+    def reason(self, visit: Visit) -> Sentence:
+        """The whole explanation of a cut. An exercise's feedback quotes it too."""
         return say(
-            "Cut at {node}. {argument}, whatever {pruned} {be} worth{returned}.",
-            node=node,
-            argument=self.argument(node),
-            pruned=several(pruned),
-            be="is" if len(pruned) == 1 else "are",
-            returned=self.returned(node),
+            "{argument}, whatever {pruned} {be} worth{returned}.",
+            argument=self.argument(visit),
+            pruned=several(visit.skipped),
+            be="is" if len(visit.skipped) == 1 else "are",
+            returned=self.returned(visit),
         )
 
-    def test(self, step: Step) -> Sentence:
-        node = step.node
-        assert step._child is not None
-        return say(
-            "The test succeeds at {node} ({v} {sign} {bound}), "
-            "but that was its last move, so nothing is pruned{returned}.",
-            node=node,
-            v=self.side(node.player) * step._child.value,
-            sign=self.sign(node.player),
-            bound=self.rival_bound(node),
-            returned=self.returned(node),
-        )
-
-    def argument(self, node: Visit) -> Sentence:
+    def argument(self, visit: Visit) -> Sentence:
         """Why the rest of a node's moves do not matter."""
-        low, high = node.bounds
-        if node.player == MAX:
-            bound, has = node.beta, say("MAX can already get {v} or more at {n}", v=low, n=node)
+        low, high = visit.bounds
+        if visit.player == MAX:
+            bound, has = visit.beta, say("MAX can already get {v} or more at {n}", v=low, n=visit)
         else:
-            bound, has = node.alpha, say("MIN can already hold {n} to {v} or less", v=high, n=node)
-        cutoff = Cutoff(node)
-        if cutoff.cause and cutoff.cause.player != node.player:
+            bound, has = (
+                visit.alpha,
+                say("MIN can already hold {n} to {v} or less", v=high, n=visit),
+            )
+        cause = cause_of_cut(visit)
+        if cause and cause.ancestor.player != visit.player:  # the only case in plain alpha-beta
             template = (
-                "{has}. {rival} is sure of {bound} at {cause} by moving to {source}, "
+                "{has}. {opponent} is sure of {bound} at {ancestor} by moving to {child}, "
                 "so {node} cannot change the result"
             )
-        elif cutoff.cause:
+        elif cause:  # NegaScout made a null window from the player's own bound
             template = (
-                "{has}. The test from {cause} only asks for yes or no, and that settles {node}"
+                "{has}. The test from {ancestor} only asks for yes or no, and that settles {node}"
             )
-        elif is_null((node.alpha, node.beta)):
+        elif is_null((visit.alpha, visit.beta)):
             template = "{has}. This pass only asks for yes or no, and that settles {node}"
         elif abs(bound) == inf:
             template = "{has}, and nothing can beat that"
@@ -127,21 +118,35 @@ class AlphaBetaNarrator(Narrator):
         return say(
             template,
             has=has,
-            rival=Player(-node.player),
+            opponent=Player(-visit.player),
             bound=bound,
-            cause=cutoff.cause,
-            source=cutoff._source,
-            node=node,
+            ancestor=cause and cause.ancestor,
+            child=cause and cause.best_child,
+            node=visit,
         )
 
-    def returned(self, node: Visit) -> Sentence:
-        if self.rule.fail_hard and node.value not in node.bounds:
-            return say("; fail-hard returns the edge of the window, {v}", v=node.value)
+    def arrow(self, step: Step) -> Arrow | None:
+        """At a cut, the arrow comes from the ancestor that set the bound."""
+        if step.kind != Kind.CUT or (cause := cause_of_cut(step.visit)) is None:
+            return super().arrow(step)
+        bound = self.tested_bound(step.visit)
+        words = say("{bound} came from {ancestor}", bound=bound, ancestor=cause.ancestor)
+        return Arrow(cause.ancestor.node, words, label=bound.name)
+
+    def test(self, step: Step) -> Sentence:
+        visit = step.visit
+        assert step.child is not None
+        return say(
+            "The test succeeds at {node} ({v} {sign} {bound}), "
+            "but that was its last move, so nothing is pruned{returned}.",
+            node=visit,
+            v=self.side(visit.player) * step.child.value,
+            sign=self.sign(visit.player),
+            bound=self.tested_bound(visit),
+            returned=self.returned(visit),
+        )
+
+    def returned(self, visit: Visit) -> Sentence:
+        if self.rule.fail_hard and visit.value not in visit.bounds:
+            return say("; fail-hard returns the edge of the window, {v}", v=visit.value)
         return Sentence()
-
-
-def several(nodes: list[Node]) -> Sentence:
-    if len(nodes) > 3:
-        return say("its other {count} moves", count=len(nodes))
-    template = ["{a}", "{a} and {b}", "{a}, {b} and {c}"][len(nodes) - 1]
-    return say(template, **dict(zip("abc", nodes, strict=False)))

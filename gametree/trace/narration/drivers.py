@@ -1,4 +1,4 @@
-"""The story between the passes of a search that goes over the tree more than once."""
+"""The words between the passes of a search that goes over the tree more than once."""
 
 from abc import ABC, abstractmethod
 from math import inf
@@ -10,14 +10,17 @@ from gametree.trace.bounds import Bounds
 from gametree.trace.rows import Rows
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
+from gametree.trace.timeline import Code
 from gametree.trace.visits import Visit
 
 
 class Driver(ABC):
+    """Describes the outer loop that starts each pass. A narrator describes the pass itself."""
+
     title: str
 
     @abstractmethod
-    def code(self, step: Step) -> tuple[list[str], int]: ...
+    def code(self, step: Step) -> Code: ...
 
     @abstractmethod
     def begin(self, step: Step) -> Sentence: ...
@@ -26,14 +29,14 @@ class Driver(ABC):
     def end(self, step: Step) -> Sentence: ...
 
     @abstractmethod
-    def known(self, step: Step) -> Bounds:
+    def proved(self, step: Step) -> Bounds:
         """What the passes so far prove about the root."""
 
 
 class Deepening(Driver):
     title = "Iterative deepening"
 
-    def code(self, step: Step) -> tuple[list[str], int]:
+    def code(self, step: Step) -> Code:
         lines = [
             "def deepen(root):",
             "  for depth in 1, 2, 3, …:",
@@ -42,31 +45,31 @@ class Deepening(Driver):
             "    if out of depth or time: break",
             "  return v, move",
         ]
-        return lines, 3 if step._kind == Kind.BEGIN else 4
+        return Code(lines, 3 if step.kind == Kind.BEGIN else 4)
 
     def begin(self, step: Step) -> Sentence:
-        number, passes = _number(step.node), step.node._trace._passes
-        favourite = passes[number - 2]._best_move if number > 1 else None
+        number, passes = _number(step.visit), step.visit.visits.passes
+        favourite = passes[number - 2].best_move if number > 1 else None
         return say(
             "Round {number}: search {plies} deep"
             + ("." if favourite is None else ", starting with the last round's choice, {first}."),
             number=number,
-            plies=show_count(int(step.node._depth), "ply", "plies"),
-            first=favourite is not None and step.node._node._child(favourite),
+            plies=show_count(int(step.visit.depth), "ply", "plies"),
+            first=favourite is not None and step.visit.node.child(favourite),
         )
 
     def end(self, step: Step) -> Sentence:
-        root = step.node
+        root = step.visit
         return say(
             "Round {number} finds the value {value}"
-            + ("." if root._best_move is None else ", by moving to {best}."),
+            + ("." if root.best_move is None else ", by moving to {best}."),
             number=_number(root),
             value=root.value,
-            best=root._best_move is not None and root._node._child(root._best_move),
+            best=root.best_move is not None and root.node.child(root.best_move),
         )
 
-    def known(self, step: Step) -> Bounds:
-        return (-inf, inf) if step._kind == Kind.BEGIN else step.node.bounds
+    def proved(self, step: Step) -> Bounds:
+        return (-inf, inf) if step.kind == Kind.BEGIN else step.visit.bounds
 
 
 class Mtdf(Driver):
@@ -74,7 +77,7 @@ class Mtdf(Driver):
     head = ("def mtdf(root, v):", "    β = v + ε if v = low else v")
     why = "The last answer is the next question"
 
-    def code(self, step: Step) -> tuple[list[str], int]:
+    def code(self, step: Step) -> Code:
         lines = [
             self.head[0],
             "  low, high = −∞, +∞",
@@ -85,22 +88,22 @@ class Mtdf(Driver):
             "    else: high = v",
             "  return v",
         ]
-        return lines, 4 if step._kind == Kind.BEGIN else 6 - _yes(step.node)
+        return Code(lines, 4 if step.kind == Kind.BEGIN else 5 if _yes(step.visit) else 6)
 
     def begin(self, step: Step) -> Sentence:
-        root = step.node
+        root = step.visit
         alpha, beta = show_window((root.alpha, root.beta))
         return say(
             "Pass {number}{depth}. {why}: is {root} worth {question}?",
             number=_number(root),
-            depth="" if root._depth == inf else f", to depth {root._depth}",
-            why=self.why if self.known(step) != (-inf, inf) else "Begin with a guess",
+            depth="" if root.depth == inf else f", to depth {root.depth}",
+            why=self.why if self.proved(step) != (-inf, inf) else "Begin with a guess",
             root=root,
             question=f"more than {alpha}" if "ε" in beta else f"at least {beta}",
         )
 
     def end(self, step: Step) -> Sentence:
-        root, (low, high) = step.node, self.known(step)
+        root, (low, high) = step.visit, self.proved(step)
         return say(
             "{answer}: the pass returns {value}, so the {bound} to {value}{met}.",
             answer="Yes" if _yes(root) else "No",
@@ -109,10 +112,10 @@ class Mtdf(Driver):
             met=" and the bounds meet" if low == high else "",
         )
 
-    def known(self, step: Step) -> Bounds:
-        root = step.node
-        before = root._trace._rows.noted(NullWindowPass)[root._row]
-        if step._kind == Kind.BEGIN:
+    def proved(self, step: Step) -> Bounds:
+        root = step.visit
+        before = root.visits.rows.noted(NullWindowPass)[root.row]
+        if step.kind == Kind.BEGIN:
             return before.low, before.high
         return (root.value, before.high) if _yes(root) else (before.low, root.value)
 
@@ -130,8 +133,10 @@ def driver_for(rows: Rows) -> Driver | None:
 
 
 def _number(root: Visit) -> int:
-    return root._trace._passes.index(root) + 1
+    """Which pass this is, counting from 1."""
+    return root.visits.passes.index(root) + 1
 
 
 def _yes(root: Visit) -> bool:
+    """The answer of a null-window pass: whether the value is at least β."""
     return root.value >= root.beta

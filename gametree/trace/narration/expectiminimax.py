@@ -1,4 +1,4 @@
-"""The story of expectiminimax: minimax's, with an average wherever CHANCE moves."""
+"""The words for expectiminimax: those for minimax, with an average wherever CHANCE moves."""
 
 from gametree.games.game import CHANCE, Player
 from gametree.text import show_chance
@@ -23,30 +23,30 @@ class ChanceNarrator(Narrator):
         ]
 
     def enter(self, step: Step) -> Sentence:
-        if step.node.player != CHANCE:
+        if step.visit.player != CHANCE:
             return super().enter(step)
         return say(
             "{verb} {node}, where nobody chooses: each outcome counts by its probability.",
-            verb="Go down to" if step.node._parent else "Start at",
-            node=step.node,
+            verb="Go down to" if step.visit.parent else "Start at",
+            node=step.visit,
         )
 
     def update(self, step: Step) -> Sentence:
-        node, child = step.node, step._child
-        if node.player != CHANCE or child is None:
+        visit, child = step.visit, step.child
+        if visit.player != CHANCE or child is None:
             return super().update(step)
-        seen = [other for other in node._children if other._row <= child._row]
+        seen = [other for other in visit.children if other.row <= child.row]
         return say(
             "Back at {node}, {child} gives {value} with probability {p}, so the sum is now {v}.",
-            node=node,
+            node=visit,
             child=child,
             value=child.value,
-            p=show_chance(child._node._chance or 0),
-            v=sum(p * other.value for other in seen if (p := other._node._chance)),
+            p=show_chance(child.node.probability or 0),
+            v=sum(p * other.value for other in seen if (p := other.node.probability)),
         )
 
     def finish(self, step: Step) -> Sentence:
-        if step.node.player != CHANCE:
+        if step.visit.player != CHANCE:
             return super().finish(step)
         template = "Every outcome at {node} is counted: on average it is worth {value}."
-        return say(template, node=step.node, value=step.node.value)
+        return say(template, node=step.visit, value=step.visit.value)

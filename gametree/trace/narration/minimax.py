@@ -1,37 +1,35 @@
-"""The story of minimax. Other algorithms' narrators change only what differs."""
+"""The words for minimax: its pseudocode, and a sentence for each kind of step.
 
-from __future__ import annotations
+The narrators of the other searches derive from this one, and override only what differs.
+"""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from gametree.games.game import MAX, Player
+from gametree.search.base import Result
 from gametree.search.convention import Convention
 from gametree.search.table import Entry
-from gametree.trace.bounds import Bounds, as_seen
-from gametree.trace.rows import Mark
+from gametree.trace.bounds import Bounds
+from gametree.trace.narration.drivers import Driver
+from gametree.trace.rows import Bookmark
 from gametree.trace.sentence import Sentence, say, worth
 from gametree.trace.steps import BETWEEN_PASSES, Kind, Step
+from gametree.trace.timeline import Arrow, Code
 from gametree.trace.visits import Visit
 
-if TYPE_CHECKING:
-    from gametree.trace.narration.drivers import Driver
-    from gametree.trace.trace import Trace
-
 Listing = list[tuple[str, set[Kind]]]
-"""Lines of pseudocode, each with the kinds of step that light it."""
+"""Lines of pseudocode, each with the kinds of step at which it is highlighted."""
 
 
 class Narrator:
     title = "Minimax"
-    source: list[tuple[int | None, str]] | None = None
-    """Real code with its line numbers, to show at every step in place of pseudocode."""
 
     def __init__(
-        self, rule: Convention | None, *, driver: Driver | None = None, tabled: bool = False
+        self, rule: Convention | None, *, driver: Driver | None = None, uses_table: bool = False
     ) -> None:
         self.rule = rule  # None if the search has no window
-        self.driver = driver
-        self.tabled = tabled
+        self.driver = driver  # None if the search makes only one pass
+        self.uses_table = uses_table
 
     @property
     def heading(self) -> tuple[str, str]:
@@ -41,26 +39,45 @@ class Narrator:
         return self.title, str(self.rule or "")
 
     def side(self, player: Player) -> int:
-        """-1 where the algorithm's own numbers are the negatives of MAX's."""
+        """−1 where the search's own numbers are the negatives of MAX's, as in negamax; else 1."""
         return 1
 
-    def window(self, step: Step) -> Bounds | None:
-        """α and β at a step, as the algorithm holds them."""
-        return as_seen(step._window, self.side(step.node.player)) if self.rule else None
+    def sentence(self, step: Step) -> Sentence:
+        """What happens at a step. Each kind of step has a method with its name, such as `enter`."""
+        speaker = self.driver if step.kind in BETWEEN_PASSES else self
+        sentence: Sentence = getattr(speaker, step.kind.name.lower())(step)
+        return sentence
 
-    def code(self, step: Step) -> tuple[list[str], int]:
-        """The pseudocode that is running at a step, and the number of its current line."""
-        if self.driver and step._kind in BETWEEN_PASSES:
+    def last_sentence(self, step: Step, result: Result) -> Sentence:
+        """The last step also gives the search's result."""
+        if step.kind == Kind.LEAF:
+            return self.sentence(step)
+        if step.kind == Kind.FINISH:
+            return self.conclusion(step, result)
+        return self.sentence(step) + say(" ") + self.conclusion(step, result)
+
+    def code(self, step: Step) -> Code:
+        """The pseudocode that is running at a step."""
+        if self.driver and step.kind in BETWEEN_PASSES:
             return self.driver.code(step)
-        listing = self.listing(step.node.player)
-        if self.tabled:
+        listing = self.listing(step.visit.player)
+        if self.uses_table:
             listing.insert(1, ("  if the table knows: return that", {Kind.HIT}))
-        lit = next(line for line, (_, kinds) in enumerate(listing) if step._kind in kinds)
-        return [text for text, _ in listing], lit
+        current = next(line for line, (_, kinds) in enumerate(listing) if step.kind in kinds)
+        return Code([text for text, _ in listing], current)
 
-    def variables(self, step: Step) -> list[tuple[str, str, bool]]:
-        """For real code: each variable's name, its value, and whether this step changed it."""
-        return []
+    def arrow(self, step: Step) -> Arrow | None:
+        """An arrow from another visit that explains this step, if there is one."""
+        visit = step.visit
+        if step.kind == Kind.HIT and (origin := _origin(visit)) and origin.path != visit.path:
+            return Arrow(origin.node, say("first searched here"))
+        return None
+
+    def proved(self, step: Step) -> Bounds:
+        """What is proved about the node at a step. Between passes, the earlier ones count too."""
+        if self.driver and step.kind in BETWEEN_PASSES:
+            return self.driver.proved(step)
+        return step.bounds
 
     def listing(self, player: Player) -> Listing:
         pick, worst = ("max", "−∞") if player == MAX else ("min", "+∞")
@@ -73,117 +90,99 @@ class Narrator:
             ("  return v", {Kind.FINISH}),
         ]
 
-    def sentence(self, step: Step) -> Sentence:
-        """What happens at a step. Each kind of step has a method of the same name."""
-        teller = self.driver if step._kind in BETWEEN_PASSES else self
-        told: Sentence = getattr(teller, step._kind.name.lower())(step)
-        if step._index < len(step.node._trace.steps) - 1 or step._kind == Kind.LEAF:
-            return told
-        return (
-            self.conclusion(step)
-            if step._kind == Kind.FINISH
-            else told + say(" ") + self.conclusion(step)
-        )
-
-    def pointer(self, step: Step) -> tuple[Visit, Sentence] | None:
-        """Another visit that explains this step, and a few words for the arrow from it."""
-        node = step.node
-        if step._kind == Kind.HIT and (origin := _origin(node)) and origin.path != node.path:
-            return origin, say("first searched here")
-        return None
-
     def enter(self, step: Step) -> Sentence:
-        node = step.node
+        visit = step.visit
         return say(
             "{verb} {node}, where {player} chooses the {best} value.",
-            verb="Go down to" if node._parent else "Start at",
-            node=node,
-            player=node.player,
-            best="highest" if node.player == MAX else "lowest",
+            verb="Go down to" if visit.parent else "Start at",
+            node=visit,
+            player=visit.player,
+            best="highest" if visit.player == MAX else "lowest",
         )
 
     def leaf(self, step: Step) -> Sentence:
-        node = step.node
-        if node._node._moves:
+        visit = step.visit
+        if visit.node.moves:
             template = "The depth limit stops the search at {node}, with an estimate of {value}."
-        elif node._trace._is_tree:
+        elif visit.node.explicit:
             template = "Read the leaf {node}: it is worth {value}."
         else:
             template = "The game is over at {node}: it is worth {value}."
-        return say(template, node=node, value=node.value)
+        return say(template, node=visit, value=visit.value)
 
     def hit(self, step: Step) -> Sentence:
-        node, origin = step.node, _origin(step.node)
+        visit, origin = step.visit, _origin(step.visit)
         if origin is None:
             when = "an earlier search"
-        elif origin.path == node.path:
+        elif origin.path == visit.path:
             when = "an earlier visit"
         else:
             when = "the visit to {origin}, the same position,"
-        low, high = node.bounds
+        low, high = visit.bounds
         return say(
             "Table hit at {node}: " + when + " showed that it is worth {worth}{enough}.",
-            node=node,
+            node=visit,
             origin=origin,
-            worth=worth(node.bounds),
+            worth=worth(visit.bounds),
             enough="" if low == high else ", which is outside the window",
         )
 
     def update(self, step: Step) -> Sentence:
-        node, child = step.node, step._child
+        visit, child = step.visit, step.child
         assert child is not None
-        best = node._best_after(child)
+        best = visit.best_after(child)
         assert best is not None
         if best != child:
             effect = "which is no better for {player}, so v stays {v}"
-        elif child._elder and node._best_after(child._elder):
+        elif child.previous_sibling and visit.best_after(child.previous_sibling):
             effect = "which is better for {player}, so v becomes {v}"
         else:
             effect = "the first value for {player} to consider, so v = {v}"
         return say(
             "Back at {node}, {child} gives {value}{caveat}, " + effect + ".",
-            node=node,
+            node=visit,
             child=child,
-            value=self.handed_up(child, node),
+            value=self.received(child, visit),
             caveat="" if child.bounds == (child.value, child.value) else " (only a bound)",
-            player=node.player,
-            v=self.side(node.player) * best.value,
+            player=visit.player,
+            v=self.side(visit.player) * best.value,
         )
 
-    def handed_up(self, child: Visit, node: Visit) -> Sentence:
+    def received(self, child: Visit, visit: Visit) -> Sentence:
         """A child's value, as its parent receives it."""
         return say("{value}", value=child.value)
 
     def finish(self, step: Step) -> Sentence:
-        node = step.node
+        visit = step.visit
         return say(
             "Every move from {node} has been tried: it is worth {worth}{returned}.",
-            node=node,
-            worth=worth(node.bounds),
-            returned=self.returned(node),
+            node=visit,
+            worth=worth(visit.bounds),
+            returned=self.returned(visit),
         )
 
-    def returned(self, node: Visit) -> Sentence:
+    def returned(self, visit: Visit) -> Sentence:
         """A remark on the value that a node returns, where that is not plain from its bounds."""
         return Sentence()
 
-    def conclusion(self, step: Step) -> Sentence:
-        trace, (low, high) = step.node._trace, step._bounds
+    def conclusion(self, step: Step, result: Result) -> Sentence:
+        root, (low, high) = step.visit, self.proved(step)
         done = say(
-            "The search is done: {root} is worth {worth}", root=step.node, worth=worth((low, high))
+            "The search is done: {root} is worth {worth}", root=root, worth=worth((low, high))
         )
-        if trace.move is None or low < high:
+        if result.move is None or low < high:
             return done + say(".")
         template = ", and {player}'s best move is {move}."
-        return done + say(template, player=step.node.player, move=chosen_move(trace))
+        return done + say(template, player=root.player, move=chosen_move(root, result.move))
+
+
+def chosen_move(root: Visit, move: Any) -> Sentence:
+    """In a written-out tree a move is named by its child, and in other games by itself."""
+    template = "to {child}" if root.node.explicit else "{move}"
+    return say(template, child=root.node.child(move), move=str(move))
 
 
 def _origin(hit: Visit) -> Visit | None:
     """The visit that first searched the position which the table answered for."""
-    origin = hit._trace._rows.noted(Entry)[hit._row].origin
-    return hit._trace._visit(origin.row) if isinstance(origin, Mark) else None
-
-
-def chosen_move(trace: Trace) -> Sentence:
-    template = "to {child}" if trace._is_tree else "{move}"
-    return say(template, child=trace._root._child(trace.move), move=str(trace.move))
+    origin = hit.visits.rows.noted(Entry)[hit.row].origin
+    return hit.visits[origin.row] if isinstance(origin, Bookmark) else None

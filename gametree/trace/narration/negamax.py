@@ -1,4 +1,4 @@
-"""The story of negamax, whose lesson is the change of sign."""
+"""The words for negamax, which point out each change of sign."""
 
 from gametree.games.game import MIN, Player
 from gametree.trace.narration.alphabeta import AlphaBetaNarrator
@@ -28,57 +28,58 @@ class NegamaxNarrator(AlphaBetaNarrator):
             ("  if leaf: return the mover's value", {Kind.LEAF}),
             ("  v = −∞", {Kind.ENTER}),
             ("  for child in node:", set()),
-            *self.descent(),
+            *self.loop_body(),
             *([narrow, cut] if self.rule.update_first else [cut, narrow]),
             (f"  return {at_end}", {Kind.FINISH}),
             ("# same mover again: keep the signs", set()),
         ]
 
-    def descent(self) -> Listing:
+    def loop_body(self) -> Listing:
+        """The lines that search one child."""
         return [("    v = max(v, −value(child, −β, −α))", {Kind.UPDATE})]
 
     def enter(self, step: Step) -> Sentence:
-        node = step.node
-        if node._parent is None:
+        visit = step.visit
+        if visit.parent is None:
             return super().enter(step)
-        if node.player == node._parent.player:
+        if visit.player == visit.parent.player:
             change = "{player} moves again, so the window keeps its signs"
         else:
             change = "it is {player}'s turn, so the window is negated and swapped"
-        alpha, beta = self.edges(node)
+        alpha, beta = self.edges(visit)
         template = "Go down to {node}: " + change + ", giving α = {a} and β = {b}."
-        return say(template, node=node, player=node.player, a=alpha, b=beta)
+        return say(template, node=visit, player=visit.player, a=alpha, b=beta)
 
     def leaf(self, step: Step) -> Sentence:
-        told, node = super().leaf(step), step.node
-        if node.player != MIN:
-            return told
-        return told + say(" For its mover, MIN, that is {value}.", value=-node.value)
+        sentence, visit = super().leaf(step), step.visit
+        if visit.player != MIN:
+            return sentence
+        return sentence + say(" For its mover, MIN, that is {value}.", value=-visit.value)
 
-    def handed_up(self, child: Visit, node: Visit) -> Sentence:
-        given, taken = (self.side(visit.player) * child.value for visit in (child, node))
-        same = self.side(child.player) == self.side(node.player)
+    def received(self, child: Visit, visit: Visit) -> Sentence:
+        given, taken = (self.side(visit.player) * child.value for visit in (child, visit))
+        same = self.side(child.player) == self.side(visit.player)
         return say("{given}" if same else "{given}, negated to {taken}", given=given, taken=taken)
 
     def narrow(self, step: Step) -> Sentence:
-        node = step.node
-        if node.player != MIN:
+        visit = step.visit
+        if visit.player != MIN:
             return super().narrow(step)
         template = "From its own side MIN is now sure of {a} or more at {node}, so α rises to {a}."
-        return say(template, node=node, a=-step._window[1])
+        return say(template, node=visit, a=-step.window[1])
 
-    def argument(self, node: Visit) -> Sentence:
-        last = node._children[-1]
+    def argument(self, visit: Visit) -> Sentence:
+        last = visit.children[-1]
         return say(
             "For {player}, v = {v} {sign} {bound}. In MAX's numbers: {argument}",
-            player=node.player,
-            v=self.side(node.player) * last.value,
-            sign=self.sign(node.player),
-            bound=self.rival_bound(node),
-            argument=super().argument(node),
+            player=visit.player,
+            v=self.side(visit.player) * last.value,
+            sign=self.sign(visit.player),
+            bound=self.tested_bound(visit),
+            argument=super().argument(visit),
         )
 
-    def returned(self, node: Visit) -> Sentence:
-        if node.player != MIN:
-            return super().returned(node)
-        return say("; from MIN's side it returns {value}", value=-node.value)
+    def returned(self, visit: Visit) -> Sentence:
+        if visit.player != MIN:
+            return super().returned(visit)
+        return say("; from MIN's side it returns {value}", value=-visit.value)

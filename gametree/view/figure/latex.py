@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gametree.text import clip
+from gametree.trace.timeline import Timeline
 from gametree.view.figure.build import heading, steps_on, trace_spec
 from gametree.view.figure.canvas import CELL, Point
 from gametree.view.figure.layout import (
@@ -26,9 +27,6 @@ from gametree.view.figure.layout import (
 )
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 from gametree.view.html import read_static
-
-if TYPE_CHECKING:
-    from gametree.trace.trace import Trace
 
 GREEK = """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho
 varsigma sigma tau upsilon varphi chi psi omega"""
@@ -245,19 +243,19 @@ FRAME = r"""\begin{frame}[t]{<title>}
 """
 
 
-def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) -> str:
+def trace_tex(timeline: Timeline, kind: str, step: int | None = None, **options: Any) -> str:
     """`options` are those of `trace_spec`. Frames run from the first step to `step`."""
     if kind not in KINDS:
         raise ValueError(f"tex={kind!r} must be 'picture', 'document' or 'beamer'.")
-    spec = trace_spec(trace, step, **options)
+    spec = trace_spec(timeline, step, **options)
     if kind == "beamer":
-        steps = [step] if options.get("question") else steps_on(spec, trace, step)
+        steps = [step] if options.get("question") else steps_on(spec, timeline, step)
         if len(steps) > MOST_FRAMES:
             raise ValueError(
                 f"That would be {len(steps):,} frames, and the limit is {MOST_FRAMES}. "
                 "Pass depth= to leave out the deeper steps, or step= to stop early."
             )
-        frames = (_frame(trace, trace_spec(trace, number, **options)) for number in steps)
+        frames = (_frame(timeline, trace_spec(timeline, number, **options)) for number in steps)
         return _fill(BEAMER, styles=_styles(), body="\n".join(frames))
 
     forest = Forest(spec)
@@ -268,9 +266,9 @@ def trace_tex(trace: Trace, kind: str, step: int | None = None, **options: Any) 
     return _fill(template, styles=_styles(), width=f"{width:.0f}", body=body)
 
 
-def _frame(trace: Trace, spec: FigureSpec) -> str:
+def _frame(timeline: Timeline, spec: FigureSpec) -> str:
     tree = Forest(spec).draw(r".66\textheight")
-    return _fill(FRAME, title=escape(heading(trace)), tree=tree, words=_words(spec, 360))
+    return _fill(FRAME, title=escape(heading(timeline)), tree=tree, words=_words(spec, 360))
 
 
 def _words(spec: FigureSpec, length: int = 600) -> str:

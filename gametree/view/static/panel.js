@@ -118,16 +118,23 @@ export class Panel {
     }
     this.scrollTo(this.code.children[lit]);
     this.showVariables(variables);
-    this.heading.textContent = scale.title;
-    this.line.replaceChildren(...numberLine(scale));
-    const spoken = [scale.title, ...(scale.window ? scale.edges : []), scale.label];
-    this.line.setAttribute("aria-label", spoken.filter(Boolean).join(", "));
+    this.showScale(scale);
     this.counts.replaceChildren(
       ...counts.map((count) => {
         const [number, ...words] = count.split(" ");
         return html("span", {}, html("b", {}, number), ` ${words.join(" ")}`);
       }),
     );
+  }
+
+  /** @param {Scale | null} scale none if the search has no number line */
+  showScale(scale) {
+    this.heading.textContent = scale?.title ?? "";
+    this.line.style.display = scale ? "" : "none";
+    if (!scale) return;
+    this.line.replaceChildren(...numberLine(scale));
+    const spoken = [scale.title, ...(scale.window ? scale.edges : []), scale.label];
+    this.line.setAttribute("aria-label", spoken.filter(Boolean).join(", "));
   }
 
   /** Keep a line and its neighbours in view, and leave the page where it is. @param {Element} [line] */

@@ -58,7 +58,7 @@
  * @property {string[]} code pseudocode; empty if the opening has a `source`
  * @property {number} lit the current line of the code, or of that source
  * @property {[string, string, boolean][]} variables name, value, and whether it has just changed
- * @property {Scale} scale
+ * @property {Scale | null} scale
  * @property {string[]} counts each starts with its number
  * @property {number} over where "step over" goes
  * @property {number} out where "step out" goes

@@ -62,7 +62,7 @@ def test_a_key_is_json_and_scores_1(fork, convention, values, windows):
 def test_a_changed_set_of_pruned_leaves_never_scores_1(fork, convention, details, rng):
     tree = as_tree(fork)
     exercise = gt.Exercise(tree, convention=convention, values=details, windows=details)
-    names, pruned = leaves(tree.initial), exercise._reader.read(exercise.key).pruned
+    names, pruned = leaves(tree.initial), exercise.question.reader.read(exercise.key).pruned
     for count in (1, 1, 1, 2, 3, len(names)):
         changed = pruned ^ set(rng.sample(names, min(count, len(names))))
         grade = exercise.grade(exercise.key | {"pruned": sorted(changed)})
@@ -73,7 +73,7 @@ def test_a_changed_set_of_pruned_leaves_never_scores_1(fork, convention, details
 @given(forks(), conventions, st.randoms(use_true_random=True))
 def test_any_answer_gets_a_reason_a_hint_and_a_step(fork, convention, rng):
     exercise = gt.Exercise(as_tree(fork), convention=convention, values=True, windows=True)
-    names = [node.name for node in exercise._reader.nodes.values()]
+    names = [node.name for node in exercise.question.reader.nodes.values()]
     for _ in range(8):
         answer = exercise.key
         name = rng.choice(names)
@@ -84,7 +84,7 @@ def test_any_answer_gets_a_reason_a_hint_and_a_step(fork, convention, rng):
         grade = exercise.grade(answer)
         assert 0 <= grade.score <= 1 and (grade.score == 1) == (grade.mistake is None)
         assert hint(grade, True)
-        assert 0 <= step_of(exercise._trace, exercise._mark(answer)) < len(exercise._trace.steps)
+        assert 0 <= step_of(exercise.question.mark(answer)) < len(exercise.question.solution)
 
 
 def test_pruning_in_a_minimax_exercise_is_a_slip():
@@ -108,7 +108,7 @@ def test_the_simulation_with_no_fault_is_the_real_search(fork, convention):
     exercise = gt.Exercise(tree, convention=convention, values=True, windows=True)
     run, key = simulate(tree, Fault(), convention), exercise.key
     assert (run.value, run.move) == tuple(gt.alphabeta(tree, convention=convention))
-    assert run.leaves == [leaf.name for leaf in exercise._trace.leaves]
+    assert run.leaves == [leaf.name for leaf in gt.Trace(exercise.question.solution).leaves]
     assert run.values == {n: float(v) for n, v in (key["values"] | {"A": key["value"]}).items()}
     assert run.windows == {n: tuple(map(float, w)) for n, w in key["windows"].items()}
 
@@ -177,7 +177,9 @@ def test_what_follows_from_a_wrong_value_costs_nothing_more():
     exercise = gt.Exercise(AIMA, values=True)
     answer = {"value": 12, "move": "B", "pruned": ["C2", "C3", "D3"]}
     answer["values"] = {"B": 12, "C": "<= 2", "D": "<= 5"}
-    assert [(s.part, s.node.name) for s in exercise._mark(answer).slips] == [("values", "B")]
+    assert [(s.part, s.node.name) for s in exercise.question.mark(answer).slips] == [
+        ("values", "B")
+    ]
     assert "MIN takes the lowest" in exercise.grade(answer).message
 
 
@@ -185,7 +187,9 @@ def test_a_bound_that_is_not_passed_down_is_one_slip():
     exercise = gt.Exercise(MIT, windows=True)
     answer = exercise.key | {"pruned": []}
     answer["windows"] |= {"C": [2, 20], "D": [1, 2]}  # α = 10 is lost at C
-    assert [(s.part, s.node.name) for s in exercise._mark(answer).slips] == [("windows", "C")]
+    assert [(s.part, s.node.name) for s in exercise.question.mark(answer).slips] == [
+        ("windows", "C")
+    ]
 
 
 def test_the_windows_follow_the_convention():

@@ -42,7 +42,7 @@ def test_showing_an_exercise_or_making_its_sheet_runs_no_search():
     exercise = gt.Exercise(DEEP, values=True, windows=True)
     shown, _ = exercise._repr_mimebundle_()
     sheet_page(exercise, student="1", name="Ada", title="Homework")
-    assert "_trace" not in vars(exercise)
+    assert "solution" not in vars(exercise.question)
     assert "Search by alpha-beta" in shown["text/plain"]
 
 
@@ -57,14 +57,14 @@ def test_homework_gives_no_help():
 @pytest.mark.parametrize("convention", CONVENTIONS, ids=str)
 def test_the_guide_cuts_where_the_search_does(convention):
     trace = gt.record(gt.alphabeta, gt.Tree(ROSEN), convention=convention)
-    asked = list(prompts(trace))
+    asked = list(prompts(trace.timeline))
     assert all(len(p.choices) > 1 and p.choices.count(p.right) == 1 for p in asked)
     skipped = [p.right.split()[2] for p in asked if p.right.startswith("Cut")]
     assert skipped == [cutoff.pruned[0].name for cutoff in trace.cutoffs]
 
 
 def test_the_guide_for_minimax_asks_for_values_and_the_move():
-    asked = prompts(gt.record(gt.minimax, gt.Tree([[3, 12], [4, 2]])))
+    asked = prompts(gt.record(gt.minimax, gt.Tree([[3, 12], [4, 2]])).timeline)
     assert [prompt.right for prompt in asked] == ["3", "2", "3", "B"]
 
 
