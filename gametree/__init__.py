@@ -2,13 +2,11 @@
 
 A search is a plain function. Recording it gives a `Trace`, and the stepper and the figures are
 views of that trace. The names in `__all__` are the public API; module paths are private.
+To read the source, start with `games/game.py` and `search/minimax.py`.
 """
 
-from gametree import agents
-from gametree.classroom.codecheck.checker import check_search
-from gametree.classroom.exercise.exercise import Exercise
-from gametree.comparison.compare import compare
-from gametree.comparison.side_by_side import side_by_side
+from typing import TYPE_CHECKING
+
 from gametree.games.check import check_game
 from gametree.games.connectfour import ConnectFour
 from gametree.games.game import CHANCE, MAX, MIN, Game
@@ -18,8 +16,7 @@ from gametree.games.openspiel import from_openspiel
 from gametree.games.othello import Othello
 from gametree.games.pig import Pig
 from gametree.games.tictactoe import TicTacToe
-from gametree.matches.play import play
-from gametree.matches.tournament import tournament
+from gametree.lazy import load_on_first_use
 from gametree.recording import record
 from gametree.search.alphabeta import alphabeta
 from gametree.search.base import Result
@@ -38,7 +35,31 @@ from gametree.solver import solve
 from gametree.trace.trace import Trace
 from gametree.trees.edit import reorder
 from gametree.trees.tree import Tree
-from gametree.view.editor import edit
+
+# The names above are the core. The rest are loaded when they are first used.
+if TYPE_CHECKING:
+    from gametree import agents
+    from gametree.classroom.codecheck.checker import check_search
+    from gametree.classroom.exercise.exercise import Exercise
+    from gametree.comparison.compare import compare
+    from gametree.comparison.side_by_side import side_by_side
+    from gametree.matches.play import play
+    from gametree.matches.tournament import tournament
+    from gametree.view.editor import edit
+else:
+    __getattr__, __dir__ = load_on_first_use(
+        __name__,
+        {
+            "agents": "gametree.agents",
+            "check_search": "gametree.classroom.codecheck.checker",
+            "Exercise": "gametree.classroom.exercise.exercise",
+            "compare": "gametree.comparison.compare",
+            "side_by_side": "gametree.comparison.side_by_side",
+            "play": "gametree.matches.play",
+            "tournament": "gametree.matches.tournament",
+            "edit": "gametree.view.editor",
+        },
+    )
 
 __all__ = [
     "CHANCE",
