@@ -27,6 +27,5 @@ dependencies:
   - pip
   - pip:
       - -e .
-      - import-linter
       - nbval
       - playwright
