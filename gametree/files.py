@@ -19,7 +19,8 @@ from typing import Any
 from uuid import uuid4
 
 MAX_BYTES = 100_000_000
-UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+UNICODE = ["ascii", "utf-8", "utf-8-sig"]
+UNICODE += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 # Zip (which Word and Excel use), PDF and RTF files start with these, and can be valid UTF-8.
 DOCUMENT_STARTS = (b"PK\x03\x04", b"%PDF-", b"{\\rtf")
 
@@ -47,27 +48,27 @@ def decode(data: bytes, name: str, *, limit: int = MAX_BYTES, encoding: str | No
     `name` is what an error calls the data. With no `encoding`, `detect_encoding` chooses one.
     """
     _check_size(len(data), name, limit)
-    if not data.startswith(DOCUMENT_STARTS) and (encoding := encoding or detect_encoding(data)):
+    if not data.startswith(DOCUMENT_STARTS):
         with suppress(UnicodeError):
-            if "\0" not in (text := data.decode(encoding)):
+            if "\0" not in (text := data.decode(encoding or detect_encoding(data))):
                 return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     raise ValueError(f"{name} is not plain text, or is damaged. Save it as text in UTF-8.")
 
 
-def detect_encoding(data: bytes, legacy: Iterable[str] = ("cp1252",)) -> str | None:
-    """The likeliest encoding: a Unicode one, or one of `legacy`. It is `None` for binary data.
+def detect_encoding(data: bytes, legacy: Iterable[str] = ("cp1252",)) -> str:
+    """The likeliest encoding: a Unicode one, or one of `legacy`.
 
     The fewer `legacy` encodings there are, the more often a short text is read correctly.
     """
-    # Valid UTF-8 needs no guess, and chardet would take text that starts with "BM" for a picture.
-    with suppress(UnicodeError):
-        if "\0" not in data.decode("utf-8"):
-            return "utf-8"
     import chardet
 
     allowed = [*UNICODE, *legacy]
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=allowed, compat_names=False)
-    return found["encoding"]
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=allowed, compat_names=False
+    )
+    # chardet names none for a picture, but also for a list of ids such as BM001, which starts
+    # like one. As UTF-8 the list is read, and the picture is refused.
+    return found["encoding"] or "utf-8"
 
 
 def _check_size(size: int, name: str, limit: int) -> None:

@@ -19,7 +19,7 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, end):
 
 @pytest.mark.parametrize(
     "text",
-    ["(Café (3 5) (2 9))", "Søren", "Zoé", "[[3,\xa05], [–2, 9]]", "[1]" + " " * 10**6 + "é"],
+    ["(Café (3 5) (2 9))", "Søren", "Zoé", "[[3,\xa05], [–2, 9]]", "[1]" + " " * 10**6 + "é\n"],
     ids=len,
 )
 def test_one_accent_in_windows_1252_is_read(text):

@@ -125,7 +125,7 @@ def _read_text(path: str | PathLike[str], encoding: str | None) -> tuple[str, li
         raise ValueError(
             f"{path} is not text in {encoding}. Give another --encoding, or leave it out."
         ) from None
-    if not encoding and (guess := LEGACY_ENCODINGS.get(detected or "")):
+    if not encoding and (guess := LEGACY_ENCODINGS.get(detected)):
         # A wrong guess most often shows in the cell whose character has the highest code.
         example = max(re.split(r'[\n\t,;|"]', text), key=lambda cell: max(cell, default=""))
         return text, [
