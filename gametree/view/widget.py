@@ -8,11 +8,14 @@ from gametree.view.glyph import Json
 
 
 class Widget(AnyWidget):
+    """The base of our widgets. A subclass writes `_answer`, and usually `_still`."""
+
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
         self.on_msg(self._receive)
 
     def _answer(self, request: Json) -> Json:
+        """The reply to a request from the browser."""
         raise NotImplementedError
 
     def _still(self) -> Json:
@@ -22,7 +25,7 @@ class Widget(AnyWidget):
     def _receive(self, _widget: object, request: Json, _buffers: object) -> None:
         try:
             reply = self._answer(request)
-        except Exception as error:  # raised here it would show nowhere, so the page is told
+        except Exception as error:  # Jupyter would show it nowhere, so it is sent to the page
             kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
             reply = {"error": f"{kind}{error}"}
         self.send({"id": request["id"], **reply})

@@ -3,7 +3,7 @@
 import { button, html, svg } from "./dom.js";
 
 /**
- * What `position.py` sends.
+ * What `matches/board.py` sends.
  * @typedef {object} Position
  * @property {string | null} picture SVG
  * @property {number} aspect the picture's width over its height

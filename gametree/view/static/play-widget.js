@@ -7,7 +7,7 @@ import { bindKeys } from "./keys.js";
 import { MoveList } from "./move-list.js";
 
 /**
- * What `table.py` sends.
+ * What `matches/board.py` sends.
  * @typedef {object} Situation
  * @property {number} version a request made of an older situation is ignored
  * @property {import("./board.js").Position} position

@@ -12,7 +12,7 @@ import { Stage } from "./stage.js";
  */
 
 /**
- * What `versus.py` sends for each search.
+ * What `comparison/side_by_side.py` sends for each search.
  * @typedef {object} Half
  * @property {string} title
  * @property {string} summary
