@@ -23,43 +23,46 @@ from gametree.trace.record import MAX_VISITS
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+RANDOM_WALKS = 400  # used to estimate the size of the whole tree
 
-WALKS = 400
+Search = Callable[..., Any]
+Options = dict[str, Any]
 
-
-@dataclass(frozen=True)
-class Growth:
-    """The whole tree to some depth, as if every node had the same number of children."""
-
-    leaves: float  # b^d
-    plies: int  # d; less than the depth asked for, if the game ends sooner
-
-    @property
-    def branching(self) -> float:
-        return float(self.leaves ** (1 / max(self.plies, 1)))
-
-    @property
-    def fewest(self) -> float:
-        """The leaves that alpha-beta reads in the best order (Knuth and Moore, 1975)."""
-        return self.branching ** ceil(self.plies / 2) + self.branching ** floor(self.plies / 2) - 1
+MOST_DEPTHS = 100
+# A search cannot run without these options, because its value would then mean something else.
+ESSENTIAL_OPTIONS = ("depth", "evaluate")
 
 
-def growth(game: AnyGame, state: Any, depths: list[int]) -> dict[int, Growth]:
-    """An estimate for each depth. It is exact where all nodes of a ply have as many children.
+def compare(
+    searches: Iterable[Search] | Mapping[str, Search],
+    game: AnyGame,
+    state: Any = None,
+    *,
+    max_visits: int = MAX_VISITS,
+    **options: Any,
+) -> Comparison:
+    """Each search's value, move and work on one position. It displays as a table and a plot.
 
-    On average, the product of the numbers of moves along a random walk is the number of leaves.
-    See Knuth, "Estimating the efficiency of backtrack programs" (1975).
+    `searches` is a list, or a dict from labels to searches. `options` go to each search that takes
+    them, and the table names any that does not. With several depths, such as `depth=range(1, 7)`,
+    it shows how the work grows.
+
+    >>> from gametree import Tree, alphabeta, minimax
+    >>> rows = compare([minimax, alphabeta], Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
+    >>> [(row.search, row.value, row.leaves) for row in rows]
+    [('minimax', 3, 9), ('alphabeta', 3, 7)]
+    >>> rows["alphabeta"].cutoffs
+    1
     """
-    rng, totals, longest = Random(0), [0] * (max(depths, default=0) + 1), 0
-    for _ in range(WALKS):
-        here, product = state, 1
-        for ply in range(1, len(totals)):
-            if not game.is_terminal(here):
-                moves = list(game.actions(here))
-                here, product = game.result(here, rng.choice(moves)), product * len(moves)
-                longest = max(longest, ply)
-            totals[ply] += product
-    return {depth: Growth(totals[depth] / WALKS, min(depth, longest)) for depth in depths}
+    named, state = _labelled(searches), root_state(game, state)
+    depths = _depths(options.get("depth"))
+    bound, notes = _bind_options(named, options, by_depth=bool(depths))
+    rows = [
+        _measure(label, partial(search, **depth), game, state, max_visits)
+        for label, search in bound.items()
+        for depth in [{"depth": depth} for depth in depths] or [{}]
+    ]
+    return Comparison(rows, notes, growth(game, state, depths))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +73,7 @@ class Row:
     depth: int | None
     value: float
     move: Any
-    nodes: int  # visits, so a node that is searched again counts again
+    nodes: int  # the number of visits, so a node that is searched twice counts twice
     leaves: int
     cutoffs: int
     table_hits: int
@@ -86,7 +89,7 @@ class Comparison:
 
     def __init__(self, rows: list[Row], notes: list[str], growth: dict[int, Growth]) -> None:
         self._rows = rows
-        self._growth = growth  # empty unless it goes by depth
+        self._growth = growth  # empty unless several depths were compared
         self._labels = list(dict.fromkeys(row.search for row in rows))
         self.notes: list[str] = [*notes, *self._disagreements()]
 
@@ -117,7 +120,7 @@ class Comparison:
                 yield "The values differ" + ("." if depth is None else f" at depth {depth}.")
 
     def _cells(self) -> list[list[str]]:
-        """The table as text, the headings first."""
+        """The rows of the table as text, starting with the headings."""
         if self._growth:
             return self._cells_by_depth()
         table = [["search", "depth", "value", "move", "nodes", "leaves", "cutoffs", "table hits"]]
@@ -157,46 +160,44 @@ class Comparison:
         return "\n".join([*table(self._cells(), numbers=True), *self._footnotes()])
 
 
-Search = Callable[..., Any]
-Options = dict[str, Any]
+@dataclass(frozen=True)
+class Growth:
+    """The size of the whole tree to some depth, as if each node had the same number of children."""
 
-MOST_DEPTHS = 100
-QUESTION = ("depth", "evaluate")  # a search that ran without these would answer another question
+    leaves: float  # b^d
+    plies: int  # d; less than the depth asked for, if the game ends sooner
+
+    @property
+    def branching(self) -> float:
+        return float(self.leaves ** (1 / max(self.plies, 1)))
+
+    @property
+    def fewest(self) -> float:
+        """The leaves that alpha-beta reads in the best order (Knuth and Moore, 1975)."""
+        return self.branching ** ceil(self.plies / 2) + self.branching ** floor(self.plies / 2) - 1
 
 
-def compare(
-    searches: Iterable[Search] | Mapping[str, Search],
-    game: AnyGame,
-    state: Any = None,
-    *,
-    max_visits: int = MAX_VISITS,
-    **options: Any,
-) -> Comparison:
-    """Each search's value, move and work on one position. It displays as a table and a plot.
+def growth(game: AnyGame, state: Any, depths: list[int]) -> dict[int, Growth]:
+    """Estimate the size of the whole tree at each depth, from random walks down it.
 
-    `searches` is a list, or a dict from labels to searches. `options` go to each search that takes
-    them, and the table names any that does not. With several depths, such as `depth=range(1, 7)`,
-    it shows how the work grows.
-
-    >>> from gametree import Tree, alphabeta, minimax
-    >>> rows = compare([minimax, alphabeta], Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]))
-    >>> [(row.search, row.value, row.leaves) for row in rows]
-    [('minimax', 3, 9), ('alphabeta', 3, 7)]
-    >>> rows["alphabeta"].cutoffs
-    1
+    Multiply together the numbers of moves at each node along a random walk. On average, that
+    product is the number of leaves. It is exact if all the nodes of a ply have the same number of
+    children. See Knuth, "Estimating the efficiency of backtrack programs" (1975).
     """
-    named, state = _labelled(searches), root_state(game, state)
-    depths = _depths(options.get("depth"))
-    ready, notes = _share(named, options, by_depth=bool(depths))
-    rows = [
-        _measure(label, partial(search, **depth), game, state, max_visits)
-        for label, search in ready.items()
-        for depth in [{"depth": depth} for depth in depths] or [{}]
-    ]
-    return Comparison(rows, notes, growth(game, state, depths))
+    rng, totals, longest = Random(0), [0] * (max(depths, default=0) + 1), 0
+    for _ in range(RANDOM_WALKS):
+        here, product = state, 1
+        for ply in range(1, len(totals)):
+            if not game.is_terminal(here):
+                moves = list(game.actions(here))
+                here, product = game.result(here, rng.choice(moves)), product * len(moves)
+                longest = max(longest, ply)
+            totals[ply] += product
+    return {depth: Growth(totals[depth] / RANDOM_WALKS, min(depth, longest)) for depth in depths}
 
 
 def _labelled(searches: Iterable[Search] | Mapping[str, Search]) -> dict[str, Search]:
+    """The searches by their labels. A label that is repeated gets a number."""
     pairs: list[tuple[str, Search]] = []
     if isinstance(searches, Mapping):
         pairs = [(str(label), search) for label, search in searches.items()]
@@ -226,7 +227,7 @@ def _name(thing: Any) -> str:
 
 
 def _depths(given: Any) -> list[int]:
-    """The depths, if there are several."""
+    """The sorted depths if `depth=` was a list or a range, and otherwise an empty list."""
     if isinstance(given, str) or not isinstance(given, Iterable):
         return []
     depths = list(islice(given, MOST_DEPTHS + 1))
@@ -235,11 +236,11 @@ def _depths(given: Any) -> list[int]:
     return sorted(set(map(int, depths)))
 
 
-def _share(
+def _bind_options(
     named: dict[str, Search], options: Options, *, by_depth: bool
 ) -> tuple[dict[str, partial[Any]], list[str]]:
-    """Each search with the options that it takes, and a note on each that it does not get."""
-    ready, notes = {}, []
+    """Give each search the options that it takes. Also return a note on each one left out."""
+    bound, notes = {}, []
     for name in options:
         if not any(_takes(search, name, options) for search in named.values()):
             raise TypeError(f"None of these searches takes {name}=.")
@@ -252,44 +253,46 @@ def _share(
                 notes.append(f"{label} keeps its own {name}=.")
             elif _takes(search, name, options):
                 given[name] = value
-            elif name not in QUESTION:
+            elif name not in ESSENTIAL_OPTIONS:
                 notes.append(f"{label} takes no {name}=, and ran without it.")
             elif value is not None:
                 raise TypeError(
                     f"{label} takes no {name}=, so it would answer a different question. "
                     f"Leave it out, or give the others their {name} with functools.partial."
                 )
-        ready[label] = partial(search, **given)
-    return ready, notes
+        bound[label] = partial(search, **given)
+    return bound, notes
 
 
 def _takes(search: Search, option: str, shared: Options) -> bool:
+    """Whether a search accepts an option. `shared` holds the options given to `compare`."""
     parameters, search = signature(search).parameters, partial(search)
     if option in parameters:
         return True
-    if search.func is iterative_deepening:  # it hands the rest on
+    if search.func is iterative_deepening:  # it passes its other options to the search inside it
         inner = (shared | search.keywords).get("search", parameters["search"].default)
         return option == "order" or _takes(inner, option, {})
     return any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
 
 
 def _measure(label: str, search: partial[Any], game: AnyGame, state: Any, limit: int) -> Row:
-    """Run a search twice: recorded, for the counts, and then plain, for the time."""
+    """Run a search twice: once recorded, to count its work, and once unrecorded, to time it."""
 
-    def options() -> Options:  # a table left full by one run would do the next one's work
+    def options() -> Options:
+        # Each run gets an empty table. A full one would let it reuse an earlier run's results.
         return {
             name: Table(size=it.size, deeper=it.deeper) if isinstance(it, Table) else it
             for name, it in search.keywords.items()
         }
 
-    bare = partial(search.func, *search.args) if search.args else search.func
+    function = partial(search.func, *search.args) if search.args else search.func
     try:
-        trace = record(bare, game, state, max_visits=limit, **options())
+        trace = record(function, game, state, max_visits=limit, **options())
     except Exception as error:
         error.add_note(f"This happened in {label}.")
         raise
     started = perf_counter()
-    bare(game, state, **options())
+    function(game, state, **options())
     seconds, reached = perf_counter() - started, int(trace.timeline.visits.rows.ply.max())
     return Row(
         search=label,

@@ -1,7 +1,7 @@
-r"""A search as LaTeX: a picture to `\input`, a document, or Beamer frames.
+r"""A search as LaTeX: a picture to `\input`, a whole document, or Beamer frames.
 
-Every node is given its place. Forest's own packing ignores labels, would move nodes from one
-frame to the next, and takes most of the time to compile.
+The tree is drawn with the `forest` package, but `Layout` gives every node its position. Forest's
+own layout ignores labels, moves nodes from one frame to the next, and is slow to compile.
 """
 
 from __future__ import annotations
@@ -28,12 +28,13 @@ from gametree.view.figure.layout import (
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
 from gametree.view.html import read_static
 
+# How to write in LaTeX the characters that it cannot take as they are.
 GREEK = """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho
 varsigma sigma tau upsilon varphi chi psi omega"""
 CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-MATHS = {chr(code): name for code, name in enumerate(GREEK.split(), ord("α")) if name != "-"}
-MATHS |= dict(zip("ΓΔΘΛΞΠΣ\u03a5ΦΨΩ", CAPITALS.split(), strict=True))
-MATHS |= {
+MATH_SYMBOLS = {chr(code): name for code, name in enumerate(GREEK.split(), ord("α")) if name != "-"}
+MATH_SYMBOLS |= dict(zip("ΓΔΘΛΞΠΣ\u03a5ΦΨΩ", CAPITALS.split(), strict=True))
+MATH_SYMBOLS |= {
     "≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty", "±": "pm", "×": "times",
     "·": "cdot", "•": "bullet", "→": "rightarrow", "←": "leftarrow",
     "↑": "uparrow", "↓": "downarrow", "♠": "spadesuit", "♣": "clubsuit",
@@ -44,8 +45,8 @@ COMMANDS = {
     "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ø": r"\o{}",
     "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "\u0131": r"\i{}", "¡": "!`{}", "¿": "?`{}",
 }  # fmt: skip
-COMMANDS |= {char: f"$\\{name}$" for char, name in MATHS.items()}
-# TeX's default text fonts lack these or curl them, but its typewriter font has them all.
+COMMANDS |= {char: f"$\\{name}$" for char, name in MATH_SYMBOLS.items()}
+# TeX's default fonts lack these characters or change their shape. Its typewriter font has them.
 COMMANDS |= {char: rf"\gtchar{{{ord(char)}}}" for char in '\\{}$_^~<>|"'}
 COMMANDS |= {"●": r"\gtdisc\bullet{}", "○": r"\gtdisc\circ{}"}
 COMMANDS |= {"'": r"\gtchar{13}", "`": r"\gtchar{18}"}
@@ -54,34 +55,6 @@ ACCENTS = {
     "\u0307": ".", "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0323": "d",
     "\u0327": "c",
 }  # fmt: skip
-
-
-def escape(text: str) -> str:
-    """A character that pdflatex has no glyph for prints as its code point: `[U+8C61]`."""
-    text = unicodedata.normalize("NFC", text)
-    escaped = "".join(_command(char) or rf"\gtunicode{{{ord(char):04X}}}" for char in text)
-    return escaped.replace(r"\gtchar{13}s ", "'s ")  # as in "MAX's best move"
-
-
-def spell(text: str) -> str:
-    """What the escaped text will look like, so that it can be measured."""
-    text = unicodedata.normalize("NFC", text)
-    return "".join(char if _command(char) else f"[U+{ord(char):04X}]" for char in text)
-
-
-def _command(char: str) -> str | None:
-    if char in COMMANDS:
-        return COMMANDS[char]
-    if char.isspace():
-        return " "
-    if char.isascii():
-        return char if char.isprintable() else None
-    letter, *marks = list(unicodedata.normalize("NFD", char))
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
-        dotless = letter == "i" and ACCENTS[marks[0]] not in "cd"
-        return "\\" + ACCENTS[marks[0]] + (r"{\i}" if dotless else f"{{{letter}}}")
-    return None
-
 
 # The styles in `static/forest.tex` for each kind and colour of `Label`.
 LABEL_STYLES = {
@@ -94,113 +67,13 @@ LABEL_STYLES = {
 LABEL_COLOURS = {INK: "", GREY: ",gtgrey", BLUE: ",gtblue", RED: ",gt cause"}
 LARGEST = 15_000  # points; TeX cannot measure more than 16,383
 
-
-class Forest:
-    def __init__(self, spec: FigureSpec) -> None:
-        self.spec = spec
-        self.layout = Layout(spec, spell)
-        self.width = self.layout.right - self.layout.left
-        if max(self.width, self.layout.bottom) > LARGEST:
-            raise ValueError(
-                f"A figure of these {len(spec.nodes):,} nodes is larger than TeX can measure. "
-                "Pass a smaller depth= or max_nodes=, or save it as .svg or .pdf."
-            )
-
-    def draw(self, height: str) -> str:
-        """The picture, shrunk if it is wider than the line or taller than `height`."""
-        layout = self.layout
-        corners = _at(complex(layout.left, -4)), _at(complex(layout.right, layout.bottom))
-        lines = [
-            rf"\gtfit{{{height}}}{{\begin{{forest}} gt tree",
-            *self._node(self.spec.root, None, ""),
-            *(rf"\node[gt row] at {_at(complex(layout.left, y))} {{{w}}};" for y, w in layout.rows),
-            *(
-                rf"\draw[gt arrow] {_at(start)} .. controls {_at(via)} .. {_at(tip)};"
-                for start, via, tip in layout.arrows()
-            ),
-            rf"\pgfresetboundingbox\useasboundingbox {corners[0]} rectangle {corners[1]};",
-            r"\end{forest}}",
-        ]
-        return "\n".join(lines)
-
-    def _node(self, node: FigureNode, parent: FigureNode | None, indent: str) -> Iterator[str]:
-        place = self.layout.places[node]
-        size, shape = place.symbol, "leaf" if node.player is None else node.player.name.lower()
-        options = [
-            _braces([escape(place.inside)]),
-            f"gt {shape}={_look(node)}",
-            *["gt struck"] * (node.status == "pruned" and bool(node.player is None or node.board)),
-            f"gt at={_numbers(place.centre.real, -place.centre.imag, size.real, size.imag)}",
-            *(self._edge(parent, node) if parent else ()),
-            *self._labels(node),
-        ]
-        yield f"{indent}[{', '.join(options)}{'' if node.children else ']'}"
-        for child in node.children:
-            yield from self._node(child, node, indent + "  ")
-        if node.children:
-            yield f"{indent}]"
-
-    def _edge(self, parent: FigureNode, node: FigureNode) -> Iterator[str]:
-        above, below = self.layout.places[parent], self.layout.places[node]
-        points = dict.fromkeys([above.foot, above.outlet, below.inlet, below.top])
-        look = "best" if node.best else _look(node)
-        yield f"gt edge={_braces([look, '--'.join(map(_at, points))])}"
-        if node.cut:
-            bars = self.layout.cut_mark(parent, node)
-            yield f"gt cut={{{' '.join(f'{_at(a)}--{_at(b)}' for a, b in bars)}}}"
-
-    def _labels(self, node: FigureNode) -> Iterator[str]:
-        labels = self.layout.labels(node)
-        yield from (_label(label) for label in labels if label.is_centred)
-        if node.board:
-            at = _at(self.layout.places[node].board_centre)
-            yield f"gt label={_braces([f'gt board,gt {_look(node)}', at, _board(node)])}"
-        yield from (_label(label) for label in labels if not label.is_centred)
-
-
-def _label(label: Label) -> str:
-    style = LABEL_STYLES[label.kind] + LABEL_COLOURS[label.colour]
-    is_blank = label.text == BLANK and not label.is_centred
-    text = escape(label.prefix) + (r"\gtblank" if is_blank else escape(label.text))
-    return f"gt label={_braces([style, _at(label.at), text])}"
-
-
-def _look(node: FigureNode) -> str:
-    return "current" if node.current else node.status
-
-
-def _board(node: FigureNode) -> str:
-    if isinstance(node.board, str):
-        lines = (escape(line).replace(" ", "~") for line in node.board.split("\n"))
-        return r"\gtlines" + _braces([r"\cr ".join(rf"\strut {line}" for line in lines)])
-    marks = (
-        rf"\gtcell{{{x}}}{{{y}}}{{{escape(mark)}}}"
-        for y, row in enumerate(node.board)
-        for x, mark in enumerate(row)
-        if mark.strip()
-    )
-    sizes = len(node.board[0]), len(node.board), CELL
-    return r"\gtgrid" + _braces([*map(str, sizes), "".join(marks)])
-
-
-def _at(point: Point) -> str:
-    return f"({round(point.real, 1):g},{round(0 - point.imag, 1):g})"
-
-
-def _numbers(*numbers: float) -> str:
-    return _braces(f"{round(number, 1):g}" for number in numbers)
-
-
-def _braces(texts: Iterable[str]) -> str:
-    return "".join(f"{{{text}}}" for text in texts)
-
-
 KINDS = ("picture", "document", "beamer")
 MOST_FRAMES = 500
 NARROWEST, WIDEST = 400, 4320  # points, for a document's page; the widest is 60 inches
 COLOURS = {"ink": INK, "grey": GREY, "faint": FAINT, "blue": BLUE, "orange": ORANGE, "red": RED}
 COLOURS |= {"open": STYLES["open"][1], "done": STYLES["done"][1]}
 
+# The templates for the output. `_fill` replaces each <name>.
 PICTURE = r"""% Put \usepackage{forest} in the preamble, and \input this file.
 \begingroup
 <styles>
@@ -244,7 +117,10 @@ FRAME = r"""\begin{frame}[t]{<title>}
 
 
 def trace_tex(timeline: Timeline, kind: str, step: int | None = None, **options: Any) -> str:
-    """`options` are those of `trace_spec`. Frames run from the first step to `step`."""
+    """A search as one of the `KINDS` of LaTeX. The `options` are those of `trace_spec`.
+
+    Beamer gets a frame for each step from the first up to `step`.
+    """
     if kind not in KINDS:
         raise ValueError(f"tex={kind!r} must be 'picture', 'document' or 'beamer'.")
     spec = trace_spec(timeline, step, **options)
@@ -256,33 +132,36 @@ def trace_tex(timeline: Timeline, kind: str, step: int | None = None, **options:
                 "Pass depth= to leave out the deeper steps, or step= to stop early."
             )
         frames = (_frame(timeline, trace_spec(timeline, number, **options)) for number in steps)
-        return _fill(BEAMER, styles=_styles(), body="\n".join(frames))
+        return _fill(BEAMER, styles=_definitions(), body="\n".join(frames))
 
     forest = Forest(spec)
     height = r".8\textheight" if kind == "picture" else f"{WIDEST}pt"
-    body = f"{forest.draw(height)}\n\\par\\medskip\\small\\raggedright\n{_words(spec)}"
+    body = f"{forest.draw(height)}\n\\par\\medskip\\small\\raggedright\n{_legend_and_caption(spec)}"
     width = min(max(forest.width, NARROWEST), WIDEST)
     template = PICTURE if kind == "picture" else DOCUMENT
-    return _fill(template, styles=_styles(), width=f"{width:.0f}", body=body)
+    return _fill(template, styles=_definitions(), width=f"{width:.0f}", body=body)
 
 
 def _frame(timeline: Timeline, spec: FigureSpec) -> str:
     tree = Forest(spec).draw(r".66\textheight")
-    return _fill(FRAME, title=escape(heading(timeline)), tree=tree, words=_words(spec, 360))
+    return _fill(
+        FRAME, title=escape(heading(timeline)), tree=tree, words=_legend_and_caption(spec, 360)
+    )
 
 
-def _words(spec: FigureSpec, length: int = 600) -> str:
-    """The key and the caption. They are set outside the picture, so they never shrink with it."""
+def _legend_and_caption(spec: FigureSpec, length: int = 600) -> str:
+    """The text below a picture. It is outside the picture, so that it does not shrink with it."""
     nodes = spec.nodes
-    key = [r"\gtkey{best}{best line}"] * any(node.best for node in nodes)
-    key += [r"\gtkey{cut}{cut}"] * any(node.cut for node in nodes)
+    legend = [r"\gtkey{best}{best line}"] * any(node.best for node in nodes)
+    legend += [r"\gtkey{cut}{cut}"] * any(node.cut for node in nodes)
     if spec.arrow:
-        key.append(rf"\gtkey{{arrow}}{{{escape(clip(spec.arrow_text, 60))}}}")
+        legend.append(rf"\gtkey{{arrow}}{{{escape(clip(spec.arrow_text, 60))}}}")
     caption = [escape(clip(text, length)) for text in spec.caption]
-    return "\\par\n".join(["".join(key), *caption]) + r"\par"
+    return "\\par\n".join(["".join(legend), *caption]) + r"\par"
 
 
-def _styles() -> str:
+def _definitions() -> str:
+    """The definitions of the colours and styles that a picture uses."""
     colours = (
         rf"\definecolor{{gt{name}}}{{HTML}}{{{rgb[1:].upper()}}}" for name, rgb in COLOURS.items()
     )
@@ -291,7 +170,140 @@ def _styles() -> str:
 
 
 def _fill(template: str, **parts: str) -> str:
-    """`str.format` would need every brace doubled. An escaped label has no `<` to be mistaken."""
+    """Put each part in place of its `<name>`. With `str.format`, every brace would need doubling.
+
+    A label cannot be mistaken for a `<name>`, because `escape` replaces its `<`.
+    """
     for name, part in parts.items():
         template = template.replace(f"<{name}>", part)
     return template
+
+
+class Forest:
+    """Writes a `FigureSpec` as a `forest` environment. Its styles are in `static/forest.tex`."""
+
+    def __init__(self, spec: FigureSpec) -> None:
+        self.spec = spec
+        self.layout = Layout(spec, spell)
+        self.width = self.layout.right - self.layout.left
+        if max(self.width, self.layout.bottom) > LARGEST:
+            raise ValueError(
+                f"A figure of these {len(spec.nodes):,} nodes is larger than TeX can measure. "
+                "Pass a smaller depth= or max_nodes=, or save it as .svg or .pdf."
+            )
+
+    def draw(self, height: str) -> str:
+        """The picture, shrunk if it is wider than the line or taller than `height`."""
+        layout = self.layout
+        corners = _at(complex(layout.left, -4)), _at(complex(layout.right, layout.bottom))
+        lines = [
+            rf"\gtfit{{{height}}}{{\begin{{forest}} gt tree",
+            *self._node(self.spec.root, None, ""),
+            *(rf"\node[gt row] at {_at(complex(layout.left, y))} {{{w}}};" for y, w in layout.rows),
+            *(
+                rf"\draw[gt arrow] {_at(start)} .. controls {_at(via)} .. {_at(tip)};"
+                for start, via, tip in layout.arrows()
+            ),
+            rf"\pgfresetboundingbox\useasboundingbox {corners[0]} rectangle {corners[1]};",
+            r"\end{forest}}",
+        ]
+        return "\n".join(lines)
+
+    def _node(self, node: FigureNode, parent: FigureNode | None, indent: str) -> Iterator[str]:
+        place = self.layout.places[node]
+        size, shape = place.symbol, "leaf" if node.player is None else node.player.name.lower()
+        options = [
+            _braces([escape(place.inside)]),
+            f"gt {shape}={_style(node)}",
+            *["gt struck"] * (node.status == "pruned" and bool(node.player is None or node.board)),
+            f"gt at={_numbers(place.centre.real, -place.centre.imag, size.real, size.imag)}",
+            *(self._edge(parent, node) if parent else ()),
+            *self._labels(node),
+        ]
+        yield f"{indent}[{', '.join(options)}{'' if node.children else ']'}"
+        for child in node.children:
+            yield from self._node(child, node, indent + "  ")
+        if node.children:
+            yield f"{indent}]"
+
+    def _edge(self, parent: FigureNode, node: FigureNode) -> Iterator[str]:
+        above, below = self.layout.places[parent], self.layout.places[node]
+        points = dict.fromkeys([above.foot, above.outlet, below.inlet, below.top])
+        style = "best" if node.best else _style(node)
+        yield f"gt edge={_braces([style, '--'.join(map(_at, points))])}"
+        if node.cut:
+            bars = self.layout.cut_mark(parent, node)
+            yield f"gt cut={{{' '.join(f'{_at(a)}--{_at(b)}' for a, b in bars)}}}"
+
+    def _labels(self, node: FigureNode) -> Iterator[str]:
+        labels = self.layout.labels(node)
+        yield from (_label(label) for label in labels if label.is_centred)
+        if node.board:
+            at = _at(self.layout.places[node].board_centre)
+            yield f"gt label={_braces([f'gt board,gt {_style(node)}', at, _board(node)])}"
+        yield from (_label(label) for label in labels if not label.is_centred)
+
+
+def _label(label: Label) -> str:
+    style = LABEL_STYLES[label.kind] + LABEL_COLOURS[label.colour]
+    is_blank = label.text == BLANK and not label.is_centred
+    text = escape(label.prefix) + (r"\gtblank" if is_blank else escape(label.text))
+    return f"gt label={_braces([style, _at(label.at), text])}"
+
+
+def _style(node: FigureNode) -> str:
+    return "current" if node.current else node.status
+
+
+def _board(node: FigureNode) -> str:
+    if isinstance(node.board, str):
+        lines = (escape(line).replace(" ", "~") for line in node.board.split("\n"))
+        return r"\gtlines" + _braces([r"\cr ".join(rf"\strut {line}" for line in lines)])
+    marks = (
+        rf"\gtcell{{{x}}}{{{y}}}{{{escape(mark)}}}"
+        for y, row in enumerate(node.board)
+        for x, mark in enumerate(row)
+        if mark.strip()
+    )
+    sizes = len(node.board[0]), len(node.board), CELL
+    return r"\gtgrid" + _braces([*map(str, sizes), "".join(marks)])
+
+
+def _at(point: Point) -> str:
+    return f"({round(point.real, 1):g},{round(0 - point.imag, 1):g})"
+
+
+def _numbers(*numbers: float) -> str:
+    return _braces(f"{round(number, 1):g}" for number in numbers)
+
+
+def _braces(texts: Iterable[str]) -> str:
+    return "".join(f"{{{text}}}" for text in texts)
+
+
+def escape(text: str) -> str:
+    """Text as LaTeX. A character that pdflatex cannot print appears as its code: `[U+8C61]`."""
+    text = unicodedata.normalize("NFC", text)
+    escaped = "".join(_command(char) or rf"\gtunicode{{{ord(char):04X}}}" for char in text)
+    return escaped.replace(r"\gtchar{13}s ", "'s ")  # as in "MAX's best move"
+
+
+def spell(text: str) -> str:
+    """The characters that will be printed for a text, so that their width can be measured."""
+    text = unicodedata.normalize("NFC", text)
+    return "".join(char if _command(char) else f"[U+{ord(char):04X}]" for char in text)
+
+
+def _command(char: str) -> str | None:
+    """The LaTeX for one character, or `None` if pdflatex cannot print it."""
+    if char in COMMANDS:
+        return COMMANDS[char]
+    if char.isspace():
+        return " "
+    if char.isascii():
+        return char if char.isprintable() else None
+    letter, *marks = list(unicodedata.normalize("NFD", char))
+    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
+        dotless = letter == "i" and ACCENTS[marks[0]] not in "cd"
+        return "\\" + ACCENTS[marks[0]] + (r"{\i}" if dotless else f"{{{letter}}}")
+    return None
