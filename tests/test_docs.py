@@ -36,7 +36,10 @@ def links(page):
     """The file and the anchor of each link within the project."""
     for target in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
         file, _, anchor = target.partition("#")
-        yield (page.parent / file).resolve() if file else page, anchor
+        if file.startswith("../gametree/"):  # the source, which may be an installed copy
+            yield Path(gt.__file__).parent / file.removeprefix("../gametree/"), anchor
+        else:
+            yield (page.parent / file).resolve() if file else page, anchor
 
 
 def anchors(page):
