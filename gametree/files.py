@@ -19,8 +19,6 @@ from typing import Any
 from uuid import uuid4
 
 MAX_BYTES = 100_000_000
-UNICODE = ["ascii", "utf-8", "utf-8-sig"]
-UNICODE += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 # Zip (which Word and Excel use), PDF and RTF files start with these, and can be valid UTF-8.
 DOCUMENT_STARTS = (b"PK\x03\x04", b"%PDF-", b"{\\rtf")
 
@@ -62,13 +60,14 @@ def detect_encoding(data: bytes, legacy: Iterable[str] = ("cp1252",)) -> str:
     """
     import chardet
 
-    allowed = [*UNICODE, *legacy]
+    allowed = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", *legacy]
     found = chardet.detect(
         data, max_bytes=len(data) or 1, include_encodings=allowed, compat_names=False
     )
-    # chardet names none for a picture, but also for a list of ids such as BM001, which starts
-    # like one. As UTF-8 the list is read, and the picture is refused.
-    return found["encoding"] or "utf-8"
+    # What chardet leaves unnamed is Unicode or is not text. It is not asked about UTF-16 with no
+    # byte-order mark, because it takes the wrong order for a tree of digits. It also takes an id
+    # such as BM001 for the start of a picture.
+    return found["encoding"] or json.detect_encoding(data)
 
 
 def _check_size(size: int, name: str, limit: int) -> None:
