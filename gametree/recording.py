@@ -38,7 +38,7 @@ def record(
         raise ValueError(f"max_visits={max_visits!r} must be a number from 1.")
     state = root_state(game, state)
     if is_our_search(search):
-        return Trace(record_search(search, game, state, max_visits=max_visits, **options))
+        return record_search(search, game, state, max_visits=max_visits, **options)
 
     from gametree.usercode.record import record_function
 

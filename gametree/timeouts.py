@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 WARN_AFTER = 4.0  # seconds
 WARN_AGAIN_AFTER = 60.0  # seconds, so that a loop of slow searches does not fill the page
 DEEP = 50  # plies; a search with fewer is not what used up the stack
+RECURSION_PARAMETERS = (("state", "last_move", "depth"), ("state", "move", "depth"))
 MOST_FRAMES = 3000  # with a much higher recursion limit, endless recursion kills the process
 
 supervising = ContextVar("supervising", default=False)
@@ -140,7 +141,7 @@ def _states_on_stack(error: RecursionError) -> list[Any]:
     """
     calls: dict[CodeType, list[Any]] = defaultdict(list)
     for frame, _ in walk_tb(error.__traceback__):
-        if frame.f_code.co_varnames[:3] == ("state", "move", "depth"):
+        if frame.f_code.co_varnames[:3] in RECURSION_PARAMETERS:
             calls[frame.f_code].append(frame.f_locals["state"])
     return min((line for line in calls.values() if len(line) >= DEEP), key=len, default=[])
 

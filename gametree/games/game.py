@@ -38,7 +38,8 @@ class Game(ABC, Generic[State, Move]):
     """A game for two players, where one's gain is the other's loss.
 
     Set `initial` and write the five abstract methods. A state is an immutable, hashable value
-    that holds the position and the mover. Turns need not alternate. Values are from MAX's side.
+    that holds the position and the mover, who is the player to move. Turns need not alternate.
+    Every value says how good the game is for MAX.
 
     >>> class TakeAway(Game):
     ...     initial = (5, MAX)  # sticks left, and the mover; the last to take wins
@@ -47,8 +48,8 @@ class Game(ABC, Generic[State, Move]):
     ...     def result(self, state, move): return (state[0] - move, -state[1])
     ...     def is_terminal(self, state): return state[0] == 0
     ...     def utility(self, state): return -state[1]
-    >>> TakeAway().after("2 1")
-    (2, 1)
+    >>> TakeAway().after([2])  # 3 sticks are left, and MIN (-1) is to move
+    (3, -1)
     """
 
     initial: State
@@ -86,7 +87,7 @@ class Game(ABC, Generic[State, Move]):
         return [(move, 1 / len(moves)) for move in moves]
 
     def phase(self, state: State) -> int:
-        """Optional: how far the game has gone, from 0. ProbCut has a fit for each phase."""
+        """Optional: how far the game has gone, from 0. Only the search `probcut` uses this."""
         return 0
 
     def draw(self, state: State, last: Move | None = None) -> str | None:

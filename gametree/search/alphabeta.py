@@ -26,29 +26,32 @@ def alphabeta(
     Each node is searched with a window: α is what MAX is already sure of on the way there, and
     β is what MIN is sure of. A value inside the window is exact. One at or below α is only an
     upper bound, and one at or above β only a lower bound. `window` is the root's.
+
+    Courses differ in small details, and `convention` chooses one course's version. The default,
+    "aima", is that of Russell and Norvig's textbook.
     See Knuth and Moore, "An analysis of alpha-beta pruning" (1975).
 
     >>> from gametree import Tree
     >>> alphabeta(Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]]), convention="cs188")
     Result(value=3, move=0)
     """
-    rule = as_convention(convention)
+    rule = as_convention(convention)  # from its name to a `Convention`
     at_least, at_most = cut_tests(rule)  # ≥ and ≤, or > and < if ties do not prune
     # `order=` and `table=` are for later lessons. Without them, the next line changes nothing.
     game, use_options = with_order_and_table(game, evaluate, rule, order, table)
 
     @recorded("alphabeta", rule)
     @use_options
-    def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> Result:
         if game.is_terminal(state):
             return Result(game.utility(state))
         if depth == 0:
             return Result(estimate(game, state, evaluate))
         player = game.to_move(state)
         best = (max_value if player == MAX else min_value)(state, depth, alpha, beta)
-        if best is None or player not in (MAX, MIN):
+        if best is None or player not in (MAX, MIN):  # there was no move, or chance moves here
             raise no_move_error(game, state)
-        if rule.fail_hard:  # a value outside the window is replaced by the window's edge
+        if rule.fail_hard:  # some courses never return a value outside the window
             return Result(min(max(best.value, alpha), beta), best.move)
         return best
 

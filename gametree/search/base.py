@@ -34,9 +34,9 @@ Search = Callable[..., Result]
 """A search as users call it, with a game, a state and options."""
 
 Recursion = Callable[..., Result]
-"""The recursive function inside a search, of `(state, move, depth)` and perhaps `alpha, beta`.
+"""The recursive function inside a search, of `(state, last_move, depth)`.
 
-`move` is the move that led to `state`. The search does not need it, but the recorder does.
+A search with a window takes `alpha` and `beta` too.
 """
 
 Decorator = Callable[[Recursion], Recursion]
@@ -57,8 +57,8 @@ def recorded(algorithm: str, rule: Convention | None = None) -> Decorator:
     return lambda search: search if current is None else current.wrap(search, algorithm, rule)
 
 
-class Listener(Protocol):
-    """What a search may ask of the recorder."""
+class Recording(Protocol):
+    """What a search may ask of the recorder. Only `wrap` matters on a first reading."""
 
     @property
     def busy(self) -> bool:
@@ -68,7 +68,7 @@ class Listener(Protocol):
         """The same function, but with each call written down."""
 
     def note(self, fact: object) -> None:
-        """Keep a fact that the calls alone do not show, such as a table hit."""
+        """Keep a fact that the calls alone do not show, such as an answer from a table."""
 
     def here(self) -> object:
         """A bookmark for the call in progress or, if there is none, for the next call."""
@@ -77,15 +77,16 @@ class Listener(Protocol):
         """Forget every call from a bookmark onwards, because that search was given up."""
 
 
-listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+# A context variable is like a global variable, except that each thread has its own.
+current_recorder: ContextVar[Recording | None] = ContextVar("current_recorder", default=None)
 
 
-def recorder() -> Listener | None:
+def recorder() -> Recording | None:
     """Who records a search that starts now.
 
     A search inside a recorded one, such as one that `evaluate` runs, is not recorded.
     """
-    current = listener.get()
+    current = current_recorder.get()
     return None if current is None or current.busy else current
 
 

@@ -83,7 +83,7 @@ def passes(
     **options: Any,
 ) -> Iterator[Pass]:
     """Each pass that finishes within the limits."""
-    state, limit, listener = root_state(game, state), plies(depth), recorder()
+    state, limit, recording = root_state(game, state), plies(depth), recorder()
     try:
         hash(state)  # the best moves are remembered by state
     except TypeError as error:
@@ -121,15 +121,15 @@ def passes(
 
     best: dict[Any, Any] = {}
     for this_depth in count(int(min(1, limit))):
-        bookmark = listener and listener.here()
-        if listener:
-            listener.note(DeepeningPass(this_depth))
+        bookmark = recording and recording.here()
+        if recording:
+            recording.note(DeepeningPass(this_depth))
         try:
             with supervised(depth, quiet=seconds is not None):
                 result, exact, found = one_pass(this_depth, best, budget.game)
         except OutOfBudget:
-            if listener:
-                listener.rewind(bookmark)
+            if recording:
+                recording.rewind(bookmark)
             return
         yield Pass(this_depth, result, exact, partial(repeat, this_depth, best))
         if exact or this_depth >= limit:

@@ -40,7 +40,7 @@ def expectiminimax(
 
     @recorded("expectiminimax")
     @with_exact_table(game, evaluate, table)
-    def search(state: Any, move: Any, depth: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float) -> Result:
         if game.is_terminal(state):
             return Result(game.utility(state))
         if depth == 0:
@@ -80,11 +80,11 @@ def allowing_chance(job: Callable[[Search], Answer], search: Search) -> Answer:
     A game does not say beforehand whether it has chance. In a game with dice, the first search
     finds out within a few nodes, so little work is lost.
     """
-    listener = recorder()
-    bookmark = listener and listener.here()
+    recording = recorder()
+    bookmark = recording and recording.here()
     try:
         return job(search)
     except MetChance:
-        if listener:
-            listener.rewind(bookmark)
+        if recording:
+            recording.rewind(bookmark)
     return job(partial(expectiminimax, table=True))

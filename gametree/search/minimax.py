@@ -11,7 +11,8 @@ def minimax(
 ) -> Result:
     """The value of `state` with best play by both sides, and the first move that achieves it.
 
-    With a `depth`, an unfinished game that many plies down is scored by `evaluate`.
+    With a `depth`, an unfinished game that many plies down is scored by `evaluate`. A ply is one
+    move by one player.
     See Shannon, "Programming a computer for playing chess" (1950).
 
     >>> from gametree import Tree
@@ -19,8 +20,10 @@ def minimax(
     Result(value=3, move=0)
     """
 
+    # `@recorded` lets the stepper watch each call, and changes nothing else. The search does not
+    # use `last_move`, the move that led to `state`, but the stepper needs it.
     @recorded("minimax")
-    def search(state: Any, move: Any, depth: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float) -> Result:
         if game.is_terminal(state):
             return Result(game.utility(state))
         if depth == 0:
@@ -31,8 +34,8 @@ def minimax(
             value = search(game.result(state, move), move, depth - 1).value
             if best is None or (value > best.value if player == MAX else value < best.value):
                 best = Result(value, move)
-        if best is None or player not in (MAX, MIN):
+        if best is None or player not in (MAX, MIN):  # there was no move, or chance moves here
             raise no_move_error(game, state)
         return best
 
-    return start(search, game, state, depth)
+    return start(search, game, state, depth)  # checks the options, and calls `search` at the root

@@ -46,7 +46,7 @@ def negamax(
     game, use_options = with_order_and_table(game, evaluate, rule, order, table)
 
     @in_maxs_values(game, recorded("negamax", rule), use_options)
-    def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> Result:
         if depth == 0 or game.is_terminal(state):
             return Result(leaf_value(game, state, evaluate))
         mover, best, first_alpha = game.to_move(state), None, alpha

@@ -34,7 +34,7 @@ def negascout(
     game, use_options = with_order_and_table(game, evaluate, rule, order, table)
 
     @in_maxs_values(game, recorded("negascout", rule), use_options)
-    def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> Result:
         if depth == 0 or game.is_terminal(state):
             return Result(leaf_value(game, state, evaluate))
         best = None

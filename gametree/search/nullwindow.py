@@ -53,8 +53,8 @@ class RootBounds:
 
     def test(self, bound: float) -> float:
         """Is the value at least `bound`? Fail-soft alpha-beta's answer is itself a new bound."""
-        if listener := recorder():
-            listener.note(NullWindowPass(self.driver, self.low, self.high))
+        if recording := recorder():
+            recording.note(NullWindowPass(self.driver, self.low, self.high))
         value, move = alphabeta(self.game, self.state, window=(below(bound), bound), **self.options)
         is_first = (self.low, self.high) == (-inf, inf)
         if yes := value >= bound:

@@ -44,7 +44,7 @@ def probcut(
     )
 
     @in_maxs_values(game, recorded("probcut", rule), use_options)
-    def search(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> Result:
         if depth == 0 or game.is_terminal(state):
             return Result(leaf_value(game, state, evaluate))
         for line in lines.get((game.phase(state), depth), ()):

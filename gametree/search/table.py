@@ -117,7 +117,7 @@ def with_order_and_table(
     stored = as_table(table)
     if order is None and stored is None:
         return game, lambda search: search
-    ordering, listener = as_ordering(order, game, evaluate), recorder()
+    ordering, recording = as_ordering(order, game, evaluate), recorder()
     at_least, at_most = cut_tests(rule)
     if stored is not None:
         stored._prepare((game.utility, evaluate or getattr(game, "evaluate", None), bets))
@@ -134,8 +134,8 @@ def with_order_and_table(
             known = None if stored is None else stored._get(state, depth)
             if stored is not None and known and (hit := answer(known, alpha, beta)):
                 stored.hits += 1
-                if listener:
-                    listener.note(Entry(depth, origin=known.origin) if bets else known)
+                if recording:
+                    recording.note(Entry(depth, origin=known.origin) if bets else known)
                 return hit
 
             # The entry is not enough. Still, if it has a move that was good, try that first.
@@ -154,7 +154,7 @@ def with_order_and_table(
             if result.move not in (None, PROBE) and (low > -inf if maximising else high < inf):
                 ordering.learn(state, result.move, len(table_moves), cut=low < high)
             if stored is not None:
-                found = Entry(depth, low, high, result.move, listener and listener.here())
+                found = Entry(depth, low, high, result.move, recording and recording.here())
                 stored._put(state, merge_entries(known, found, maximising))
             return result
 
@@ -176,17 +176,17 @@ def with_exact_table(
     if (stored := as_table(table)) is None:
         return lambda search: search
     stored._prepare((game.utility, evaluate or getattr(game, "evaluate", None), "exact values"))
-    listener = recorder()
+    recording = recorder()
 
     def decorate(search: Recursion) -> Recursion:
         def search_with_table(state: Any, move: Any, depth: float) -> Result:
             if known := stored._get(state, depth):
                 stored.hits += 1
-                if listener:
-                    listener.note(known)
+                if recording:
+                    recording.note(known)
                 return Result(known.low, known.move)
             value, best = result = search(state, move, depth)
-            stored._put(state, Entry(depth, value, value, best, listener and listener.here()))
+            stored._put(state, Entry(depth, value, value, best, recording and recording.here()))
             return result
 
         return search_with_table

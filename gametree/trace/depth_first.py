@@ -24,7 +24,7 @@ from gametree.trace.pickling import PicklesWithoutCaches, picklable
 from gametree.trace.rows import Column
 from gametree.trace.sentence import mention
 from gametree.trace.steps import Kind, StepColumns
-from gametree.trace.timeline import Gauge, Label, NodeHistory, NodeState, Ply, Timeline
+from gametree.trace.timeline import Gauge, Label, NodeHistory, NodeState, PlyCounts, Timeline
 from gametree.trace.visits import Visit, Visits
 
 WINDOW = ("α", "β")
@@ -122,7 +122,7 @@ class DepthFirstTimeline(PicklesWithoutCaches, Timeline):
     def counts(self, step: int) -> list[str]:
         return self._work.until(step, prunes=self.prunes)
 
-    def work_by_ply(self) -> list[Ply]:
+    def work_by_ply(self) -> list[PlyCounts]:
         return self._work.by_ply
 
     @cached_property

@@ -11,7 +11,7 @@ from gametree.text import show_bounds, show_count, show_window
 from gametree.trace.bounds import Bounds, as_seen
 from gametree.trace.rows import Column
 from gametree.trace.steps import Kind, StepColumns
-from gametree.trace.timeline import Gauge, Ply
+from gametree.trace.timeline import Gauge, PlyCounts
 from gametree.trace.visits import Visits
 
 MARGIN = 0.22  # of the number line, between each infinity and the nearest finite value
@@ -51,13 +51,16 @@ class Work:
         return counts
 
     @cached_property
-    def by_ply(self) -> list[Ply]:
+    def by_ply(self) -> list[PlyCounts]:
         ply, is_leaf = self.visits.rows.ply, self.visits.rows.is_leaf
         nodes = self._nodes_by_ply()
         size = max(int(ply.max()) + 1, len(nodes))
         visits, leaves = np.bincount(ply, minlength=size), np.bincount(ply[is_leaf], minlength=size)
         cut = np.bincount(ply[self.visits.cut_rows] + 1, self.branches_cut, minlength=size)
-        return [Ply(int(visits[p]), int(leaves[p]), int(cut[p]), nodes.get(p)) for p in range(size)]
+        return [
+            PlyCounts(int(visits[p]), int(leaves[p]), int(cut[p]), nodes.get(p))
+            for p in range(size)
+        ]
 
     @cached_property
     def total_leaves(self) -> int | None:

@@ -9,15 +9,13 @@ from typing import Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate, Recursion, Result, listener
+from gametree.search.base import Evaluate, Recursion, Result, current_recorder
 from gametree.search.convention import Convention
 from gametree.search.table import Entry
 from gametree.text import plain
 from gametree.trace.narration import narrator_for
-from gametree.trace.node import Node
-from gametree.trace.recursive import RecursiveTimeline
 from gametree.trace.rows import FIELDS, ROW, Bookmark, Notes, Rows
-from gametree.trace.visits import Visits
+from gametree.trace.trace import Trace
 
 MAX_VISITS = 2_000_000
 
@@ -30,16 +28,16 @@ def record_search(
     *,
     max_visits: int = MAX_VISITS,
     **options: Any,
-) -> RecursiveTimeline:
-    """Run a search that has the `@recorded` hook, and return its timeline."""
+) -> Trace:
+    """Run a search that has the `@recorded` hook, and return its trace. `gt.record` calls this."""
     recorder = Recorder(game, max_visits)
-    with recorder.listening():
+    with recorder.switched_on():
         result = search(game, state, **options)
-    return recorder.timeline(state, result, options.get("evaluate"))
+    return recorder.trace(state, result, options.get("evaluate"))
 
 
 class Recorder:
-    """The `Listener` that `search/base.py` describes."""
+    """Writes the rows. It has the methods that `Recording` lists in `search/base.py`."""
 
     def __init__(self, game: AnyGame, max_visits: int) -> None:
         self.game = game
@@ -54,13 +52,13 @@ class Recorder:
         self.token = object()  # a table may hold bookmarks from an earlier recording too
 
     @contextmanager
-    def listening(self) -> Iterator[None]:
+    def switched_on(self) -> Iterator[None]:
         """Within this block, `@recorded` hands a search's recursive function to `wrap`."""
-        previous = listener.set(self)
+        previous = current_recorder.set(self)
         try:
             yield
         finally:
-            listener.reset(previous)
+            current_recorder.reset(previous)
 
     def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion:
         self.algorithm, self.rule = algorithm, rule
@@ -117,24 +115,24 @@ class Recorder:
             self.moves.append(move)
         return place
 
-    def timeline(self, state: Any, result: object, evaluate: Evaluate | None) -> RecursiveTimeline:
+    def trace(self, state: Any, result: object, evaluate: Evaluate | None) -> Trace:
         """What was recorded, once the search from `state` has returned `result`."""
         if not self.packed:
             raise ValueError(
                 "There is nothing to record: that function ran no search of gametree's."
             )
         rows = Rows(np.frombuffer(self.packed, dtype=list(FIELDS.items())), self.moves, self.notes)
-        visits = Visits(Node(self.game, state), rows)
-        if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
-            leaf = visits[int(undefined[-1])]
-            raise ValueError(f"The value of {leaf.name} is NaN, which cannot be compared.")
         if not isinstance(result, Result):  # a function around our search kept only a part of it
-            root = rows.table[rows["parent"] < 0][-1]
+            root = rows.array[rows["parent"] < 0][-1]
             result = Result(plain(root["value"]), rows.moves[root["best"]])
         narrator = narrator_for(self.algorithm, self.rule, rows)
-        return RecursiveTimeline(visits, result, evaluate, narrator)
+        trace = Trace(self.game, state, result, rows, narrator, evaluate=evaluate)
+        if (undefined := np.flatnonzero(np.isnan(rows["value"]))).size:
+            leaf = trace.visited[undefined[-1]]
+            raise ValueError(f"The value of {leaf.name} is NaN, which cannot be compared.")
+        return trace
 
-    # Tables and searches in several passes use the rest.
+    # The rest is for later lessons: transposition tables, and searches that start again.
 
     @property
     def busy(self) -> bool:

@@ -20,6 +20,12 @@ from gametree.trace.visits import Visit, Visits, cause_of_cut
 
 
 class RecursiveTimeline(DepthFirstTimeline):
+    """The base class supplies the tree of nodes, the counts and the number line.
+
+    It also has `first_step` and `last_step` of a visit, and `labels`, which writes α and β as text.
+    This class adds the order of the steps, and the words for each.
+    """
+
     def __init__(
         self, visits: Visits, result: Result, evaluate: Evaluate | None, narrator: Narrator
     ) -> None:
@@ -118,7 +124,7 @@ class RecursiveTimeline(DepthFirstTimeline):
         goes_down = self.first_step(visit) == following and visit.parent == now.visit
         return self.last_step(visit) + 1 if goes_down else following
 
-    def depths(self) -> Column:
+    def step_plies(self) -> Column:
         in_parent = np.isin(self.columns.kinds, IN_PARENT)
         depths: Column = self.visits.rows.ply[self.columns.rows] - in_parent
         return depths

@@ -1,15 +1,17 @@
-"""The raw record of a search: one row of numbers for each visit, in order of entry.
+r"""The raw record of a search: one row of numbers for each visit, in order of entry.
 
-A visit is one call of the search on one node. Alpha-beta makes five on the tree `[[3], [2, 4]]`:
+A visit is one call of the search on one node. Alpha-beta makes five on the tree `[[3], [2, 4]]`,
+whose nodes are named by letters. A row does not store the name, which is shown here to help you.
 
-    row  node  parent  end  width  alpha  beta  value
-    0    A     -1      5    2      −∞     +∞    3
-    1    B     0       3    1      −∞     +∞    3
-    2    B1    1       3    0      −∞     +∞    3
-    3    C     0       5    2      3      +∞    2
-    4    C1    3       5    0      3      +∞    2
+        A           row  (node)  parent  end  width  alpha  beta  value
+      /   \         0    A       -1      5    2      −∞     +∞    3
+     B     C        1    B       0       3    1      −∞     +∞    3
+     |    / \       2    B1      1       3    0      −∞     +∞    3
+     3   2   4      3    C       0       5    2      3      +∞    2
+    B1  C1  C2      4    C1      3       5    0      3      +∞    2
 
-Nothing here says "cut". But C has two moves (its width), and only one row has C as its parent, so
+`end` is the first row after a visit's subtree, and `width` is how many legal moves it had.
+Nothing here says "cut". But C has two moves, and only one row has C as its parent, so
 one move was skipped. Everything else is worked out from the rows in the same way. They are kept in
 numpy arrays, because a search can make millions of visits.
 """
@@ -35,7 +37,7 @@ FIELDS = {  # each with the code of its type, as in the `struct` module
     "width": "i",  # how many legal moves there were; 0 at a leaf
     "level": "h",  # how many visits are in progress above this one
     "player": "b",  # 0 at a leaf
-    "depth": "f",  # plies left
+    "depth": "f",  # the search's own `depth`: how many plies are left
     "alpha": "d",  # on entry
     "beta": "d",
     "value": "d",  # as returned
@@ -44,7 +46,10 @@ ROW = Struct("=" + "".join(FIELDS.values()))
 
 Note = TypeVar("Note")
 Notes = dict[type, dict[int, Any]]
-"""Facts that no row has room for, such as a table hit: by their type, and then by row."""
+"""Facts that no row has room for, by their type and then by row.
+
+One is a table hit: a transposition table remembered the position, so it was not searched again.
+"""
 
 
 class Bookmark(NamedTuple):
@@ -58,15 +63,15 @@ class Bookmark(NamedTuple):
 class Rows:
     """`rows["value"]` is a column, with each visit's value. States are not kept, only moves."""
 
-    table: Column
+    array: Column
     moves: list[Any]
     notes: Notes = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.table)
+        return len(self.array)
 
     def __getitem__(self, name: str) -> Column:
-        return self.table[name]
+        return self.array[name]
 
     def noted(self, kind: type[Note]) -> dict[int, Note]:
         """The notes of one type, by row."""
@@ -74,6 +79,8 @@ class Rows:
 
     def untried(self) -> Column:
         """How many moves each visit left untried. Above 0, there was a cut."""
+        # Count the rows that have each row as their parent. The root's parent is -1, which
+        # `bincount` does not accept, so add 1 first and then drop the first count.
         tried = np.bincount(self["parent"][self.is_final] + 1, minlength=len(self) + 1)[1:]
         return np.asarray(self["width"] - tried)
 
@@ -84,7 +91,8 @@ class Rows:
         leaf[list(self.noted(Entry))] = False
         return leaf
 
-    # The rest matters only for NegaScout and ProbCut, which can visit a node twice in one pass.
+    # Skip the rest on a first reading. In minimax and alpha-beta every visit is final, and its ply
+    # is its level. That is not so in NegaScout and ProbCut, which can visit a node twice.
 
     @cached_property
     def is_final(self) -> Column:

@@ -19,11 +19,11 @@ class Kind(IntEnum):
     UPDATE = 2  # a child's value reaches its parent
     NARROW = 3  # that value moves α or β
     CUT = 4  # the test for a cut succeeds, and moves are skipped
-    TEST = 5  # the test succeeds after the last child, so there is nothing to skip
+    TEST = 5  # that test succeeds only after the last child, so there is nothing to skip
     FINISH = 6  # an inner node has tried every move
     # Minimax and plain alpha-beta need only the kinds above.
     HIT = 7  # the table answers for a node
-    RETRY = 8  # a child passes its null-window test, and has to be searched again
+    RETRY = 8  # NegaScout's quick test of a child was not enough, so it is searched again
     BEGIN = 9  # a pass over the whole tree is about to start
     END = 10  # that pass is over
     PROBED = 11  # a shallow search of the node itself is back
@@ -52,8 +52,10 @@ class Step:
             return visit.alpha, visit.beta
         # The child was given the window as it stood then, and only its value can have moved it.
         if visit.player == MAX:
-            return child.value if self.narrowed else child.alpha, visit.beta
-        return visit.alpha, child.value if self.narrowed else child.beta
+            alpha = child.value if self.narrowed else child.alpha
+            return alpha, visit.beta
+        beta = child.value if self.narrowed else child.beta
+        return visit.alpha, beta
 
     @property
     def bounds(self) -> Bounds:
@@ -77,8 +79,9 @@ class Steps:
     """Every step of a search. `steps[number]` makes one `Step`, only when it is asked for.
 
     An inner visit has an ENTER step before its children. Every visit has a last step of its own.
-    After that its parent has an UPDATE step and, if the window moves, a NARROW step. A search in
-    several passes has a BEGIN and an END around each pass. For example:
+    After that its parent has an UPDATE step and, if the window moves, a NARROW step. A search that
+    starts from the root several times has a BEGIN and an END around each such pass.
+    For example:
 
     >>> from gametree import Tree, alphabeta, record
     >>> steps = record(alphabeta, Tree([[3], [2, 4]])).timeline.steps
@@ -100,15 +103,18 @@ class Steps:
     13 FINISH A
 
     A big search has millions of steps, so a loop over them would be slow. The three functions
-    below find their order by counting, on whole columns at once.
+    below find their order by counting, on whole columns at once. To follow a cut to the screen,
+    you can skip them.
     """
 
     def __init__(self, visits: Visits, rule: Convention | None, *, in_passes: bool) -> None:
         self.visits, rows = visits, visits.rows
         self.is_pass = (rows["parent"] < 0) & in_passes
-        self.narrows, passed_test = _compare_with_windows(rows, rule)
+        self.narrows, test_succeeded = _compare_with_windows(rows, rule)
         first, last = _number_the_steps(rows, self.narrows, self.is_pass)
-        self.columns = _list_the_steps(visits, first, last, self.narrows, self.is_pass, passed_test)
+        self.columns = _list_the_steps(
+            visits, first, last, self.narrows, self.is_pass, test_succeeded
+        )
 
     def __len__(self) -> int:
         return len(self.columns.kinds)
@@ -149,7 +155,9 @@ def _compare_with_windows(rows: Rows, rule: Convention | None) -> tuple[Column, 
     # A child's own α and β are its parent's, as they stood when the child was called.
     improves = (by_max & (value > alpha)) | (by_min & (value < beta))
     succeeds = (by_max & at_least(value, beta[parent])) | (by_min & at_most(value, alpha[parent]))
-    return improves if rule.update_first else improves & ~succeeds, parent[succeeds]
+    # Most courses test first, and so leave before α or β moves. Some move it before the test.
+    narrows = improves if rule.update_first else improves & ~succeeds
+    return narrows, parent[succeeds]
 
 
 def _number_the_steps(rows: Rows, narrows: Column, is_pass: Column) -> tuple[Column, Column]:
@@ -162,7 +170,9 @@ def _number_the_steps(rows: Rows, narrows: Column, is_pass: Column) -> tuple[Col
     steps (three for B1 and three for B), so C starts at step 8.
     """
     row, end, level = np.arange(len(rows)), rows["end"], rows["level"]
-    # The visits that have been entered have all returned, except for those still in progress.
+    # When a visit starts, `row` visits have started before it. All of those have returned, except
+    # for its `level` ancestors. When it returns, `end` visits have started, and all have returned
+    # except for the ancestors and itself. For C these come to 3 − 1 = 2 and 5 − 1 − 1 = 3.
     returned_before_entry = row - level
     returned_before_return = end - 1 - level
 
@@ -183,14 +193,14 @@ def _list_the_steps(
     last: Column,
     narrows: Column,
     is_pass: Column,
-    passed_test: Column,
+    test_succeeded: Column,
 ) -> StepColumns:
     """Write down each step's kind and row. Each lies at or beside a visit's first or last step."""
     rows = visits.rows
     row = np.arange(len(rows))
     inner = rows["end"] > row + 1
     ending = np.where(inner, Kind.FINISH, np.where(rows.is_leaf, Kind.LEAF, Kind.HIT))
-    ending[passed_test] = Kind.TEST
+    ending[test_succeeded] = Kind.TEST
     ending[visits.cut_rows] = Kind.CUT
 
     total = int(last.max()) + 1 + int(is_pass.any())

@@ -47,7 +47,7 @@ class Focus:
     node: Node
     child: Node | None  # the child that returned to it most recently
     reveal: Node  # the tree must be unfolded down to here
-    best_line: tuple[Node, Node] | None  # the two ends of the best line so far
+    best_line: tuple[Node, Node] | None  # the two ends of the best sequence of moves so far
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Gauge:
 
 
 @dataclass(frozen=True)
-class Ply:
+class PlyCounts:
     """The work that the whole search did at one depth."""
 
     visits: int
@@ -187,7 +187,7 @@ class Timeline(ABC):
         """The step at which the search leaves the current node."""
 
     @abstractmethod
-    def depths(self) -> NDArray[Any]:
+    def step_plies(self) -> NDArray[Any]:
         """For each step, how many moves its node is from the root."""
 
     @abstractmethod
@@ -202,7 +202,7 @@ class Timeline(ABC):
         """Whether the search can cut branches."""
 
     @abstractmethod
-    def work_by_ply(self) -> list[Ply]: ...
+    def work_by_ply(self) -> list[PlyCounts]: ...
 
     @abstractmethod
     def outcome(self) -> list[str]:

@@ -6,14 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
+from gametree.games.game import AnyGame
+from gametree.search.base import Evaluate, Result
 from gametree.text import show_count, show_number
 from gametree.trace.depth_first import DepthFirstTimeline
+from gametree.trace.narration.minimax import Narrator
 from gametree.trace.node import Node
 from gametree.trace.pickling import PicklesWithoutCaches, picklable
-from gametree.trace.rows import Column
-from gametree.trace.visits import Visit
+from gametree.trace.recursive import RecursiveTimeline
+from gametree.trace.rows import Column, Rows
+from gametree.trace.visits import Visit, Visits
 
 if TYPE_CHECKING:
     from graphviz import Digraph
@@ -37,9 +41,28 @@ class Trace(PicklesWithoutCaches):
     ('C', (-inf, 2), 'A')
     """
 
-    def __init__(self, timeline: DepthFirstTimeline, error: Failure | None = None) -> None:
-        self.timeline = timeline  # what the views read
-        self.error = error  # set if a function of your own raised or did not end
+    timeline: DepthFirstTimeline  # what the views read
+    error: Failure | None = None  # set if a function of your own raised or did not end
+
+    def __init__(
+        self,
+        game: AnyGame,
+        state: Any,
+        result: Result,
+        rows: Rows,
+        narrator: Narrator,
+        *,
+        evaluate: Evaluate | None = None,
+    ) -> None:
+        visits = Visits(Node(game, state), rows)
+        self.timeline = RecursiveTimeline(visits, result, evaluate, narrator)
+
+    @classmethod
+    def _of(cls, timeline: DepthFirstTimeline, error: Failure | None) -> Self:
+        """The trace of a search that has no hook, and so has a timeline of its own kind."""
+        trace = cls.__new__(cls)
+        trace.timeline, trace.error = timeline, error
+        return trace
 
     @cached_property
     def value(self) -> float:

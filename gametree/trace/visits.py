@@ -65,7 +65,7 @@ class Visits(PicklesWithoutCaches):
 
     @cached_property
     def passes(self) -> list[Visit]:
-        """The visits to the root. Iterative deepening, for one, makes several."""
+        """The visits to the root. A pass is one whole search from there; most searches make one."""
         return [self[int(row)] for row in np.flatnonzero(self.rows["parent"] < 0)]
 
     @cached_property
@@ -82,12 +82,13 @@ class Visit:
     """One call of the search on one node.
 
     It has the node's `name`, `path`, `state` and `player`, the `alpha` and `beta` that the call
-    was given, the `value` that it returned, and the `bounds` that it proved.
+    was given, the `value` that it returned, and `bounds`. Those are not α and β: they are the
+    lowest and the highest that the node's true value can be.
     """
 
     def __init__(self, visits: Visits, row: int) -> None:
         self.visits, self.row = visits, row
-        parent, end, move, best, width, _, _, depth, *numbers = visits.rows.table[row].item()
+        parent, end, move, best, width, _, _, depth, *numbers = visits.rows.array[row].item()
         self.parent_row: int = parent
         self.end: int = end
         self.move = visits.rows.moves[move]
@@ -172,7 +173,11 @@ class Visit:
 
     @cached_property
     def _after_each_child(self) -> dict[int, tuple[int | None, Bounds]]:
-        """By each child's row: the row of the best child so far, and the node's bounds."""
+        """By each child's row: the row of the best child so far, and the node's bounds.
+
+        `back_up` takes the max or the min of ranges of values. A move that has not been tried yet
+        could have any value, so its range is `UNKNOWN`.
+        """
         player = self.player
         if player == CHANCE:
             return dict.fromkeys(self.child_rows, (None, UNKNOWN))
@@ -189,7 +194,7 @@ class Visit:
 
     @cached_property
     def line_end(self) -> Visit:
-        """Where the best moves lead from here, for as long as they are proved best."""
+        """The end of the best line: follow the best moves, for as long as they are proved best."""
         chosen, (low, high) = self.child_by(self.best_move), self.bounds
         return chosen.line_end if chosen and low == high and chosen.bounds == (low, high) else self
 
@@ -208,7 +213,7 @@ class Visit:
 
 @dataclass(frozen=True)
 class Cause:
-    """Where the bound that causes a cut came from."""
+    """Where the α or β that causes a cut came from."""
 
     ancestor: Visit  # the visit that set the bound
     best_child: Visit | None  # the child of that visit whose value became the bound
@@ -217,18 +222,21 @@ class Cause:
 def cause_of_cut(visit: Visit) -> Cause | None:
     """Why a visit could skip its other moves. `None` if the root was already given the bound.
 
-    In `[[3], [2, 4]]`, C is cut because its value 2 is at most α = 3. The root A was entered with
-    α = −∞, and C with α = 3. So A set that bound, and A's best child before C was B.
+    In `[[3], [2, 4]]`, C is cut because its value 2 is at most α = 3. C was called with α = 3, but
+    its parent A was called with α = −∞. So A set that bound, and A's best child before C was B.
     """
-    first = first_with_bound(visit)
-    if first.parent is None:
+    highest = highest_with_same_bound(visit)
+    if (ancestor := highest.parent) is None:
         return None
-    before = first.previous_sibling
-    return Cause(first.parent, before and first.parent.best_after(before))
+    before = highest.previous_sibling  # there is none only where ProbCut made up a window
+    return Cause(ancestor, ancestor.best_after(before) if before else None)
 
 
-def first_with_bound(visit: Visit) -> Visit:
-    """Go up from a visit, for as long as the bound that it tests against was already the same."""
+def highest_with_same_bound(visit: Visit) -> Visit:
+    """Go up for as long as the parent was called with the same α, or where MAX moves, the same β.
+
+    The parent of the visit that this returns is the one that changed the bound.
+    """
     bound = "beta" if visit.player == MAX else "alpha"
     while visit.parent and getattr(visit.parent, bound) == getattr(visit, bound):
         visit = visit.parent

@@ -29,12 +29,12 @@ def record_function(
     run = Run(function, game, state, depth, options, max_calls=inf, seconds=SECONDS)
     tracer = Tracer(run, max_visits)
     recorder = StandbyRecorder(tracer, max_visits)
-    with recorder.listening():
+    with recorder.switched_on():
         tracer.go()
     if run.failure and (recorder.took_over or _was_refused(run, run.failure.exception)):
         raise run.failure.exception
     if recorder.took_over:
-        return Trace(recorder.timeline(state, run.returned, evaluate))
+        return recorder.trace(state, run.returned, evaluate)
     if not run.spy.calls and not run.failure:
         raise ValueError(
             f"There is nothing to record: {run.parameters.name} asked the game nothing. It "
@@ -48,7 +48,7 @@ def trace_of(tracer: Tracer, evaluate: Evaluate | None = None) -> Trace:
     run = tracer.run
     search, listing = InferredSearch(run, tracer.events), Listing(tracer.sources.values())
     timeline = CodeTimeline(run.parameters.name, search, run.answer, listing, evaluate)
-    return Trace(timeline, run.failure)
+    return Trace._of(timeline, run.failure)
 
 
 class StandbyRecorder(Recorder):

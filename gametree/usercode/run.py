@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any, Literal
 
 from gametree.games.game import AnyGame
-from gametree.search.base import listener, plies, root_state
+from gametree.search.base import current_recorder, plies, root_state
 from gametree.timeouts import Stopped, TimeLimit
 from gametree.trace.bounds import back_up
 from gametree.trace.node import Node
@@ -131,11 +131,11 @@ def observe(
     """
     state = root_state(game, state)
     run = Run(function, game, state, plies(depth), {}, max_calls=max_calls, seconds=seconds)
-    token = listener.set(None)
+    token = current_recorder.set(None)
     try:
         run.go()
     finally:
-        listener.reset(token)
+        current_recorder.reset(token)
     spy, failure, answer = run.spy, run.failure, run.answer
     return Observation(
         outcome="returned" if not failure else "too-long" if failure.too_long else "raised",

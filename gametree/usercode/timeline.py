@@ -121,7 +121,7 @@ class CodeTimeline(DepthFirstTimeline):
 
     @cached_property
     def _next_step_no_deeper(self) -> list[int]:
-        depths = self.depths().tolist()
+        depths = self.step_plies().tolist()
         following = [len(self) - 1] * len(self)
         waiting: list[int] = []  # the steps for which none has been found yet
         for step, depth in enumerate(depths):
@@ -130,7 +130,7 @@ class CodeTimeline(DepthFirstTimeline):
             waiting.append(step)
         return following
 
-    def depths(self) -> Column:
+    def step_plies(self) -> Column:
         depths: Column = self.visits.rows.ply[self.columns.rows]
         return depths
 

@@ -141,8 +141,8 @@ def _search(version: Version) -> Trace:
             "To watch a larger tree, use gt.record(gt.alphabeta, tree)."
         )
     if has_chance(tree.initial):
-        return Trace(record_search(expectiminimax, tree, tree.initial))
-    return Trace(record_search(alphabeta, tree, tree.initial, convention=version.convention))
+        return record_search(expectiminimax, tree, tree.initial)
+    return record_search(alphabeta, tree, tree.initial, convention=version.convention)
 
 
 def _picture(trace: Trace) -> Json:

@@ -31,9 +31,10 @@ class Scene:
         self.kept = None  # the timeline's numbers for the steps that are kept, unless all are
         self.cuts = timeline.steps_of_kind("cut")
         if deepest < inf:
-            self.kept = np.flatnonzero(timeline.depths() <= deepest)
+            self.kept = np.flatnonzero(timeline.step_plies() <= deepest)
             self.cuts = np.flatnonzero(np.isin(self.kept, self.cuts))
-        # In a game, only the visited nodes are shown. To show them early would give the cuts away.
+        # Unless the tree is written out, it is too big to draw whole. If only the nodes that will
+        # be visited were drawn, a student could see the cuts before they happen.
         self.hides_future = timeline.prunes and not timeline.root.node.explicit
 
     def __len__(self) -> int:
@@ -44,7 +45,10 @@ class Scene:
         return int(step if self.kept is None else np.searchsorted(self.kept, step))
 
     def step(self, number: int) -> Json:
-        """Everything on the screen that changes at one step, except for the nodes' own looks."""
+        """Everything on the screen that changes at one step, except for how each node looks.
+
+        The browser calls the arrow `pointer`, the gauge `scale`, and the current line `lit`.
+        """
         timeline, step = self.timeline, number if self.kept is None else int(self.kept[number])
         focus, code = timeline.focus(step), timeline.code(step)
         reveal, child, line = focus.reveal, focus.child, focus.best_line
@@ -91,7 +95,7 @@ class Scene:
     def opening(self, top: Excerpt, steps: Iterable[int], note: str = "") -> Json:
         """What the stepper starts with: the top of the tree, some steps, and a summary."""
         timeline, page, unfolded = self.timeline, self.page(steps), top
-        if self.hides_future:  # unfold whole plies, since a folded branch would be a pruned one
+        if self.hides_future:  # so unfold whole plies, with the nodes that will be pruned
             unfolded = excerpt(timeline, depth=top.depth, max_nodes=MOST_BOARDS, unvisited=True)
         for history in dict.fromkeys([*top.nodes, *unfolded.nodes]):
             page["nodes"][node_id(history.node)] = self.node(history)

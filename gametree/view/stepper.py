@@ -12,8 +12,9 @@ from gametree.view.scene import Scene
 from gametree.view.widget import Widget
 
 WHOLE_STEPS = 1500  # a timeline this short is sent whole, and then needs no kernel
-WHOLE_NODES, TOP_NODES = 1000, 100  # the nodes that are sent at first, if it is and if it is not
-STEPS_BEHIND, STEPS_AHEAD = 16, 48  # a longer one is sent in pages around the current step
+WHOLE_NODES = 1000  # the nodes that are sent at first, for a short timeline
+TOP_NODES = 100  # and for a long one
+STEPS_BEHIND, STEPS_AHEAD = 16, 48  # a long one is sent in pages around the current step
 
 
 class Stepper(Widget):

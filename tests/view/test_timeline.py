@@ -8,7 +8,16 @@ from playwright.sync_api import expect
 import gametree as gt
 from gametree.trace.node import Node
 from gametree.trace.sentence import say
-from gametree.trace.timeline import Arrow, Code, Focus, Label, NodeHistory, NodeState, Ply, Timeline
+from gametree.trace.timeline import (
+    Arrow,
+    Code,
+    Focus,
+    Label,
+    NodeHistory,
+    NodeState,
+    PlyCounts,
+    Timeline,
+)
 from gametree.view.export import save
 from gametree.view.stepper import Stepper
 
@@ -71,14 +80,14 @@ class Sampling(Timeline):
 
     step_out = step_over
 
-    def depths(self):
+    def step_plies(self):
         return np.ones(3, int)
 
     def steps_of_kind(self, kind):
         return np.zeros(0, int)
 
     def work_by_ply(self):
-        return [Ply(1, 0, 0, 1), Ply(3, 3, 0, 2)]
+        return [PlyCounts(1, 0, 0, 1), PlyCounts(3, 3, 0, 2)]
 
     def outcome(self):
         return ["Samples: 3"]

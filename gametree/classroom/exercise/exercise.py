@@ -13,7 +13,6 @@ from gametree.classroom.exercise.question import Question
 from gametree.classroom.mistakes import algorithm_called
 from gametree.options import check_flags
 from gametree.search.convention import Convention, as_convention
-from gametree.trace.trace import Trace
 from gametree.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -112,8 +111,7 @@ class Exercise:
     @property
     def key(self) -> dict[str, Any]:
         """The right answer, as plain data."""
-        solution, root = self.question.solution, self.tree.initial
-        trace = Trace(solution)
+        trace, solution, root = self.question.trace, self.question.solution, self.tree.initial
         key: dict[str, Any] = {
             "value": as_data(trace.value),
             "move": root.children[trace.move].name,

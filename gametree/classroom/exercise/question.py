@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from gametree.classroom.exercise.answer import Reader
 from gametree.classroom.exercise.marking import Marking
@@ -13,6 +13,7 @@ from gametree.search.minimax import minimax
 from gametree.trace.node import Node
 from gametree.trace.record import record_search
 from gametree.trace.recursive import RecursiveTimeline
+from gametree.trace.trace import Trace
 from gametree.trees.tree import Tree
 from gametree.view.glyph import Json, glyph, node_id
 
@@ -55,11 +56,15 @@ class Question:
                 raise ValueError(f"{node.name} is a chance node. An exercise has only MAX and MIN.")
 
     @cached_property
-    def solution(self) -> RecursiveTimeline:
+    def trace(self) -> Trace:
         """The right search. It is made only when needed, so a homework widget never has it."""
         if self.algorithm == "minimax":
             return record_search(minimax, self.tree, self.tree.initial)
         return record_search(alphabeta, self.tree, self.tree.initial, convention=self.convention)
+
+    @property
+    def solution(self) -> RecursiveTimeline:
+        return cast(RecursiveTimeline, self.trace.timeline)
 
     def mark(self, answer: Mapping[str, Any]) -> Marking:
         return Marking(self.solution, self.reader.read(answer), self.parts)

@@ -22,4 +22,6 @@ NARRATORS = {  # by the name that each search gives to `@recorded`
 
 
 def narrator_for(algorithm: str, rule: Convention | None, rows: Rows) -> Narrator:
+    if algorithm not in NARRATORS:
+        raise LookupError(f"{algorithm!r} has no narrator. Add one to NARRATORS in {__name__}.")
     return NARRATORS[algorithm](rule, driver=driver_for(rows), uses_table=bool(rows.noted(Entry)))

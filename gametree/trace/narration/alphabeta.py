@@ -14,10 +14,13 @@ from gametree.trace.visits import Visit, cause_of_cut
 
 
 class AlphaBetaNarrator(Narrator):
+    """At a CUT step, `Narrator.sentence` calls `cut`, and the timeline also asks for `arrow`."""
+
     title = "Alpha-beta"
     rule: Convention
 
     def listing(self, player: Player) -> Listing:
+        # These are pieces of text. A player moves their own bound, and tests against the other.
         pick, worst, own, other = ("max", "−∞", "α", "β")
         if player != MAX:
             pick, worst, own, other = ("min", "+∞", "β", "α")
@@ -82,42 +85,41 @@ class AlphaBetaNarrator(Narrator):
     def reason(self, visit: Visit) -> Sentence:
         """The whole explanation of a cut. An exercise's feedback quotes it too."""
         return say(
-            "{argument}, whatever {pruned} {be} worth{returned}.",
-            argument=self.argument(visit),
+            "{why_skipped}, whatever {pruned} {be} worth{returned}.",
+            why_skipped=self.why_skipped(visit),
             pruned=several(visit.skipped),
             be="is" if len(visit.skipped) == 1 else "are",
             returned=self.returned(visit),
         )
 
-    def argument(self, visit: Visit) -> Sentence:
+    def why_skipped(self, visit: Visit) -> Sentence:
         """Why the rest of a node's moves do not matter."""
         low, high = visit.bounds
         if visit.player == MAX:
-            bound, has = visit.beta, say("MAX can already get {v} or more at {n}", v=low, n=visit)
+            bound = visit.beta
+            known = say("MAX can already get {v} or more at {n}", v=low, n=visit)
         else:
-            bound, has = (
-                visit.alpha,
-                say("MIN can already hold {n} to {v} or less", v=high, n=visit),
-            )
+            bound = visit.alpha
+            known = say("MIN can already hold {n} to {v} or less", v=high, n=visit)
         cause = cause_of_cut(visit)
-        if cause and cause.ancestor.player != visit.player:  # the only case in plain alpha-beta
+        if cause and cause.ancestor.player != visit.player:  # the usual case
             template = (
-                "{has}. {opponent} is sure of {bound} at {ancestor} by moving to {child}, "
+                "{known}. {opponent} is sure of {bound} at {ancestor} by moving to {child}, "
                 "so {node} cannot change the result"
             )
-        elif cause:  # NegaScout made a null window from the player's own bound
+        elif cause:  # NegaScout asks yes or no, with a window that has no number inside it
             template = (
-                "{has}. The test from {ancestor} only asks for yes or no, and that settles {node}"
+                "{known}. The test from {ancestor} only asks for yes or no, and that settles {node}"
             )
-        elif is_null((visit.alpha, visit.beta)):
-            template = "{has}. This pass only asks for yes or no, and that settles {node}"
+        elif is_null((visit.alpha, visit.beta)):  # so does each pass of MTD(f)
+            template = "{known}. This pass only asks for yes or no, and that settles {node}"
         elif abs(bound) == inf:
-            template = "{has}, and nothing can beat that"
+            template = "{known}, and nothing can beat that"
         else:
-            template = "{has}, which is outside the window that the search was given"
+            template = "{known}, which is outside the window that the search was given"
         return say(
             template,
-            has=has,
+            known=known,
             opponent=Player(-visit.player),
             bound=bound,
             ancestor=cause and cause.ancestor,

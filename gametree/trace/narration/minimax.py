@@ -22,6 +22,8 @@ Listing = list[tuple[str, set[Kind]]]
 
 
 class Narrator:
+    """`say` fills in a template, as `str.format` does, and gives a `Sentence`."""
+
     title = "Minimax"
 
     def __init__(
@@ -43,7 +45,7 @@ class Narrator:
         return 1
 
     def sentence(self, step: Step) -> Sentence:
-        """What happens at a step. Each kind of step has a method with its name, such as `enter`."""
+        """Call the method named after the step's kind: `enter` for ENTER, `cut` for CUT."""
         speaker = self.driver if step.kind in BETWEEN_PASSES else self
         sentence: Sentence = getattr(speaker, step.kind.name.lower())(step)
         return sentence
@@ -63,8 +65,10 @@ class Narrator:
         listing = self.listing(step.visit.player)
         if self.uses_table:
             listing.insert(1, ("  if the table knows: return that", {Kind.HIT}))
-        current = next(line for line, (_, kinds) in enumerate(listing) if step.kind in kinds)
-        return Code([text for text, _ in listing], current)
+        for current, (_, kinds) in enumerate(listing):
+            if step.kind in kinds:
+                return Code([text for text, _ in listing], current)
+        raise LookupError(f"{type(self).__name__}.listing has no line for Kind.{step.kind.name}.")
 
     def arrow(self, step: Step) -> Arrow | None:
         """An arrow from another visit that explains this step, if there is one."""
@@ -80,6 +84,7 @@ class Narrator:
         return step.bounds
 
     def listing(self, player: Player) -> Listing:
+        """The pseudocode for a node where this player moves."""
         pick, worst = ("max", "−∞") if player == MAX else ("min", "+∞")
         return [
             (f"def {pick}_value(node):", set()),

@@ -68,15 +68,15 @@ class NegamaxNarrator(AlphaBetaNarrator):
         template = "From its own side MIN is now sure of {a} or more at {node}, so α rises to {a}."
         return say(template, node=visit, a=-step.window[1])
 
-    def argument(self, visit: Visit) -> Sentence:
+    def why_skipped(self, visit: Visit) -> Sentence:
         last = visit.children[-1]
         return say(
-            "For {player}, v = {v} {sign} {bound}. In MAX's numbers: {argument}",
+            "For {player}, v = {v} {sign} {bound}. In MAX's numbers: {why_skipped}",
             player=visit.player,
             v=self.side(visit.player) * last.value,
             sign=self.sign(visit.player),
             bound=self.tested_bound(visit),
-            argument=super().argument(visit),
+            why_skipped=super().why_skipped(visit),
         )
 
     def returned(self, visit: Visit) -> Sentence:

@@ -10,7 +10,7 @@ from gametree.trace.narration.negamax import NegamaxNarrator
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
 from gametree.trace.timeline import Arrow, Code
-from gametree.trace.visits import Visit, first_with_bound
+from gametree.trace.visits import Visit, highest_with_same_bound
 
 BETS = ["    if v' ≫ β: return β  # a bet", "    if v' ≪ α: return α  # a bet"]
 
@@ -85,10 +85,10 @@ class ProbCutNarrator(NegamaxNarrator):
             side="β or more" if _bets_high(step.visit) else "α or less",
         )
 
-    def argument(self, visit: Visit) -> Sentence:
-        in_probe = first_with_bound(visit).move is PROBE
+    def why_skipped(self, visit: Visit) -> Sentence:
+        in_probe = highest_with_same_bound(visit).move is PROBE
         if not in_probe and not _has_bets_so_far(visit):
-            return super().argument(visit)
+            return super().why_skipped(visit)
         return say(
             "For {player}, v = {v} ≥ {bound}, which settles {node} {how}",
             player=visit.player,

@@ -89,7 +89,7 @@ def trace_spec(
 
 def steps_on(spec: FigureSpec, timeline: Timeline, last: int | None) -> list[int]:
     """The steps up to `last` that happen no deeper than the figure goes."""
-    depths = timeline.depths()[: timeline.step_number(last) + 1]
+    depths = timeline.step_plies()[: timeline.step_number(last) + 1]
     return [int(step) for step in np.flatnonzero(depths <= spec.plies)]
 
 

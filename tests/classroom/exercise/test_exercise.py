@@ -108,7 +108,7 @@ def test_the_simulation_with_no_fault_is_the_real_search(fork, convention):
     exercise = gt.Exercise(tree, convention=convention, values=True, windows=True)
     run, key = simulate(tree, Fault(), convention), exercise.key
     assert (run.value, run.move) == tuple(gt.alphabeta(tree, convention=convention))
-    assert run.leaves == [leaf.name for leaf in gt.Trace(exercise.question.solution).leaves]
+    assert run.leaves == [leaf.name for leaf in exercise.question.trace.leaves]
     assert run.values == {n: float(v) for n, v in (key["values"] | {"A": key["value"]}).items()}
     assert run.windows == {n: tuple(map(float, w)) for n, w in key["windows"].items()}
 

@@ -42,7 +42,7 @@ def test_showing_an_exercise_or_making_its_sheet_runs_no_search():
     exercise = gt.Exercise(DEEP, values=True, windows=True)
     shown, _ = exercise._repr_mimebundle_()
     sheet_page(exercise, student="1", name="Ada", title="Homework")
-    assert "solution" not in vars(exercise.question)
+    assert "trace" not in vars(exercise.question)
     assert "Search by alpha-beta" in shown["text/plain"]
 
 
