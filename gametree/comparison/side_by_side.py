@@ -1,6 +1,6 @@
 """`gt.side_by_side`: two finished searches, with the nodes that only one of them visited marked.
 
-`view/static/versus-widget.js` describes the data that is sent to the browser.
+`view/static/side-by-side-widget.js` describes the data that is sent to the browser.
 """
 
 from collections import Counter
@@ -17,8 +17,8 @@ from gametree.trace.timeline import NodeState
 from gametree.trace.trace import LazyList, Trace
 from gametree.trace.visits import Visit
 from gametree.view.excerpt import excerpt
-from gametree.view.glyph import Json, node_data, node_id, node_key
 from gametree.view.html import bundle
+from gametree.view.nodes import Json, node_data, node_id, node_key
 from gametree.view.widget import Widget
 
 TOP_NODES = 200
@@ -97,8 +97,8 @@ def _number_nodes(rows: Rows, known: Numbers) -> Column:
 class SideBySide(Widget):
     """`only_left` and `only_right` hold the first visit to each node that the other never saw."""
 
-    _esm = bundle("versus-widget.js")
-    _css = bundle("versus.css")
+    _esm = bundle("side-by-side-widget.js")
+    _css = bundle("side-by-side.css")
 
     _opening = Dict().tag(sync=True)
 

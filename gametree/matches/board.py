@@ -17,8 +17,8 @@ from gametree.games.game import CHANCE, MAX, MIN, AnyGame
 from gametree.matches.match import Hint, Match, Opponents, Turn, hint
 from gametree.text import show_signed
 from gametree.trace.trace import Trace
-from gametree.view.glyph import Json, as_image
 from gametree.view.html import bundle
+from gametree.view.nodes import Json, as_image
 
 SIDES = (MAX, MIN)
 

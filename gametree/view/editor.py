@@ -17,8 +17,8 @@ from gametree.trace.trace import Trace
 from gametree.trees import edit as changes
 from gametree.trees.tree import Tree, has_chance
 from gametree.view.excerpt import excerpt
-from gametree.view.glyph import Json, key_id, node_id, node_key
 from gametree.view.html import bundle
+from gametree.view.nodes import Json, key_id, node_id, node_key
 from gametree.view.scene import Scene
 from gametree.view.widget import Widget
 

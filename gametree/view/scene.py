@@ -13,7 +13,7 @@ from gametree.trace.node import Node
 from gametree.trace.sentence import mention
 from gametree.trace.timeline import Arrow, Gauge, NodeHistory, Timeline
 from gametree.view.excerpt import Excerpt, excerpt
-from gametree.view.glyph import Json, node_data, node_id, node_key
+from gametree.view.nodes import Json, node_data, node_id, node_key
 
 MOST_MARKS = 300  # for cuts, on the slider; more would only overlap
 MOST_BOARDS = 100  # unfolded at the start; more would never fit

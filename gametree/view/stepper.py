@@ -6,8 +6,8 @@ from traitlets import Dict, Int, validate
 
 from gametree.trace.timeline import Timeline
 from gametree.view.excerpt import excerpt
-from gametree.view.glyph import Json
 from gametree.view.html import bundle
+from gametree.view.nodes import Json
 from gametree.view.scene import Scene
 from gametree.view.widget import Widget
 

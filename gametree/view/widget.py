@@ -4,7 +4,7 @@ from typing import Any
 
 from anywidget import AnyWidget
 
-from gametree.view.glyph import Json
+from gametree.view.nodes import Json
 
 
 class Widget(AnyWidget):

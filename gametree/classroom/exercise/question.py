@@ -15,7 +15,7 @@ from gametree.trace.record import record_search
 from gametree.trace.recursive import RecursiveTimeline
 from gametree.trace.trace import Trace
 from gametree.trees.tree import Tree
-from gametree.view.glyph import Json, glyph, node_id
+from gametree.view.nodes import Json, glyph, node_id
 
 MOST_NODES = 1000
 

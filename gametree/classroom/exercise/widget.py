@@ -8,8 +8,8 @@ from gametree.classroom.exercise.feedback import grade, hint, step_of
 from gametree.classroom.exercise.guide import Prompt, prompts
 from gametree.classroom.exercise.question import MOST_NODES, Question
 from gametree.view.excerpt import excerpt
-from gametree.view.glyph import Json
 from gametree.view.html import bundle
+from gametree.view.nodes import Json
 from gametree.view.scene import Scene
 from gametree.view.widget import Widget
 

@@ -1,4 +1,4 @@
-// The data that `scene.py` and `glyph.py` send. A node's id is "r" for the root, and its
+// The data that `scene.py` and `nodes.py` send. A node's id is "r" for the root, and its
 // parent's id, a dot and its place for any other: "r.2.0".
 
 /**
