@@ -29,7 +29,7 @@ ALL: list[Search] = [
     expectiminimax,
 ]
 SEARCHES = {search.__name__: search for search in ALL}
-"""The searches that `gametree show` offers. ProbCut is not one, because it needs a fit."""
+"""The searches that `gametree show` offers. ProbCut is not one, because it needs statistics."""
 
 SEARCH_MODULES = {part.__module__ for part in (*ALL, probcut, ProbCutFit, Convention, root_state)}
 """The modules that hold our searches, and the code that checks their options."""

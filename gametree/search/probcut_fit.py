@@ -24,60 +24,20 @@ from gametree.search.deepening import passes
 from gametree.search.negamax import side
 from gametree.timeouts import supervised
 
-LONGEST_GAME = 200  # plies
-TRIES = 5  # for each position wanted
-
-
-class Sample(NamedTuple):
-    phase: int
-    values: list[float]  # for the mover, at depth 0, 1, 2, ...
-
-
-class GameEnds(Exception):
-    """A search saw the end of the game. A result is on another scale than an estimate."""
-
-
-def sample_values(
-    game: AnyGame, depth: int, evaluate: Evaluate | None, positions: int, seed: int
-) -> list[Sample]:
-    """Up to `positions` samples, from positions where the game outlasts the search."""
-    whole_number("positions", positions, 1)
-
-    def ends(state: Any) -> float:
-        raise GameEnds
-
-    def sample(state: Any) -> Sample | None:
-        values = [estimate(game, state, evaluate)]
-        try:
-            for done in passes(override(game, utility=ends), state, depth=depth, evaluate=evaluate):
-                values.append(done.result.value)
-        except GameEnds:
-            return None
-        seen = [side(game, state) * value for value in values]
-        return Sample(game.phase(state), seen) if all(map(isfinite, seen)) else None
-
-    with supervised(depth, quiet=True):
-        states = islice(random_positions(game, seed), TRIES * positions)
-        return list(islice(filter(None, map(sample, states)), positions))
-
-
-def random_positions(game: AnyGame, seed: int) -> Iterator[Any]:
-    """One unfinished position from each of an endless series of random games."""
-    rng = Random(seed)
-
-    def pick(options: Sequence[Any]) -> Any:
-        return options[int(rng.random() * len(options))]
-
-    while not game.is_terminal(game.initial):
-        plies = play_out(game, game.initial, lambda at: pick(game.actions(at)), LONGEST_GAME - 1)
-        yield pick(list(plies)).before
-
-
 Pair = tuple[int, int]  # a shallow depth and a deep one
 
 FORMAT = Format("a ProbCut fit", "gametree-probcut-fit", version=1)
 PAIRS = ((0, 2), (1, 3), (2, 4), (3, 5), (2, 6), (4, 6))
-FEWEST = 12  # positions in a phase; with fewer, there is no line and so no bet
+FEWEST = 12  # positions in a phase; with fewer, no line is fitted and ProbCut skips nothing
+LONGEST_GAME = 200  # plies in a random game
+TRIES = 5  # random positions to try, for each one that is wanted
+
+
+class Sample(NamedTuple):
+    """One position's values at each depth."""
+
+    phase: int
+    values: list[float]  # for the mover, at depth 0, 1, 2, ...
 
 
 @dataclass(frozen=True)
@@ -223,3 +183,43 @@ def _shipped() -> dict[str, ProbCutFit]:
     folder = files("gametree.search") / "fits"
     fits = (_parse(file.read_text(encoding="utf-8"), file.name) for file in folder.iterdir())
     return {fit._game: fit for fit in fits}
+
+
+class GameEnds(Exception):
+    """A search reached the end of the game, whose result cannot be mixed with estimates."""
+
+
+def sample_values(
+    game: AnyGame, depth: int, evaluate: Evaluate | None, positions: int, seed: int
+) -> list[Sample]:
+    """Up to `positions` samples, from positions where the search does not reach the end."""
+    whole_number("positions", positions, 1)
+
+    def ends(state: Any) -> float:
+        raise GameEnds
+
+    def sample(state: Any) -> Sample | None:
+        values = [estimate(game, state, evaluate)]
+        try:
+            for done in passes(override(game, utility=ends), state, depth=depth, evaluate=evaluate):
+                values.append(done.result.value)
+        except GameEnds:
+            return None
+        seen = [side(game, state) * value for value in values]
+        return Sample(game.phase(state), seen) if all(map(isfinite, seen)) else None
+
+    with supervised(depth, quiet=True):
+        states = islice(random_positions(game, seed), TRIES * positions)
+        return list(islice(filter(None, map(sample, states)), positions))
+
+
+def random_positions(game: AnyGame, seed: int) -> Iterator[Any]:
+    """One unfinished position from each of an endless series of random games."""
+    rng = Random(seed)
+
+    def pick(options: Sequence[Any]) -> Any:
+        return options[int(rng.random() * len(options))]
+
+    while not game.is_terminal(game.initial):
+        plies = play_out(game, game.initial, lambda at: pick(game.actions(at)), LONGEST_GAME - 1)
+        yield pick(list(plies)).before

@@ -1,4 +1,4 @@
-"""An answer as a student gave it, reduced to what it means."""
+"""Reading an answer, however a student spelled it, into one standard form."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -24,7 +24,7 @@ AT_MOST, AT_LEAST = ("≤", "<=", "=<"), ("≥", ">=", "=>")
 
 @dataclass(frozen=True)
 class Answer:
-    """Nodes have the tree's own spelling. Whatever was left blank is absent, or `None`."""
+    """Names are spelled as in the tree. Whatever was left blank is absent, or `None`."""
 
     move: str | None
     pruned: frozenset[str]  # leaves only
@@ -49,7 +49,7 @@ def as_data(number: float) -> float | str:
 
 
 class Reader:
-    """Reads answers about one tree. Values and windows that are not `asked` for are rough work."""
+    """Reads answers about one tree. Values and windows that are not `asked` for are ignored."""
 
     def __init__(self, tree: Tree, asked: tuple[str, ...]) -> None:
         self.root, self.asked = tree.initial, asked
