@@ -18,6 +18,8 @@ class Node:
         self.game = game
         self.state = state
         self.parent = parent
+        # The same state, but only if it belongs to a tree that is written out in full.
+        self.explicit = state if isinstance(state, ExplicitState) else None
         self.path: tuple[Any, ...] = (*parent.path, move) if parent else ()
 
     @property
@@ -27,14 +29,9 @@ class Node:
             return self.explicit.name
         return " ".join(map(str, self.path)) or "root"
 
-    @property
+    @cached_property
     def player(self) -> Player:
         return Player(self.game.to_move(self.state))
-
-    @property
-    def explicit(self) -> ExplicitState | None:
-        """The state, if it belongs to a tree that is written out in full."""
-        return self.state if isinstance(self.state, ExplicitState) else None
 
     @cached_property
     def moves(self) -> list[Any]:

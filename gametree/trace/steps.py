@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 
@@ -115,11 +116,15 @@ class Steps:
         self.columns = _list_the_steps(
             visits, first, last, self.narrows, self.is_pass, test_succeeded
         )
+        self._recent = lru_cache(maxsize=256)(self._make)  # a view asks about each step many times
 
     def __len__(self) -> int:
         return len(self.columns.kinds)
 
     def __getitem__(self, number: int) -> Step:
+        return self._recent(number)
+
+    def _make(self, number: int) -> Step:
         kind, visit = Kind(self.columns.kinds[number]), self.visits[int(self.columns.rows[number])]
         if kind in IN_PARENT and visit.parent:  # the row is that of the child which has returned
             return Step(kind, visit.parent, visit, narrowed=kind == Kind.NARROW)

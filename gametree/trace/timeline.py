@@ -40,8 +40,7 @@ class NodeState(NamedTuple):
     cut: bool = False  # whether it is the top of a pruned branch
 
 
-@dataclass(frozen=True)
-class Focus:
+class Focus(NamedTuple):
     """Where in the tree a step happens."""
 
     node: Node
@@ -50,8 +49,7 @@ class Focus:
     best_line: tuple[Node, Node] | None  # the two ends of the best sequence of moves so far
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(NamedTuple):
     """The code that runs at a step."""
 
     lines: Sequence[str]  # pseudocode; empty if the timeline has a `source`
@@ -59,8 +57,7 @@ class Code:
     variables: Sequence[tuple[str, str, bool]] = ()  # name, value, and whether it just changed
 
 
-@dataclass(frozen=True)
-class Arrow:
+class Arrow(NamedTuple):
     """An arrow to the step's node, from another node that explains the step."""
 
     source: Node
@@ -68,8 +65,7 @@ class Arrow:
     label: str | None = None  # the name of the label that came down from `source`, if one did
 
 
-@dataclass(frozen=True)
-class Gauge:
+class Gauge(NamedTuple):
     """A number line with two ranges on it. Places on it run from 0 to 1."""
 
     title: str
