@@ -89,7 +89,9 @@ class Trace(PicklesWithoutCaches):
     def leaves(self) -> Sequence[Visit]:
         """The visits that read a utility or an estimate."""
         visits = self.timeline.visits
-        return LazyList(visits.leaf_rows, visits.__getitem__)
+        leaves = LazyList(visits.leaf_rows, visits.__getitem__)
+        # A user's own function reads few enough for a plain list.
+        return leaves if isinstance(self.timeline, RecursiveTimeline) else list(leaves)
 
     @cached_property
     def cutoffs(self) -> Sequence[Cutoff]:

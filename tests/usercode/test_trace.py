@@ -87,6 +87,10 @@ def test_a_step_shows_its_line_and_what_that_did():
     assert trace.timeline.root.children[0].at(narrowing - 1).labels == (("α", "−∞"), ("β", "+∞"))
 
 
+def test_the_leaves_are_a_plain_list():
+    assert type(gt.record(flag, TREE).leaves) is list
+
+
 def test_every_function_that_ran_is_listed_once():
     def headings(search):
         source = opening(gt.record(search, TREE))["source"]
