@@ -88,7 +88,8 @@ def interface():
             owner = it if isinstance(it, type) else type(it)
             for name in members[label]:
                 method = getattr(owner, name, None)
-                if isroutine(method) and getattr(method, "__module__", "").startswith("gametree"):
+                is_ours = getattr(method, "__module__", "").startswith("gametree")
+                if is_ours and isroutine(method) and callable(method):  # not a cached property
                     signatures[f"{label}: {name}"] = parameters(method)
     return {
         "names": sorted(names),
