@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from gametree.games.game import AnyGame, override
@@ -20,7 +21,10 @@ class Advice:
         """The same game, except that only these moves can be played in `state`."""
         if self.moves == list(game.actions(state)):
             return game
-        return override(game, actions=lambda at: self.moves if at == state else game.actions(at))
+        return override(game, actions=partial(self._actions, game, state))  # so it can be pickled
+
+    def _actions(self, game: AnyGame, restricted: Any, state: Any) -> Sequence[Any]:
+        return self.moves if state == restricted else game.actions(state)
 
 
 class OpeningBook(ABC):

@@ -11,6 +11,7 @@ from example_trees import DEEP
 from student_code import SHAPES
 
 import gametree as gt
+from gametree.agents.opening_book import Advice
 from gametree.view.figure.text import trace_text
 
 TREE = gt.Tree(DEEP)
@@ -50,7 +51,14 @@ def never_stops(game, state):
     return never_stops(game, game.result(state, game.actions(state)[0]))
 
 
+def within_a_books_moves():
+    game = gt.Othello()
+    restricted = Advice(["c4", "f5"]).restrict(game, game.initial)
+    return gt.record(gt.alphabeta, restricted, depth=2)
+
+
 TRACES = {
+    "a book's moves": within_a_books_moves,
     **{
         search.__name__: lambda search=search: gt.record(search, TREE)
         for search in (gt.minimax, gt.alphabeta, gt.negamax, gt.negascout, gt.mtdf, gt.negac_star)
