@@ -1,20 +1,18 @@
 """Searches that run too long: warning about a slow one, and stopping one that never ends."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from threading import Lock, Thread, get_ident
 from time import monotonic, sleep
 from traceback import walk_tb
-from types import CodeType
 from typing import Any, NoReturn
 
 WARN_AFTER = 4.0  # seconds
 WARN_AGAIN_AFTER = 60.0  # seconds, so that a loop of slow searches does not fill the page
 DEEP = 50  # plies; a search with fewer is not what used up the stack
-RECURSION_PARAMETERS = (("state", "last_move", "depth"), ("state", "move", "depth"))
+RECURSION_PARAMETERS = ("state", "last_move", "depth")  # how a search's own frames are known
 MOST_FRAMES = 3000  # with a much higher recursion limit, endless recursion kills the process
 
 supervising = ContextVar("supervising", default=False)
@@ -121,7 +119,12 @@ def _warn(depth: float | None) -> None:
 
 def _explain_recursion(error: RecursionError) -> str | None:
     """Why the search went so deep; `None` if it was some other code that did."""
-    if not (line := _states_on_stack(error)):
+    line = [
+        frame.f_locals["state"]
+        for frame, _ in walk_tb(error.__traceback__)
+        if frame.f_code.co_varnames[:3] == RECURSION_PARAMETERS
+    ]
+    if len(line) < DEEP:
         return None
     advice = "Pass depth= to stop the search, or give the game a rule that ends it."
     for ply, state in enumerate(line):
@@ -131,19 +134,6 @@ def _explain_recursion(error: RecursionError) -> str | None:
                 f"and again at ply {ply}. {advice}"
             )
     return f"The game is still going after {len(line)} plies, too deep for Python. {advice}"
-
-
-def _states_on_stack(error: RecursionError) -> list[Any]:
-    """The state at each ply when the error was raised; empty if no search had gone deep.
-
-    A search's recursive function is known by its first parameters. Its wrappers have the same
-    ones, and may be called twice a ply, so the function with the fewest calls is taken.
-    """
-    calls: dict[CodeType, list[Any]] = defaultdict(list)
-    for frame, _ in walk_tb(error.__traceback__):
-        if frame.f_code.co_varnames[:3] in RECURSION_PARAMETERS:
-            calls[frame.f_code].append(frame.f_locals["state"])
-    return min((line for line in calls.values() if len(line) >= DEEP), key=len, default=[])
 
 
 limit_poller = Poller(0.02)

@@ -36,7 +36,8 @@ Search = Callable[..., Result]
 Recursion = Callable[..., Result]
 """The recursive function inside a search, of `(state, last_move, depth)`.
 
-A search with a window takes `alpha` and `beta` too.
+A search with a window takes `alpha` and `beta` too. Keep these names, because `timeouts.py` finds
+the function by them when it explains a game that never ends.
 """
 
 Decorator = Callable[[Recursion], Recursion]
