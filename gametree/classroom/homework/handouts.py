@@ -7,8 +7,6 @@ import json
 import re
 from collections.abc import Iterator
 
-from nbformat import v4
-
 from gametree.classroom.exercise.exercise import Exercise
 from gametree.classroom.homework.assignment import DEFAULTS, QUESTION_OPTIONS, Assignment
 from gametree.classroom.homework.gradebook import displayable
@@ -127,6 +125,8 @@ def sheet_page(
 
 def homework_notebook(assignment: Assignment, student: str, exercise: Exercise) -> str:
     """The notebook for one student, with the exercise and a cell for the answer."""
+    from nbformat import v4  # here, because importing it takes seconds
+
     entry, options = assignment.data["students"][student], assignment.options
     root = "" if options["root"] == "max" else f", root={_python_literal(options['root'])}"
     arguments = "".join(
