@@ -85,13 +85,46 @@ def chromium():
         yield it
 
 
-@dataclass(frozen=True)
+@dataclass
 class Server:
     folder: Path
-    home: Path  # its private config, data and runtime folders
+    home: Path  # its private config, data and runtime folders, and its log
     app: str
     url: str
     token: str
+    command: list[str]
+    process: subprocess.Popen | None = None
+
+    def start(self):
+        """Start the server. After `stop`, it has the same folder, port, token and home again."""
+        with (self.home / "log").open("ab") as output:
+            self.process = subprocess.Popen(
+                self.command,
+                cwd=self.folder,
+                env=private_environment(self.home),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        deadline = time.monotonic() + PATIENCE
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError):
+                return self.api("status")
+            time.sleep(0.1)
+        raise RuntimeError(f"Jupyter did not start:\n{self.log()}")
+
+    def stop(self):
+        """End the server and its kernels."""
+        if self.process and self.process.poll() is None:
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self.api("shutdown", "POST")
+                self.process.wait(20)
+            self.process.kill()
+            self.process.wait()
+
+    def log(self):
+        """All that the server has printed."""
+        return (self.home / "log").read_text("utf-8", errors="replace")
 
     def api(self, path, method="GET"):
         headers = {"Authorization": f"token {self.token}"}
@@ -136,36 +169,14 @@ def jupyter(folder, app="lab", *, command=None):
         f"--{name}.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",  # the default one asks the network for a list
     ]
+    command = [*(command or [sys.executable, "-m", module]), *options]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        server = Server(folder, Path(home), app, f"http://127.0.0.1:{port}", token)
-        log = Path(home, "log")
-        with log.open("wb") as output:
-            process = subprocess.Popen(
-                [*(command or [sys.executable, "-m", module]), *options],
-                cwd=folder,
-                env=private_environment(home),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-            )
+        server = Server(folder, Path(home), app, f"http://127.0.0.1:{port}", token, command)
         try:
-            _wait_for(server, process, log)
+            server.start()
             yield server
         finally:
-            with suppress(OSError, subprocess.TimeoutExpired):
-                server.api("shutdown", "POST")  # this ends its kernels too
-                process.wait(20)
-            process.kill()
-            process.wait()
-
-
-def _wait_for(server, process, log):
-    deadline = time.monotonic() + PATIENCE
-    while process.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError):
-            return server.api("status")
-        time.sleep(0.1)
-    raise RuntimeError(f"Jupyter did not start:\n{log.read_text('utf-8', errors='replace')}")
+            server.stop()
 
 
 class Lab:
@@ -191,28 +202,71 @@ class Lab:
         else:
             notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, source)])
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        stem = secrets.token_hex(4)
-        self.name = name = f"{stem}.ipynb"
-        nbformat.write(notebook, self.server.folder / name)
+        self.name = f"{secrets.token_hex(4)}.ipynb"
+        nbformat.write(notebook, self.path)
 
         page = self.page
         page.set_viewport_size({"width": width, "height": height})
         page.emulate_media(color_scheme=theme, reduced_motion=reduced_motion or "no-preference")
         if self.server.app == "lab" and page.url != "about:blank":
-            page.evaluate(OPEN, name)
+            page.evaluate(OPEN, self.name)
+            self._until_ready()
         else:
-            route = f"lab/workspaces/{stem}/tree" if self.server.app == "lab" else "notebooks"
-            address = f"{self.server.url}/{route}/{name}?token={self.server.token}"
-            page.goto(address, timeout=PATIENCE * 1000)
-        self._until(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
+            self._load_page()
         self._until(f"document.body.dataset.jpThemeLight === '{str(theme == 'light').lower()}'")
-        self._until("!document.getElementById('jupyterlab-splash')")
-        page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
-        self.run("")  # the kernel has now answered everything that came before
-        if failures := page.locator(".jp-OutputArea-output:has-text('Traceback (most')").all():
-            raise AssertionError(f"A cell failed:\n{failures[0].inner_text()}")
+        self.run_all()
         return page
+
+    @property
+    def path(self):
+        """The open notebook's file."""
+        return self.server.folder / self.name
+
+    def run_all(self):
+        """Run every cell, and wait for the last one."""
+        self.command("notebook:run-all-cells")
+        self.run("")  # the kernel has now answered everything that came before
+        if failures := self.page.locator(".jp-OutputArea-output:has-text('Traceback (most')").all():
+            raise AssertionError(f"A cell failed:\n{failures[0].inner_text()}")
+
+    def run_cell(self, index):
+        """Run one cell again, counted from 0, and wait for it."""
+        self.page.evaluate(f"({NOTEBOOK}).content.activeCellIndex = {index}")
+        self.command("notebook:run-cell")
+        self.run("")
+
+    def command(self, name):
+        """Do what one of Jupyter's menu items does, and wait for it."""
+        self.page.evaluate("(name) => jupyterapp.commands.execute(name).then(() => {})", name)
+
+    def restart_kernel(self):
+        """Restart the kernel. The outputs stay on the page, and no cell is run."""
+        self.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+        self._until_ready()
+
+    def shut_down_kernel(self):
+        """End the kernel, and leave the notebook open without one."""
+        self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+
+    def save(self):
+        """Save the notebook, and return what its file now holds."""
+        self.page.evaluate(f"{NOTEBOOK}.context.save()")
+        return nbformat.read(self.path, as_version=4)
+
+    def reload(self):
+        """Load the page again. The kernel lives on, and what was not saved is lost."""
+        self._load_page()
+
+    def restart_server(self, while_stopped=lambda: None):
+        """Leave the page, stop and start the server, and open the notebook from its file.
+
+        It gets a new kernel, and no cell is run.
+        """
+        self.page.goto("about:blank")
+        self.server.stop()
+        while_stopped()
+        self.server.start()
+        self._load_page()
 
     def run(self, code):
         """Run Python in the notebook's kernel, and return what it printed."""
@@ -239,7 +293,7 @@ class Lab:
             for session in self.server.api("sessions"):
                 if session["path"] == self.name:
                     self.server.api(f"sessions/{session['id']}", "DELETE")
-            (self.server.folder / self.name).unlink()
+            self.path.unlink()
         self.name, self.errors, self.noise = None, [], []
 
     def __enter__(self):
@@ -248,6 +302,18 @@ class Lab:
     def __exit__(self, *exception):
         self.clear()
         self.context.close()
+
+    def _load_page(self):
+        # A workspace of its own keeps Jupyter from opening the notebooks of earlier tests.
+        route = f"lab/workspaces/{self.path.stem}/tree" if self.server.app == "lab" else "notebooks"
+        address = f"{self.server.url}/{route}/{self.name}?token={self.server.token}"
+        self.page.goto(address, timeout=PATIENCE * 1000)
+        self._until_ready()
+
+    def _until_ready(self):
+        self._until(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
+        self._until("!document.getElementById('jupyterlab-splash')")
+        self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 
     def _until(self, condition):
         self.page.wait_for_function(f"() => {condition}", timeout=PATIENCE * 1000, polling=50)
