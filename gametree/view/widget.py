@@ -25,6 +25,8 @@ class Widget(AnyWidget):
     def _receive(self, _widget: object, request: Json, _buffers: object) -> None:
         try:
             reply = self._answer(request)
+        except KeyboardInterrupt:
+            reply = {"error": "The kernel was interrupted. Try again."}
         except Exception as error:  # Jupyter would show it nowhere, so it is sent to the page
             kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
             reply = {"error": f"{kind}{error}"}

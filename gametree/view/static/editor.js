@@ -25,8 +25,6 @@ import { Stage } from "./stage.js";
  * @property {boolean} canRedo
  */
 
-const SLOW_MS = 1500;
-
 export class Editor {
   selected = "r";
   /** @type {Promise<void>} what the user has asked for so far */
@@ -137,17 +135,12 @@ export class Editor {
   /** @param {string} action @param {(string | number)[]} given */
   change(action, given) {
     this.queue = this.queue.then(async () => {
-      const slow =
-        "Waiting for the kernel. If it was restarted, copy the text below and run again.";
-      const timer = setTimeout(() => this.say(slow), SLOW_MS);
       try {
         const { revision } = this.view;
         this.show((await this.ask({ action, given, node: this.selected, revision })).view);
       } catch (error) {
         this.controls.showNode(this.view, this.selected);
         this.say(/** @type {Error} */ (error).message, "error");
-      } finally {
-        clearTimeout(timer);
       }
     });
   }

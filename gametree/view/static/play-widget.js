@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { button, html, setAttributes } from "./dom.js";
-import { connect } from "./kernel.js";
+import { initialize, Kernel } from "./kernel.js";
 import { bindKeys } from "./keys.js";
 import { MoveList } from "./move-list.js";
 
@@ -29,7 +29,7 @@ import { MoveList } from "./move-list.js";
 
 const LOOK_MS = 650; // time to see a program's move before the next one
 const REPLY_MS = 200;
-const SLOW_MS = 12000;
+const THINKING_MS = 12000; // the board already says that a program is thinking
 
 class PlayView {
   timer = 0;
@@ -40,10 +40,10 @@ class PlayView {
   why = html("div", { class: "gt-note", "aria-live": "polite" });
   moves = new MoveList((turn) => this.request({ do: "why", turn }));
 
-  /** @param {Situation} now @param {ReturnType<typeof connect>} ask @param {AbortSignal} signal */
-  constructor(now, ask, signal) {
+  /** @param {Situation} now @param {Kernel} kernel @param {AbortSignal} signal */
+  constructor(now, kernel, signal) {
     this.now = now;
-    this.ask = ask;
+    this.kernel = kernel;
     this.board = new Board(signal);
     const { board } = this;
     /** @param {string} label @param {string} action @param {string} [key] */
@@ -74,6 +74,7 @@ class PlayView {
         role: "group",
         "aria-label": "A game. Choose a move with the arrow keys, and play it with Enter.",
       },
+      kernel.notice,
       html(
         "div",
         { class: "gt-toolbar" },
@@ -168,25 +169,26 @@ class PlayView {
   /** @param {{do: string} & Record<string, unknown>} request */
   async request(request) {
     clearTimeout(this.timer);
-    const slow = setTimeout(() => {
-      this.error.textContent =
-        "Waiting for the kernel. It may be busy; if it was restarted, run this cell again.";
-    }, SLOW_MS);
     this.element.ariaBusy = "true";
     try {
-      await this.ask({ version: this.now.version, ...request });
+      const patience = request.do === "advance" ? THINKING_MS : undefined;
+      await this.kernel.ask({ version: this.now.version, ...request }, patience);
+    } catch (error) {
+      const status = this.now.status.replace(": thinking…", ".");
+      this.show({ ...this.now, status, paused: true, error: /** @type {Error} */ (error).message });
     } finally {
-      clearTimeout(slow);
       this.element.ariaBusy = null;
     }
   }
 }
 
 export default {
+  initialize,
   /** @param {{model: import("./types.js").Model, el: HTMLElement}} context */
   render({ model, el }) {
     const life = new AbortController();
-    const view = new PlayView(model.get("_situation"), connect(model, life.signal), life.signal);
+    const kernel = new Kernel(model, life.signal, { advice: "That starts a new game." });
+    const view = new PlayView(model.get("_situation"), kernel, life.signal);
     const follow = () => view.show(model.get("_situation"));
     model.on("change:_situation", follow);
     el.classList.add("gt-host");

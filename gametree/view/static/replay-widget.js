@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { clamp, html } from "./dom.js";
+import { initialize, Kernel } from "./kernel.js";
 import { bindKeys } from "./keys.js";
 import { MoveList } from "./move-list.js";
 import { Transport } from "./transport.js";
@@ -9,16 +10,15 @@ import { Transport } from "./transport.js";
 /** @import {Model, Step} from "./types.js" */
 
 export default {
+  initialize,
   /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const life = new AbortController();
     /** @type {{position: import("./board.js").Position, news: string, status: string}[]} */
     const frames = model.get("_frames");
+    const kernel = new Kernel(model, life.signal, { isNeeded: false });
     /** @param {number} step */
-    const go = (step) => {
-      model.set("step", clamp(step, 0, frames.length - 1));
-      model.save_changes();
-    };
+    const go = (step) => kernel.set("step", clamp(step, 0, frames.length - 1));
     const timeline = { length: frames.length, marks: [], passes: [], prunes: false };
     const transport = new Transport(timeline, go);
     const [buttons, , track] = transport.parts;

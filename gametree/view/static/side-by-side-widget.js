@@ -1,7 +1,7 @@
 // Two finished searches beside each other. Folding a node in one folds it in the other.
 
 import { html, showCount, svg } from "./dom.js";
-import { connect } from "./kernel.js";
+import { initialize, Kernel } from "./kernel.js";
 import { Stage } from "./stage.js";
 
 /** @import {Glyph, Look, Model} from "./types.js" */
@@ -64,10 +64,11 @@ class StarredStage extends Stage {
 }
 
 export default {
+  initialize,
   /** @param {{model: Model, el: HTMLElement}} context */
   render({ model, el }) {
     const life = new AbortController();
-    const ask = connect(model, life.signal);
+    const kernel = new Kernel(model, life.signal);
     /** @type {{halves: Half[], reveal: string}} */
     const { halves, reveal } = model.get("_opening");
     const key = "★ marks a node that only this search visited, or counts those below a folded one.";
@@ -75,15 +76,14 @@ export default {
     const both = html("div", { class: "gt-halves" });
     both.style.setProperty("--room", `${Math.max(...halves.map((half) => half.room))}px`);
     el.classList.add("gt-host");
-    el.append(html("div", { class: "gt gt-versus" }, both, note));
+    el.append(html("div", { class: "gt gt-versus" }, kernel.notice, both, note));
 
     const stages = halves.map((half, side) => {
       const nodes = { ...half.nodes };
       /** @param {string} node */
       const load = async (node) => {
-        note.textContent = "Waiting for the kernel. If it was restarted, run this cell again.";
         try {
-          const reply = await ask({ side, node });
+          const reply = await kernel.ask({ side, node });
           for (const [id, more] of Object.entries(reply.nodes)) nodes[id] ??= more;
           note.textContent = key;
           return true;

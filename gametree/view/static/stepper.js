@@ -10,10 +10,11 @@ import { Transport } from "./transport.js";
 /** @import {Opening, Step} from "./types.js" */
 
 const FULL_SCREEN = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
-const PATIENCE_MS = 1500;
 
 export class Stepper {
   index = -1;
+  /** The step on the screen. It differs from `index` while that step is being fetched. */
+  drawn = -1;
   sentence = html("div", { class: "gt-sentence", role: "status", "aria-live": "polite" });
 
   /**
@@ -72,16 +73,16 @@ export class Stepper {
 
   /** @param {number} index */
   show(index) {
-    this.index = clamp(index, 0, this.store.length - 1);
-    const shown = this.index;
+    const shown = clamp(index, 0, this.store.length - 1);
     const step = this.store.steps[shown];
+    if (!step && this.drawn < 0) this.show(Number(Object.keys(this.store.steps)[0]));
+    this.index = shown;
     this.transport.show(shown, step);
     if (!step) {
-      this.wait(this.store.fetchAround(shown)).then((came) => {
-        if (came && this.index === shown) this.show(shown);
-      });
+      this.fetchStep(shown);
       return;
     }
+    this.drawn = shown;
     this.stage.show((id) => this.store.look(id, shown), step);
     this.panel.show(step);
     this.tell(step);
@@ -113,27 +114,29 @@ export class Stepper {
     this.sentence.replaceChildren(html("p", {}, text));
   }
 
-  /** Wait for the kernel, and say so if it is slow or fails. @param {Promise<void>} request */
-  async wait(request) {
-    const slow =
-      "Waiting for the kernel. It may be busy; if it was restarted, run this cell again.";
-    const timer = setTimeout(() => this.notify(slow), PATIENCE_MS);
+  /** Show a step when it comes, or go back to the one on the screen. @param {number} index */
+  async fetchStep(index) {
     try {
-      await request;
-      return true;
+      await this.store.fetchAround(index);
+      if (this.index === index) this.show(index);
     } catch (error) {
+      if (this.index !== index) return;
+      this.transport.pause();
+      this.go(this.drawn);
       this.notify(/** @type {Error} */ (error).message);
-      return false;
-    } finally {
-      clearTimeout(timer);
     }
   }
 
   /** @param {string} id */
   async unfold(id) {
-    const came = await this.wait(this.store.fetch({ unfold: [id] }));
-    if (came) this.show(this.index);
-    return came;
+    try {
+      await this.store.fetch({ unfold: [id] });
+    } catch (error) {
+      this.notify(/** @type {Error} */ (error).message);
+      return false;
+    }
+    this.show(this.index);
+    return true;
   }
 
   /** Go to a node's next visit, or to the cut that prunes it. @param {string} id */

@@ -127,7 +127,8 @@ export class Transport {
     [this.index, this.step] = [index, step];
     this.slider.value = String(index);
     this.slider.style.setProperty("--done", `${(100 * index) / (this.last || 1)}%`);
-    this.counter.textContent = `${showCount(index)} / ${showCount(this.last)}`;
+    // The counter names the step on the screen, so it waits for one that is being fetched.
+    if (step) this.counter.textContent = `${showCount(index)} / ${showCount(this.last)}`;
     /** @param {HTMLElement[]} buttons @param {boolean} spent */
     const dim = (buttons, spent) => {
       for (const element of buttons) element.setAttribute("aria-disabled", String(spent));

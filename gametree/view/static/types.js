@@ -96,7 +96,7 @@
  * @property {() => void} save_changes
  * @property {(event: string, listener: (...args: any[]) => void) => void} on
  * @property {(event: string, listener: (...args: any[]) => void) => void} off
- * @property {(message: object) => void} send
+ * @property {(message: object, callbacks?: object) => void} send
  */
 
 export {};

@@ -2,11 +2,9 @@
 
 import { button, html } from "./dom.js";
 import { Guide } from "./guide.js";
-import { connect } from "./kernel.js";
+import { initialize, Kernel } from "./kernel.js";
 import { Stepper } from "./stepper.js";
 import { Worksheet } from "./worksheet.js";
-
-const KERNEL_WAIT_MS = 1500;
 
 /** JSON with the spaces that a person would type. It is a Python literal too. @param {unknown} data */
 const asLiteral = (data) =>
@@ -21,7 +19,7 @@ class Practice {
   constructor(model, signal) {
     const [question, helps] = [model.get("_question"), model.get("_helps")];
     this.model = model;
-    this.request = connect(model, signal);
+    this.kernel = new Kernel(model, signal);
     this.sheet = new Worksheet(question, {
       changed: () => this.publish(),
       commands: helps
@@ -46,24 +44,18 @@ class Practice {
     signal.addEventListener("abort", () => this.solutionLife.abort());
   }
 
-  /** Ask the kernel, and say so if it is slow or fails. @param {object} request @param {(text: string) => void} say */
+  /** Ask the kernel, and say so if that fails. @param {object} request @param {(text: string) => void} say */
   async ask(request, say = (text) => this.sheet.say(text, "error")) {
-    const slow =
-      "Waiting for the kernel. If it was restarted, copy your answer and run the cell again.";
-    const timer = setTimeout(() => say(slow), KERNEL_WAIT_MS);
     try {
-      return await this.request({ ...request, answer: this.sheet.work.answer(false) });
+      return await this.kernel.ask({ ...request, answer: this.sheet.work.answer(false) });
     } catch (error) {
       say(/** @type {Error} */ (error).message);
       return null;
-    } finally {
-      clearTimeout(timer);
     }
   }
 
   publish() {
-    this.model.set("answer", this.sheet.work.answer(true));
-    this.model.save_changes();
+    this.kernel.set("answer", this.sheet.work.answer(true));
   }
 
   /** Take up the model's answer, which Python or another view may have set. */
@@ -130,6 +122,7 @@ class Practice {
 }
 
 export default {
+  initialize,
   /** @param {{model: import("./types.js").Model, el: HTMLElement}} context */
   render({ model, el }) {
     const life = new AbortController();
@@ -137,7 +130,12 @@ export default {
     const follow = () => practice.follow();
     model.on("change:answer", follow);
     el.classList.add("gt-host");
-    el.append(practice.sheet.element, practice.guide.element, practice.solution);
+    el.append(
+      practice.kernel.notice,
+      practice.sheet.element,
+      practice.guide.element,
+      practice.solution,
+    );
     follow();
     practice.setGuided(model.get("_guided"), false);
     return () => {
