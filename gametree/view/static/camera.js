@@ -1,5 +1,6 @@
 // Zooming and panning an SVG, by button, drag, pinch or Ctrl+wheel.
 
+import { allowedSlip, pixelsBetween } from "./clicks.js";
 import { clamp, Tween } from "./dom.js";
 
 /** @typedef {{x: number, y: number, scale: number}} Shot where the origin is, and how large */
@@ -58,14 +59,16 @@ export class Camera {
 
   /** @param {PointerEvent} down */
   drag(down) {
-    if (down.button) return;
+    if (down.button || !down.isPrimary) return;
     const start = this.shot;
     const done = new AbortController();
     const { signal } = done;
     /** @param {PointerEvent} event */
     const move = (event) => {
+      if (!event.isPrimary) return;
       const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY];
-      if (!this.screen.hasPointerCapture(event.pointerId) && Math.hypot(dx, dy) < 4) return;
+      const isDragging = this.screen.hasPointerCapture(event.pointerId);
+      if (!isDragging && pixelsBetween(event, down) < allowedSlip(down)) return;
       this.screen.setPointerCapture(event.pointerId); // which also keeps it from being a click
       this.manual = true;
       this.moveTo({ ...start, x: start.x + dx, y: start.y + dy }, false);

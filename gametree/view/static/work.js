@@ -1,6 +1,7 @@
 // What a student has filled in, and the answer that it makes. Nothing here knows the solution.
 
 import { isWithin, parentOf } from "./layout.js";
+import { readValue } from "./value-field.js";
 
 /** @import {Glyph, Look} from "./types.js" */
 
@@ -13,21 +14,6 @@ import { isWithin, parentOf } from "./layout.js";
  */
 
 /** @typedef {"value" | "alpha" | "beta"} Field */
-
-const NUMBER = /^(?:[-+]?inf|[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+]?\d+\/0*[1-9]\d*)$/;
-
-/** What was typed, in the spelling of an answer; null if it is no value. @param {unknown} typed @param {Field} field */
-function tidy(typed, field) {
-  const text = String(typed ?? "")
-    .toLowerCase()
-    .replace(/(?<!\d)\s+|\s+(?!\d)/g, "")
-    .replace(/[−–—]/g, "-")
-    .replace(/∞|infinity/, "inf")
-    .replace(/^(≤|=<|<==)/, "<=") // the key < has typed the = already
-    .replace(/^(≥|=>|>==)/, ">=");
-  const number = field === "value" ? text.replace(/^[<>]=/, "") : text;
-  return !text || NUMBER.test(number) ? text : null;
-}
 
 /** @param {string} text */
 const pretty = (text) =>
@@ -65,6 +51,16 @@ export class Work {
     this.write("r", "value", answer.value ?? this.typed.value.r);
   }
 
+  copy() {
+    const { cuts, move, typed } = this;
+    return Object.assign(new Work(this.question), structuredClone({ cuts, move, typed }));
+  }
+
+  /** @param {Work} other */
+  equals(other) {
+    return JSON.stringify(this.withHiddenNotes()) === JSON.stringify(other.withHiddenNotes());
+  }
+
   /** @param {unknown} name */
   find(name) {
     const wanted = String(name).trim().toLowerCase();
@@ -85,9 +81,7 @@ export class Work {
 
   /** @param {string} id @param {Field} field @param {unknown} typed */
   write(id, field, typed) {
-    const text = tidy(typed, field);
-    const examples = field === "value" ? "7, -2.5 or a bound, <=2" : "7, -2.5 or inf";
-    if (text === null) throw new Error(`“${typed}” is not a value. Type one such as ${examples}.`);
+    const text = readValue(typed, field === "value");
     if (text) this.typed[field][id] = text;
     else delete this.typed[field][id];
   }
@@ -139,8 +133,19 @@ export class Work {
 
   /** The answer, without what is blank. @param {boolean} rough also with what is not marked */
   answer(rough) {
+    const all = this.entries(this.ids.filter((id) => !this.cutAbove(id)));
+    const isWanted = (/** @type {string} */ part) => rough || this.question.parts.includes(part);
+    return Object.fromEntries(Object.entries(all).filter(([part]) => isWanted(part)));
+  }
+
+  /** All the work, with the numbers that come back if a pruned branch does. */
+  withHiddenNotes() {
+    return this.entries(this.ids);
+  }
+
+  /** The parts that are not blank. @param {string[]} live the nodes whose numbers count */
+  entries(live) {
     const { value, alpha, beta } = this.typed;
-    const live = this.ids.filter((id) => !this.cutAbove(id));
     /** @param {string[]} ids @param {(id: string) => unknown} entry */
     const byName = (ids, entry) =>
       ids.length ? Object.fromEntries(ids.map((id) => [this.name(id), entry(id)])) : undefined;
@@ -157,9 +162,6 @@ export class Work {
         (id) => [asData(alpha[id] ?? "-inf"), asData(beta[id] ?? "inf")],
       ),
     };
-    const isWanted = (/** @type {string} */ part) => rough || this.question.parts.includes(part);
-    return Object.fromEntries(
-      Object.entries(all).filter(([part, given]) => given !== undefined && isWanted(part)),
-    );
+    return Object.fromEntries(Object.entries(all).filter(([, given]) => given !== undefined));
   }
 }

@@ -4,15 +4,20 @@ import { html } from "./dom.js";
 import { Worksheet } from "./worksheet.js";
 
 const ANSWER_VERSION = 1;
+const DRAFTS_VERSION = 1;
 const LARGEST_FILE = 1e6;
+const NOT_KEPT = "This browser does not keep your work. Save it before you close the page.";
 
 const { question, student, name, tree } = JSON.parse(
   document.getElementById("data")?.textContent ?? "",
 );
 const slot = `gametree ${JSON.stringify([document.title, student, question])}`;
+const draftsSlot = `${slot} drafts`;
+let shown = ""; // the stored work, as this tab last read or wrote it
 const picker = html("input", { type: "file", accept: ".json", hidden: true });
 const sheet = new Worksheet(question, {
-  changed: remember,
+  changed: () => remember(slot, sheet.work.withHiddenNotes()),
+  typed: () => remember(draftsSlot, { version: DRAFTS_VERSION, drafts: sheet.drafts }),
   commands: [
     ["Save answer", "S", save],
     ["Load answer", "", () => picker.click()],
@@ -20,12 +25,23 @@ const sheet = new Worksheet(question, {
   signal: new AbortController().signal,
 });
 
-function remember() {
+/** @param {string} key @param {object} data */
+function remember(key, data) {
   try {
-    localStorage.setItem(slot, JSON.stringify(sheet.work.answer(true)));
+    localStorage.setItem(key, JSON.stringify(data));
+    if (key === slot) shown = JSON.stringify(data);
   } catch {
-    // This browser keeps nothing for local files. Saving and loading still work.
+    sheet.say(NOT_KEPT, "error");
   }
+}
+
+/** Show the stored work, if another tab or an earlier visit has changed it. */
+function catchUp() {
+  const stored = localStorage.getItem(slot);
+  if (stored === null || stored === shown) return;
+  shown = stored;
+  sheet.load(JSON.parse(stored));
+  sheet.say(sheet.work.describe(sheet.selected));
 }
 
 function save() {
@@ -58,9 +74,8 @@ async function load(file) {
     if (tree && answer.tree && JSON.stringify(answer.tree) !== JSON.stringify(tree)) {
       throw new Error("It is about another tree, so it belongs to another assignment.");
     }
-    sheet.load(answer);
-    remember();
-    sheet.say(`Loaded ${file.name}.`);
+    sheet.replace(answer);
+    sheet.say(`Loaded ${file.name}. Undo brings back what was here before.`);
   } catch (error) {
     sheet.say(`${file.name} was not loaded. ${/** @type {Error} */ (error).message}`, "error");
   }
@@ -70,10 +85,24 @@ picker.addEventListener("change", async () => {
   if (picker.files?.length) await load(picker.files[0]);
   picker.value = ""; // or the same file could not be picked twice
 });
-try {
-  sheet.load(JSON.parse(localStorage.getItem(slot) ?? "{}"));
-} catch {
-  sheet.say("This browser does not keep your work. Save it before you close the page.");
-}
 const owner = html("p", {}, name && name !== student ? `${name} (${student})` : student);
 document.querySelector("main")?.append(owner, sheet.element, picker);
+try {
+  catchUp();
+  const { version, drafts } = JSON.parse(localStorage.getItem(draftsSlot) ?? "{}");
+  if (version === DRAFTS_VERSION) sheet.resume(drafts);
+  // Every tab of this sheet shows the same work, so none can write older work over newer.
+  // A tab that was asleep misses "storage", and catches up when it is shown again.
+  for (const type of ["storage", "focus", "pageshow", "visibilitychange"]) {
+    window.addEventListener(type, catchUp);
+  }
+} catch {
+  sheet.say(NOT_KEPT, "error");
+}
+
+// The browser's own Ctrl+S would save the page without the work.
+window.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
+  event.preventDefault();
+  if (!event.repeat && sheet.commit()) save();
+});
