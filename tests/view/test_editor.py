@@ -112,7 +112,7 @@ def test_editing_a_leaf_makes_a_cut_appear(lab):
     assert lab.run("print([node.name for node in editor.trace.pruned])") == "['C2', 'C3', 'D3']"
 
     keys.type("7x\n")
-    expect(editor.get_by_role("status")).to_contain_text("'7x' is not a value")
+    expect(editor.get_by_role("status")).to_contain_text("“7x” is not a value")
     keys.type("99")
     keys.press("Escape")
     for key in ("ArrowLeft", "5", "Enter", "s", ">", "ArrowUp", "<"):  # faster than the kernel

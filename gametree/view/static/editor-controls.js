@@ -1,7 +1,9 @@
 // The editor's buttons, fields and keys.
 
-import { button, html, setAttributes } from "./dom.js";
+import { oncePerDoubleClick } from "./clicks.js";
+import { button, html } from "./dom.js";
 import { parentOf } from "./layout.js";
+import { ValueField } from "./value-field.js";
 
 /** @import {View} from "./editor.js" */
 
@@ -21,24 +23,33 @@ function fillMenu(menu, options, chosen) {
 export class Controls {
   /** @type {Record<string, () => void>} */
   keys = {};
-  /** Whether the value field holds something that has not been sent. */
-  typing = false;
+  /** The tree as text, as the kernel last sent it. */
+  treeText = "";
+  /** What the text box held before it was edited. If it holds something else, that is unapplied. */
+  textBeforeEdits = "";
   name = html("b", { class: "gt-selected" });
-  value = html("input", { type: "text", "aria-label": "Value", spellcheck: "false" });
   root = html("select", { "aria-label": "Root" });
   convention = html("select", { "aria-label": "Convention" });
   summary = html("b", { class: "gt-summary" });
+  unapplied = html("span", { class: "gt-unapplied" });
   text = html("textarea", { "aria-label": "The tree as text", spellcheck: "false" });
 
   /**
    * @param {object} editor
-   * @param {(action: string, ...given: (string | number)[]) => void} editor.change
+   * @param {(action: string, ...given: (string | number)[]) => Promise<boolean>} editor.change
+   * @param {(text: string) => void} editor.setValue
    * @param {(text: string, kind?: string) => void} editor.say
-   * @param {() => void} editor.done takes the keyboard back from a field
+   * @param {(arrow?: string) => void} editor.leave takes the keyboard back from a field
    */
   constructor(editor) {
     this.editor = editor;
     const { change } = editor;
+    this.value = new ValueField("Value", {
+      keep: editor.setValue,
+      allowsBound: false,
+      refuse: (message) => editor.say(message, "error"),
+      leave: editor.leave,
+    });
     /** @param {string} label @param {string} key @param {() => void} action */
     const command = (label, key, action) => {
       this.keys[key.length === 1 ? key.toLowerCase() : key] = action;
@@ -49,59 +60,78 @@ export class Controls {
       raise: command("+1", "]", () => change("nudge", 1)),
       child: command("Add child", "A", () => change("child")),
       sibling: command("Add sibling", "S", () => change("sibling")),
-      remove: command("Remove", "Delete", () => change("remove")),
+      remove: oncePerDoubleClick(command("Remove", "Delete", () => change("remove"))),
       left: command("Move left", "<", () => change("shift", -1)),
       right: command("Move right", ">", () => change("shift", 1)),
       undo: command("Undo", "Z", () => change("undo")),
       redo: command("Redo", "Y", () => change("redo")),
       copy: command("Copy", "C", () => this.copy()),
-      apply: button("Apply", () => change("text", this.text.value)),
+      apply: oncePerDoubleClick(button("Apply", () => this.applyText())),
+      discard: button("Discard", () => this.discardText()),
     };
-    const { lower, raise, child, sibling, remove, left, right, undo, redo, copy, apply } =
-      this.buttons;
+    const { lower, raise, child, sibling, remove, left, right, undo, redo } = this.buttons;
+    const { copy, apply, discard } = this.buttons;
+    for (const key of "0123456789-.") this.keys[key] = () => this.value.start(key);
+    this.keys.Enter = () => this.value.input.focus();
     this.keys.Backspace = this.keys.Delete;
+    this.keys["Ctrl+z"] = this.keys.z;
+    this.keys["Ctrl+y"] = this.keys["Ctrl+Shift+z"] = this.keys.y;
     this.keys.p = () => change("swap");
     this.root.addEventListener("change", () => change("swap"));
     this.convention.addEventListener("change", () => change("convention", this.convention.value));
-    this.text.addEventListener("input", () => setAttributes(apply, { disabled: false }));
-    this.listenForValues();
+    this.text.addEventListener("input", () => this.showText());
 
-    this.toolbars = [
-      [labelled("Root", this.root), labelled("Convention", this.convention), grouped(undo, redo)],
-      [
-        grouped(this.name, this.value, lower, raise),
-        grouped(child, sibling, remove),
-        grouped(left, right),
-      ],
-    ].map((parts) => html("div", { class: "gt-toolbar" }, ...parts));
-    this.footer = html("div", { class: "gt-typed" }, this.summary, this.text, grouped(apply, copy));
+    this.toolbar = html(
+      "div",
+      { class: "gt-toolbar" },
+      grouped(this.name, this.value.input, lower, raise),
+      grouped(child, sibling, remove),
+      grouped(left, right),
+      grouped(undo, redo),
+    );
+    const menus = [labelled("Root", this.root), labelled("Convention", this.convention)];
+    this.footer = html(
+      "div",
+      { class: "gt-typed" },
+      html("div", { class: "gt-search" }, this.summary, ...menus),
+      this.text,
+      grouped(apply, discard, copy),
+      this.unapplied,
+    );
   }
 
-  /** A digit starts a new value, Enter or leaving the field sends it, and Escape drops it. */
-  listenForValues() {
-    const { value, editor } = this;
-    for (const key of "0123456789-.") {
-      this.keys[key] = () => {
-        value.focus();
-        value.value = key;
-        this.typing = true;
-      };
+  get hasUnappliedText() {
+    return this.text.value !== this.textBeforeEdits;
+  }
+
+  /** Whether to apply the text would take back changes that were made in the picture since. */
+  get isTextOutdated() {
+    return this.hasUnappliedText && this.textBeforeEdits !== this.treeText;
+  }
+
+  async applyText() {
+    const sent = this.text.value;
+    if (!(await this.editor.change("text", sent))) return;
+    this.textBeforeEdits = this.text.value === sent ? sent : this.treeText; // more may be typed
+    this.showText();
+  }
+
+  discardText() {
+    this.text.value = this.textBeforeEdits;
+    this.showText();
+  }
+
+  /** Show the tree as text, unless the box holds text that is not applied. */
+  showText() {
+    if (!this.hasUnappliedText && this.text.value !== this.treeText) {
+      this.text.value = this.textBeforeEdits = this.treeText;
+      this.text.rows = Math.min(this.treeText.split("\n").length, 6);
     }
-    this.keys.Enter = () => value.focus();
-    value.addEventListener("focus", () => value.select());
-    value.addEventListener("input", () => {
-      this.typing = true;
-    });
-    value.addEventListener("blur", () => {
-      if (this.typing) editor.change("value", value.value);
-      this.typing = false;
-    });
-    value.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") [this.typing, value.value] = [false, value.defaultValue];
-      else if (event.key !== "Enter" || event.shiftKey) return;
-      event.stopPropagation();
-      editor.done();
-    });
+    const { apply, discard } = this.buttons;
+    apply.disabled = discard.disabled = this.unapplied.hidden = !this.hasUnappliedText;
+    this.unapplied.textContent = this.isTextOutdated
+      ? "This text is not applied, and the picture has changed since. Apply keeps the text, and Discard keeps the picture."
+      : "This text is not applied yet.";
   }
 
   async copy() {
@@ -126,19 +156,16 @@ export class Controls {
     fillMenu(this.convention, view.conventions, view.convention);
     this.convention.disabled = !view.prunes;
     this.summary.textContent = view.summary;
-    this.text.value = view.text;
-    this.text.rows = Math.min(view.text.split("\n").length, 6);
-    this.buttons.apply.disabled = true;
+    this.treeText = view.text;
+    this.showText();
   }
 
   /** @param {View} view @param {string} id */
   showNode({ nodes, canUndo, canRedo }, id) {
     const { name, width, typed } = nodes[id];
     this.name.textContent = this.name.title = name;
-    this.value.defaultValue = typed;
-    this.value.placeholder = width ? "no leaf" : "";
-    this.value.readOnly = Boolean(width);
-    if (!this.typing) this.value.value = typed;
+    this.value.show(typed, Boolean(width));
+    this.value.input.placeholder = width ? "no leaf" : "";
     const place = Number(id.split(".").at(-1));
     const isBelowRoot = id !== "r";
     const possible = {

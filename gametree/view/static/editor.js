@@ -27,8 +27,15 @@ import { Stage } from "./stage.js";
 
 export class Editor {
   selected = "r";
-  /** @type {Promise<void>} what the user has asked for so far */
+  /** @type {Promise<unknown>} what the user has asked for so far */
   queue = Promise.resolve();
+  /** @type {Record<string, () => void>} */
+  arrows = {
+    ArrowLeft: () => this.go((id) => this.beside(id, -1)),
+    ArrowRight: () => this.go((id) => this.beside(id, 1)),
+    ArrowUp: () => this.go(parentOf),
+    ArrowDown: () => this.go((id) => `${id}.0`),
+  };
   sentence = html("div", { class: "gt-sentence", role: "status", "aria-live": "polite" });
 
   /**
@@ -45,8 +52,12 @@ export class Editor {
     for (const tool of this.stage.tools.children) tool.removeAttribute("title");
     const controls = new Controls({
       change: (action, ...given) => this.change(action, given),
+      setValue: (text) => this.setValue(text),
       say: (text, kind) => this.say(text, kind),
-      done: () => this.element.focus({ preventScroll: true }),
+      leave: (arrow) => {
+        this.element.focus({ preventScroll: true });
+        if (arrow) this.arrows[arrow]();
+      },
     });
     this.controls = controls;
     this.element = html(
@@ -56,30 +67,12 @@ export class Editor {
         role: "group",
         "aria-label": "Tree editor. Select a node with the arrow keys, and type a leaf's value.",
       },
-      ...controls.toolbars,
+      controls.toolbar,
       this.stage.element,
       this.sentence,
       controls.footer,
     );
-    bindKeys(
-      this.element,
-      {
-        ...controls.keys,
-        ArrowLeft: () => this.go((id) => this.beside(id, -1)),
-        ArrowRight: () => this.go((id) => this.beside(id, 1)),
-        ArrowUp: () => this.go(parentOf),
-        ArrowDown: () => this.go((id) => `${id}.0`),
-      },
-      signal,
-    );
-    // Left to Jupyter, this would undo the last change to the cell's code.
-    this.element.addEventListener("keydown", (event) => {
-      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-      event.stopPropagation();
-      if (/** @type {Element} */ (event.target).matches("input, textarea")) return;
-      event.preventDefault();
-      this.change(event.shiftKey ? "redo" : "undo", []);
-    });
+    bindKeys(this.element, { ...controls.keys, ...this.arrows }, signal, () => this.commit());
     this.draw();
   }
 
@@ -126,23 +119,66 @@ export class Editor {
    * @param {(id: string) => string} next
    */
   go(next) {
+    if (!this.controls.value.commit()) return;
     this.queue = this.queue.then(() => {
       const id = next(this.selected);
       if (id in this.view.nodes) this.select(id);
     });
   }
 
-  /** @param {string} action @param {(string | number)[]} given */
+  /**
+   * Ask for a change at the selected node, and give whether it was made.
+   * @param {string} action
+   * @param {(string | number)[]} given
+   * @returns {Promise<boolean>}
+   */
   change(action, given) {
-    this.queue = this.queue.then(async () => {
+    const { controls } = this;
+    if (action === "undo" && !controls.value.tryToKeep()) {
+      controls.value.discard(); // text that is no value is the first thing to undo
+      this.select(this.selected);
+      return Promise.resolve(true);
+    }
+    if (!controls.value.commit()) {
+      controls.showTree(this.view); // a menu may show a choice that will not be made
+      return Promise.resolve(false);
+    }
+    const made = this.queue.then(async () => {
       try {
         const { revision } = this.view;
         this.show((await this.ask({ action, given, node: this.selected, revision })).view);
+        return true;
       } catch (error) {
-        this.controls.showNode(this.view, this.selected);
+        controls.showTree(this.view);
+        controls.showNode(this.view, this.selected);
         this.say(/** @type {Error} */ (error).message, "error");
+        return false;
       }
     });
+    this.queue = made;
+    return made;
+  }
+
+  /** A value that the kernel does not take goes back in its box. @param {string} text */
+  async setValue(text) {
+    if (!text) return this.controls.showNode(this.view, this.selected);
+    const { value } = this.controls;
+    const made = this.change("value", [text]);
+    if ((await made) || made !== this.queue) return;
+    if (!value.isEdited && !this.view.nodes[this.selected].width) value.type(text);
+  }
+
+  /** Apply all that is typed, and wait for the kernel. Gives false if something is left over. */
+  async commit() {
+    const { controls } = this;
+    if (!controls.value.commit()) return false;
+    await this.queue;
+    if (controls.isTextOutdated) {
+      this.say("The text below differs from the picture. Press Apply or Discard first.", "error");
+    } else if (controls.hasUnappliedText) {
+      await controls.applyText();
+    }
+    return !controls.value.isEdited && !controls.hasUnappliedText;
   }
 
   /** @param {string} text @param {string} kind */

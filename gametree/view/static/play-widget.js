@@ -1,6 +1,7 @@
 // A game to play inside a notebook. The kernel keeps the game; this shows it and sets the pace.
 
 import { Board } from "./board.js";
+import { oncePerDoubleClick } from "./clicks.js";
 import { button, html, setAttributes } from "./dom.js";
 import { initialize, Kernel } from "./kernel.js";
 import { bindKeys } from "./keys.js";
@@ -50,7 +51,7 @@ class PlayView {
     const control = (label, action, key) => {
       const press = () => element.ariaDisabled === "true" || this.request({ do: action });
       const element = button(label, press, { key });
-      return element;
+      return action === "undo" ? element : oncePerDoubleClick(element);
     };
     this.controls = {
       undo: control("Undo", "undo", "U"),

@@ -45,11 +45,9 @@ export default {
     );
     const show = () => {
       const step = model.get("step");
-      const hadFocus = moves.element.contains(document.activeElement);
       transport.show(step, /** @type {Step} */ ({}));
       board.show(frames[step].position);
       moves.show(model.get("_moves"), step - 1);
-      if (hadFocus) root.focus({ preventScroll: true });
       news.textContent = frames[step].news;
       status.textContent = frames[step].status;
       root.dataset.step = String(step);

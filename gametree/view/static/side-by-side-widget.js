@@ -2,6 +2,7 @@
 
 import { html, showCount, svg } from "./dom.js";
 import { initialize, Kernel } from "./kernel.js";
+import { bindKeys } from "./keys.js";
 import { Stage } from "./stage.js";
 
 /** @import {Glyph, Look, Model} from "./types.js" */
@@ -76,7 +77,10 @@ export default {
     const both = html("div", { class: "gt-halves" });
     both.style.setProperty("--room", `${Math.max(...halves.map((half) => half.room))}px`);
     el.classList.add("gt-host");
-    el.append(html("div", { class: "gt gt-versus" }, kernel.notice, both, note));
+    const named = { role: "group", "aria-label": "Two searches, side by side" };
+    const root = html("div", { class: "gt gt-versus", ...named }, kernel.notice, both, note);
+    bindKeys(root, {}, life.signal);
+    el.append(root);
 
     const stages = halves.map((half, side) => {
       const nodes = { ...half.nodes };
