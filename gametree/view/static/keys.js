@@ -35,6 +35,7 @@ export function bindKeys(root, actions, signal, commit = async () => true) {
       if (event.key === "Tab") cameByTab = true;
       if (!root.contains(target)) return;
       const isCommand = event.ctrlKey || event.metaKey || event.altKey || event.key === "Escape";
+      root.removeAttribute(SUPPRESS); // a mark from an earlier key would cover all that is inside
       target.toggleAttribute(SUPPRESS, !isCommand || keyName(event) in actions);
     },
     { capture: true, signal },
