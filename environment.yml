@@ -8,7 +8,9 @@ dependencies:
   - anywidget>=0.9
   - chardet>=7.2
   - cloudpickle>=3
+  - ipython>=8
   - ipywidgets>=8.1
+  - jupyter_core>=5
   - jupyterlab>=4.2
   - loky>=3.5
   - matplotlib-base>=3.8

@@ -31,6 +31,10 @@ class Answer:
     values: dict[str, Bounds]  # the root's too. 3 is (3, 3), and ≤ 2 is (-inf, 2)
     windows: dict[str, Bounds]
 
+    @property
+    def is_blank(self) -> bool:
+        return not (self.move or self.pruned or self.values or self.windows)
+
 
 def below(node: TreeNode) -> Iterator[TreeNode]:
     """A node and all its descendants, depth first."""

@@ -41,7 +41,7 @@ def grade(tree: Tree, marking: Marking) -> Grade:
     answer, slips = marking.answer, marking.slips
     if not slips:
         return Grade(1.0, None, "All right.")
-    if not (answer.move or answer.pruned or answer.values or answer.windows):
+    if answer.is_blank:
         return Grade(0.0, "unknown", "Nothing is filled in yet.", slips[0])
     lines = [f"First slip, at {slips[0].node.name}: {reason(marking, slips[0])}"]
     mistake, *others = recognise(tree, marking) or ["unknown"]
@@ -168,9 +168,14 @@ def hint(graded: Grade, prunes: bool) -> str:
     """Where to look and what to ask there, without the answer."""
     if (slip := graded.slip) is None:
         return "Nothing is left to do: all is right."
-    name, player = slip.node.name, slip.node.player.name
     if graded.mistake in BY_HAND:
-        return f"Look at {name}. {BY_HAND[graded.mistake].hint}"
+        return f"Look at {slip.node.name}. {BY_HAND[graded.mistake].hint}"
+    return hint_at(slip, prunes)
+
+
+def hint_at(slip: Slip, prunes: bool) -> str:
+    """A question that helps to put one slip right."""
+    name, player = slip.node.name, slip.node.player.name
     value = f"Work up from the leaves. What does {player} choose at {name}?"
     return {
         "pruned": f"Look at {name}. What α and β does it start with, and what does {player} "

@@ -1,12 +1,15 @@
 """An exercise in a notebook. The browser has only the question, and asks here for the rest."""
 
+from copy import deepcopy
 from functools import cached_property
 
-from traitlets import Bool, Dict
+from traitlets import Bool, Dict, observe
 
 from gametree.classroom.exercise.feedback import grade, hint, step_of
 from gametree.classroom.exercise.guide import Prompt, prompts
 from gametree.classroom.exercise.question import MOST_NODES, Question
+from gametree.classroom.exercise.saved_work import SavedWork, WorkStore
+from gametree.classroom.exercise.unfinished import early_hint, why_unfinished
 from gametree.view.excerpt import excerpt
 from gametree.view.html import bundle
 from gametree.view.nodes import Json
@@ -20,7 +23,10 @@ class ExerciseWidget(Widget):
     _esm = bundle("worksheet-widget.js")
     _css = bundle("worksheet-widget.css")
 
-    answer = Dict().tag(sync=True)
+    answer = Dict()  # it travels to and from the browser as a part of `_work`
+    _work = Dict().tag(sync=True)
+    _place = Dict().tag(sync=True)
+    _offered = Dict().tag(sync=True)
     _question = Dict().tag(sync=True)
     _helps = Bool().tag(sync=True)
     _guided = Bool().tag(sync=True)
@@ -29,22 +35,60 @@ class ExerciseWidget(Widget):
         if guided and question.homework:
             raise ValueError("Guided mode shows the solution, so homework does not have it.")
         self._asked, self._summary = question, summary
-        helps = not question.homework
-        super().__init__(_question=question.for_browser(), _helps=helps, _guided=bool(guided))
+        self._store = store = WorkStore(question)
+        super().__init__(
+            answer=deepcopy(store.work.answer),
+            _work=store.work.to_json(),
+            _place=store.place,
+            _offered=store.offered,
+            _question=question.for_browser(),
+            _helps=not question.homework,
+            _guided=bool(guided),
+        )
+
+    @observe("answer")
+    def _follow_answer(self, _change: object) -> None:
+        """Send the browser an answer that was set from Python."""
+        if self.answer != self._store.work.answer:
+            self._set_work(self._store.work.with_answer(self.answer))
+
+    def _set_work(self, work: SavedWork) -> None:
+        self._store.work = work
+        self._work = work.to_json()
+        self.answer = deepcopy(work.answer)
+
+    def _keep(self, request: Json) -> Json:
+        """Take the browser's work, unless newer work has come in the meantime."""
+        work = SavedWork.read(request["work"])
+        if work.time > self._store.work.time:
+            self._set_work(work)
+        return {"written": self._store.write()}
 
     def _answer(self, request: Json) -> Json:
+        if request["action"] == "keep":
+            return self._keep(request)
         if self._asked.homework:
             raise ValueError("This is homework, so it is marked when you hand it in.")
         actions = {"check": self._check, "show": self._show, "guide": self._guide}
         return actions[request["action"]](request)
 
     def _check(self, request: Json) -> Json:
-        graded = grade(self._asked.tree, self._asked.mark(request["answer"]))
+        marking = self._asked.mark(request["answer"])
+        if unfinished := why_unfinished(marking):
+            told, slip = early_hint(marking) if request["hint"] else (unfinished, None)
+            return {"text": told, "node": slip and slip.node.name, "right": False}
+        graded = grade(self._asked.tree, marking)
         told = hint(graded, "pruned" in self._asked.parts) if request["hint"] else str(graded)
-        return {"text": told, "node": graded.slip and graded.slip.node.name}
+        return {
+            "text": told,
+            "node": graded.slip and graded.slip.node.name,
+            "right": not graded.slip,
+        }
 
     def _show(self, request: Json) -> Json:
-        return {"opening": self._opening, "step": step_of(self._asked.mark(request["answer"]))}
+        marking = self._asked.mark(request["answer"])
+        step = 0 if marking.answer.is_blank else step_of(marking)
+        return {"opening": self._opening, "step": step}
 
     def _guide(self, request: Json) -> Json:
         """Judge a choice, if one was made, and give the question that is due."""

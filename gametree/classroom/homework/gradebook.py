@@ -37,7 +37,7 @@ class Mark:
 class Problem:
     """Something for the instructor to look into."""
 
-    kind: str  # "missing", "duplicate", "unknown", "broken"
+    kind: str  # such as "missing", "duplicate" or "broken"
     subject: str  # a student or a file
     detail: str = ""  # sentences
 

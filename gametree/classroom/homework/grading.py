@@ -10,11 +10,17 @@ from gametree.classroom.exercise.answer import leaves
 from gametree.classroom.exercise.exercise import Exercise
 from gametree.classroom.exercise.feedback import Grade
 from gametree.classroom.homework.assignment import Assignment
+from gametree.classroom.homework.choice import Choice, choose_answer
 from gametree.classroom.homework.gradebook import Mark, Problem
 from gametree.classroom.homework.output import file_stem
 from gametree.classroom.homework.pdf import draw
 from gametree.classroom.homework.roster import same_id, without_zeros
-from gametree.classroom.homework.submission import Answer, claimed_student, is_blank, read_answer
+from gametree.classroom.homework.submission import (
+    Answer,
+    Submission,
+    claimed_student,
+    read_submission,
+)
 from gametree.classroom.homework.uploads import Upload
 from gametree.text import show_bounds, show_window
 from gametree.trees.draft import quote
@@ -23,15 +29,16 @@ from gametree.view.figure.canvas import NoGraphviz
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.spec import FigureNode
 
-PROBLEM_ORDER = ("broken", "unknown", "duplicate", "blank", "missing")  # as listed in the report
+# The kinds of problem, as the report lists them.
+PROBLEM_ORDER = ("broken", "unknown", "duplicate", "differing", "blank", "missing")
 
 
 @dataclass
 class Entry:
-    """One file from a student: its answer, or the reason why it has none."""
+    """One file from a student: what it holds, or the reason why it cannot be marked."""
 
     file: str
-    answer: Answer
+    submission: Submission
     error: str = ""
 
 
@@ -44,7 +51,9 @@ def grade_class(
     problems, marks = [], []
     for upload in uploads:
         entry = _read(upload)
-        claim = claimed_student(upload.data) if entry.error else entry.answer.get("student")
+        claim = (
+            claimed_student(upload.data) if entry.error else entry.submission.answer.get("student")
+        )
         if student := index.find(claim):
             entries[student].append(entry)
         elif claim is None and (student := index.by_file(upload.name)):
@@ -95,23 +104,26 @@ class StudentIndex:
 
 
 def _read(upload: Upload) -> Entry:
+    if upload.error:
+        return Entry(upload.name, Submission({}), upload.error)
     try:
-        return Entry(upload.name, {} if upload.error else read_answer(upload.data), upload.error)
+        return Entry(upload.name, read_submission(upload.data))
     except ValueError as error:
-        return Entry(upload.name, {}, str(error))
+        return Entry(upload.name, Submission({}), str(error))
 
 
 def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[Mark, list[Problem]]:
     """One student's mark. The lowest of several answers counts, so that guessing gains nothing."""
     record, exercise = assignment.data["students"][student], assignment.exercise(student)
     who = f"{student} ({record['name']})" if record["name"] else student
-    graded: list[tuple[Grade, Entry]] = []
+    graded: list[tuple[Choice, Entry]] = []
     for entry in entries:
-        if entry.answer.pop("tree", record["tree"]) != record["tree"]:
+        if entry.submission.answer.pop("tree", record["tree"]) != record["tree"]:
             entry.error = "It is about another tree: another student's, or another assignment's."
-        elif not entry.error and not is_blank(entry.answer):
+        elif not entry.error:
             try:
-                graded.append((exercise.grade(entry.answer), entry))
+                if choice := choose_answer(exercise, entry.submission):
+                    graded.append((choice, entry))
             except ValueError as error:
                 entry.error = str(error)
     broken = [entry for entry in entries if entry.error]
@@ -131,16 +143,21 @@ def _mark(assignment: Assignment, student: str, entries: list[Entry]) -> tuple[M
             problems.append(Problem(status, who))
         return Mark(student, record["name"], 0.0, None, status, feedback), problems
 
-    grade, entry = min(graded, key=lambda pair: pair[0].score)
+    lowest = min((choice for choice, _ in graded), key=lambda choice: choice.grade.score)
+    grade = lowest.grade
     status, feedback = "graded", grade.message.replace("\n", "\n\n")
+    for choice, entry in graded:
+        for note in choice.notes:
+            problems.append(Problem("differing", f"{entry.file}, from {who}", note))
+            feedback += f"\n\nAbout {entry.file}: {note}"
     if len(graded) > 1:
-        files = ", ".join(f"{other.file} ({result.percent})" for result, other in graded)
+        files = ", ".join(f"{other.file} ({result.grade.percent})" for result, other in graded)
         status, note = "duplicate", f"There are {len(graded)} answers: {files}."
-        if any(result.score > grade.score for result, _ in graded):
+        if any(result.grade.score > grade.score for result, _ in graded):
             note += " The lowest counts while there is more than one."
         problems.append(Problem(status, who, note))
         feedback += f"\n\n{note}"
-    picture = _picture(exercise, entry.answer, grade) if grade.score < 1 else ""
+    picture = _picture(exercise, lowest.answer, grade) if grade.score < 1 else ""
     return Mark(
         student, record["name"], grade.score, grade.mistake, status, feedback, picture
     ), problems

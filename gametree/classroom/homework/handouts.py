@@ -29,10 +29,12 @@ BLANKS = {
     "windows": ("{}", 'α and β when it returns, as "name": [α, β], with "inf" and "-inf"'),
 }
 HAND_IN = (
-    "## Your answer\n\n"
-    "**Only the cell below is marked**, and what you do in the picture is not saved with the "
-    "notebook. Paste or type your answer there, in plain numbers and names. "
-    "Then save this notebook and hand it in."
+    "## Handing in\n\n"
+    "Run the cell above, and do your work in the picture. Then **save this notebook and hand it "
+    "in**. Your work is saved with it.\n\n"
+    "Leave the cell below as it is, unless you cannot use the picture, or the picture says that "
+    "it cannot save your work. In that case, write your answer there in plain numbers and names. "
+    "**If you fill in the cell, it is marked instead of the picture.**"
 )
 
 

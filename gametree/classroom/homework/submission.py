@@ -1,35 +1,49 @@
 """Finding the answer in a file that a student handed in.
 
-The file may be JSON, a Python dict or a notebook. Python is parsed, and never run.
+The file may be JSON, a Python dict or a notebook. Python is parsed, and never run. A notebook
+may hold both a typed answer and the work that was saved from its exercise's widget.
 """
 
 import ast
 import json
 import re
 import warnings
+from dataclasses import dataclass, field
 from math import inf
+from types import EllipsisType
 from typing import Any
 
 from gametree.classroom.exercise.answer import LABELS
+from gametree.classroom.exercise.saved_work import METADATA_KEY
 from gametree.files import decode
 
 MAX_CODE = 100_000  # characters; parsing Python takes much more memory than its text
 INFINITY = ("inf", "math.inf", "np.inf", "float('inf')", "Infinity")
-CONSTANTS = {"null": None, "true": True, "false": False} | dict.fromkeys(INFINITY, inf)
+CONSTANTS = {"null": None, "...": None, "true": True, "false": False} | dict.fromkeys(INFINITY, inf)
 CONSTANTS |= {"float('-inf')": -inf}
 # Word processors put in curly quotes, a long minus sign and non-breaking spaces.
 PLAIN_PUNCTUATION = str.maketrans("“”„\u2018’−\xa0", '"""\'\'- ')
 ASSIGNS_ANSWER = re.compile(r"^\s*answer\s*(:[^=\n]*)?=", re.MULTILINE)
 STUDENT_FIELD = re.compile(r"""\bstudent\\?["']?\s*[:=]\s*\\?["']([^"'\\\n]{1,200})""")
 DAMAGED_NOTEBOOK = "It is a damaged notebook."
+NO_CELL = "It has no cell with `answer = {...}`, and no saved work."
 
 Answer = dict[str, Any]
 
 
-def read_answer(data: bytes) -> Answer:
-    """The answer in an answer file or a notebook, with its `student` if the file has one.
+@dataclass(frozen=True)
+class Submission:
+    """What one file holds."""
 
-    If there is none, the `ValueError` says why, in a sentence for the report.
+    answer: Answer  # as it was typed, with its `student` if the file has one
+    error: str = ""  # why the answer that was typed in a notebook cannot be read
+    saved: list[object] = field(default_factory=list)  # the JSON of each `SavedWork`
+
+
+def read_submission(data: bytes) -> Submission:
+    """The answer in an answer file or a notebook, and any work that is saved in the notebook.
+
+    If there is neither, the `ValueError` says why, in a sentence for the report.
     """
     try:
         text = decode(data, "It").strip()
@@ -42,12 +56,16 @@ def read_answer(data: bytes) -> Answer:
     try:
         found = _parse(text)
         if isinstance(found, dict) and "cells" in found:
-            found = _from_notebook(found)
+            return _from_notebook(found)
     except (RecursionError, MemoryError):
         raise ValueError("It is nested too deeply to be an answer.") from None
     if not isinstance(found, dict):
         raise ValueError('It holds no answer, which looks like {"student": ..., "value": ...}.')
-    return {str(key).strip().lower(): value for key, value in found.items()}
+    return Submission(_with_plain_keys(found))
+
+
+def _with_plain_keys(answer: Answer) -> Answer:
+    return {str(key).strip().lower(): value for key, value in answer.items()}
 
 
 def claimed_student(data: bytes) -> str | None:
@@ -91,11 +109,14 @@ def _parse(text: str) -> object:
     """Parse the text as JSON or, if that fails, as a Python dict or an `answer = ...` line."""
     try:
         return json.loads(text, object_pairs_hook=_unique_keys)
-    except json.JSONDecodeError as error:
-        problem = f"It is not an answer file or a notebook, or is damaged at line {error.lineno}."
+    except json.JSONDecodeError as damage:
+        problem = f"It is not an answer file or a notebook, or is damaged at line {damage.lineno}."
     text = re.sub(r"(?m)^(```|//).*", "", text.translate(PLAIN_PUNCTUATION)).strip()
     if ASSIGNS_ANSWER.search(text) and not text.startswith("{"):
-        return _from_cells([text])
+        answer, error = _from_cells([text])
+        if error:
+            raise ValueError(error)
+        return answer
     try:
         [statement] = _statements(text)
         return _literal(statement.value if isinstance(statement, ast.Expr) else statement)
@@ -113,21 +134,34 @@ def _unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     return found
 
 
-def _from_notebook(notebook: dict[str, Any]) -> Answer:
-    """The answer in a notebook's cells, with the student and the tree from its metadata."""
+def _from_notebook(notebook: dict[str, Any]) -> Submission:
+    """What a notebook's cells hold, with the student and the tree from its metadata."""
     try:
         cells = list(code_cells(notebook).values())
         metadata = dict(notebook.get("metadata", {}).get("gametree", {}))
     except (AttributeError, TypeError, ValueError):
         raise ValueError(DAMAGED_NOTEBOOK) from None
-    return metadata | _from_cells(cells)
+    answer, error = _from_cells(cells)
+    saved = [work for cell in notebook["cells"] for work in _saved_in(cell)]
+    if error and not saved:
+        raise ValueError(error)
+    return Submission(_with_plain_keys(metadata | answer), "" if error == NO_CELL else error, saved)
 
 
-def _from_cells(cells: list[str]) -> Answer:
-    """The last `answer = {...}` that is filled in, with any `answer["part"] = ...` after it."""
+def _saved_in(cell: dict[str, Any]) -> list[object]:
+    metadata = cell.get("metadata")
+    saved = metadata.get(METADATA_KEY, {}) if isinstance(metadata, dict) else {}
+    return list(saved.values()) if isinstance(saved, dict) else [saved]
+
+
+def _from_cells(cells: list[str]) -> tuple[Answer, str]:
+    """The last `answer = {...}` that is filled in, with any `answer["part"] = ...` after it.
+
+    If it cannot be read, this gives only the student's id, and the reason.
+    """
     wanted = [cell for cell in cells if re.search(r"\b(answer|student)\b", cell)]
     if sum(map(len, wanted)) > MAX_CODE:
-        raise ValueError(f"The code about its answer has more than {MAX_CODE:,} characters.")
+        return {}, f"The code about its answer has more than {MAX_CODE:,} characters."
     answer: Answer | None = None
     student: Answer = {}
     problem: ValueError | None = None  # cleared if a later cell assigns a whole new answer
@@ -143,6 +177,8 @@ def _from_cells(cells: list[str]) -> Answer:
                 match statement:
                     case ast.Assign([ast.Name("student")], ast.Constant(value)):
                         student = {"student": value}
+                    case ast.Assign([ast.Name("answer")], ast.Constant(None | EllipsisType())):
+                        pass  # a placeholder
                     case ast.Assign([ast.Name("answer")], given) | ast.AnnAssign(
                         ast.Name("answer"), _, ast.expr() as given
                     ):
@@ -158,8 +194,8 @@ def _from_cells(cells: list[str]) -> Answer:
             except ValueError as error:
                 problem = error
     if problem or answer is None:
-        raise problem or ValueError("It has no cell with `answer = {...}`.")
-    return student | answer
+        return student, str(problem or NO_CELL)
+    return student | answer, ""
 
 
 def _changes_answer(node: ast.AST) -> bool:

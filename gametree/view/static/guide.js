@@ -28,11 +28,13 @@ export class Guide {
    * @param {import("./work.js").Question} question
    * @param {object} host
    * @param {(request: object, say: (text: string) => void) => Promise<{said: string, next?: Due} | null>} host.ask
+   * @param {() => void} host.moved called when `index` or `missed` may have changed
    * @param {() => void} host.leave
    * @param {AbortSignal} host.signal
    */
-  constructor(question, { ask, leave, signal }) {
+  constructor(question, { ask, moved, leave, signal }) {
     this.ask = ask;
+    this.moved = moved;
     this.stage = questionStage(question, () => {}, signal);
     const title = html("b", {}, question.task.split(". ")[0]);
     const exits = [button("Start again", () => this.start()), button("Work alone", leave)];
@@ -72,6 +74,7 @@ export class Guide {
     this.element.dataset.kind = reply.next ? "story" : "error";
     if (reply.next) this.pose(reply.next);
     else this.missed.add(this.index);
+    this.moved();
   }
 
   /** @param {Due} due */

@@ -97,6 +97,7 @@
  * @property {(event: string, listener: (...args: any[]) => void) => void} on
  * @property {(event: string, listener: (...args: any[]) => void) => void} off
  * @property {(message: object, callbacks?: object) => void} send
+ * @property {any} [widget_manager] in JupyterLab, its `context` is the open notebook
  */
 
 export {};

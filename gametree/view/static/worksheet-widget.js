@@ -3,25 +3,38 @@
 import { button, html } from "./dom.js";
 import { Guide } from "./guide.js";
 import { initialize, Kernel } from "./kernel.js";
+import { WorkStore } from "./saved-work.js";
+import { SavedWorkBar } from "./saved-work-bar.js";
 import { Stepper } from "./stepper.js";
 import { Worksheet } from "./worksheet.js";
 
-/** JSON with the spaces that a person would type. It is a Python literal too. @param {unknown} data */
-const asLiteral = (data) =>
-  JSON.stringify(data, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
+/** The work as it would be if each draft that is a value were committed. @param {Worksheet} sheet */
+function workWithDrafts(sheet) {
+  const work = sheet.work.copy();
+  for (const { node, box, text } of sheet.drafts) {
+    try {
+      if (box === "result") work.write("r", "value", text);
+      else work.write(work.find(node), /** @type {import("./work.js").Field} */ (box), text);
+    } catch {
+      // The text is no value yet, as "-" is not.
+    }
+  }
+  return work;
+}
 
 class Practice {
-  text = html("textarea", { "aria-label": "Your answer as Python", readonly: true, rows: 2 });
   solution = html("div", { class: "gt-solution" });
   solutionLife = new AbortController();
 
   /** @param {import("./types.js").Model} model @param {AbortSignal} signal */
   constructor(model, signal) {
     const [question, helps] = [model.get("_question"), model.get("_helps")];
-    this.model = model;
-    this.kernel = new Kernel(model, signal);
+    this.kernel = new Kernel(model, signal, { advice: "Your work will come back." });
+    this.store = new WorkStore(model, this.kernel);
     this.sheet = new Worksheet(question, {
-      changed: () => this.publish(),
+      changed: () => this.keepSheet(),
+      typed: () => this.keepSheet(),
+      delivered: () => this.store.delivered(),
       commands: helps
         ? [
             ["Check", "C", () => this.check(false)],
@@ -32,15 +45,15 @@ class Practice {
         : [],
       signal,
     });
-    const advice = helps
-      ? "Your answer, to keep in a cell:"
-      : "To hand this in, paste it into the answer cell and save the notebook:";
-    const copy = button("Copy", () => this.copy());
-    this.sheet.element.append(
-      html("div", { class: "gt-literal" }, html("span", {}, advice), this.text, copy),
-    );
-    const leave = () => this.setGuided(false);
-    this.guide = new Guide(question, { ask: (...given) => this.ask(...given), leave, signal });
+    this.kept = this.sheet.work; // as it was last given to the store
+    this.bar = new SavedWorkBar(this.sheet, { isHomework: !helps, offered: model.get("_offered") });
+    this.sheet.element.append(this.bar.element);
+    this.guide = new Guide(question, {
+      ask: (...given) => this.ask(...given),
+      moved: () => this.keepGuide(),
+      leave: () => this.setGuided(false),
+      signal,
+    });
     signal.addEventListener("abort", () => this.solutionLife.abort());
   }
 
@@ -54,19 +67,35 @@ class Practice {
     }
   }
 
-  publish() {
-    this.kernel.set("answer", this.sheet.work.answer(true));
+  /** A number counts as soon as it is typed, because the notebook may be saved at any moment. */
+  keepSheet() {
+    const work = workWithDrafts(this.sheet);
+    if (!work.equals(this.kept)) {
+      this.kept = work;
+      this.store.update({ answer: work.answer(true), sheet: work.withHiddenNotes() });
+    }
+    this.bar.show(work, this.store.isInNotebook);
   }
 
-  /** Take up the model's answer, which Python or another view may have set. */
-  follow() {
-    const answer = this.model.get("answer");
+  keepGuide() {
+    const { index = 0, missed = [] } = this.store.work.guide;
+    const guide = { index: this.guide.index, missed: [...this.guide.missed] };
+    if (guide.index !== index || guide.missed.length !== missed.length)
+      this.store.update({ guide });
+  }
+
+  /** Show the stored work, which comes from an earlier run, from Python or from another view. */
+  restore() {
+    const { sheet, guide } = this.store.work;
     try {
-      if (asLiteral(answer) !== asLiteral(this.sheet.work.answer(true))) this.sheet.load(answer);
+      this.sheet.load(sheet);
+      [this.guide.index, this.guide.missed] = [guide.index ?? 0, new Set(guide.missed)];
+      this.store.write();
     } catch (error) {
       this.sheet.say(/** @type {Error} */ (error).message, "error");
     }
-    this.text.value = `answer = ${asLiteral(this.sheet.work.answer(false))}`;
+    this.kept = this.sheet.work;
+    this.bar.show(this.kept, this.store.isInNotebook);
   }
 
   /** @param {boolean} hint */
@@ -74,7 +103,7 @@ class Practice {
     const reply = await this.ask({ action: "check", hint });
     if (!reply) return;
     if (reply.node) this.sheet.select(this.sheet.work.find(reply.node));
-    this.sheet.say(reply.text, reply.node ? "advice" : "right");
+    this.sheet.say(reply.text, reply.right ? "right" : "advice");
   }
 
   async showSolution() {
@@ -108,17 +137,6 @@ class Practice {
     if (guided) guide.send({ index: guide.index });
     if (focus) (guided ? guide : sheet).element.focus();
   }
-
-  async copy() {
-    try {
-      await navigator.clipboard.writeText(this.text.value);
-      this.sheet.say("Copied. Paste it into a cell.");
-    } catch {
-      this.text.focus();
-      this.text.select();
-      this.sheet.say("This page may not use the clipboard. The text is selected: copy it.");
-    }
-  }
 }
 
 export default {
@@ -127,8 +145,8 @@ export default {
   render({ model, el }) {
     const life = new AbortController();
     const practice = new Practice(model, life.signal);
-    const follow = () => practice.follow();
-    model.on("change:answer", follow);
+    const follow = () => practice.store.takeIfNewer(model.get("_work")) && practice.restore();
+    model.on("change:_work", follow);
     el.classList.add("gt-host");
     el.append(
       practice.kernel.notice,
@@ -136,10 +154,10 @@ export default {
       practice.guide.element,
       practice.solution,
     );
-    follow();
+    practice.restore();
     practice.setGuided(model.get("_guided"), false);
     return () => {
-      model.off("change:answer", follow);
+      model.off("change:_work", follow);
       life.abort();
     };
   },

@@ -11,7 +11,10 @@ import pytest
 from pypdf import PdfReader
 
 import gametree as gt
+from gametree.classroom.exercise.answer import leaves
+from gametree.classroom.exercise.saved_work import METADATA_KEY, SavedWork, question_id
 from gametree.classroom.homework import handouts
+from gametree.classroom.homework.assignment import Assignment
 from gametree.classroom.homework.pdf import visible_text
 from gametree.cli import main
 from gametree.view.figure.canvas import NoGraphviz
@@ -58,10 +61,18 @@ class Course:
         answer = self.record["students"][whose]["key"] | {"student": whose} | changes
         (self.inbox / file).write_text(json.dumps(answer), "utf-8")
 
-    def notebook(self, student, answer=None):
+    def saved(self, student, *, homework=True, time=1, **changes):
+        """A student's right answer, with any changes, as the widget saves it."""
+        exercise = Assignment.load(self.folder).exercise(student)
+        answer = exercise.key | changes
+        return SavedWork(question_id(exercise.question), "", homework, time, answer).to_json()
+
+    def notebook(self, student, answer=None, saved=()):
         notebook = json.loads(self.read(f"handouts/notebooks/{student}.ipynb"))
         if answer:
             notebook["cells"][-1]["source"] = f"answer = {answer}"
+        for cell, work in zip(notebook["cells"][1::2], saved, strict=False):
+            cell["metadata"][METADATA_KEY] = {"work": work}
         return json.dumps(notebook)
 
     def pages(self, name="handouts/print.pdf"):
@@ -278,6 +289,58 @@ def test_of_two_answers_the_lower_counts_and_a_blank_or_broken_one_does_not(cour
     assert (grades["001"]["status"], grades["001"]["mistake"]) == ("duplicate", "no-pruning")
     assert (grades["002"]["status"], grades["002"]["score"]) == ("graded", "1")
     assert "a (100%)" in said and "Z9" in said and "version 2" in said
+
+
+def test_which_of_a_typed_answer_and_the_saved_work_counts(course):
+    course.assign("\n".join("abcdefghijklmn"))
+    keys = {student: entry["key"] for student, entry in course.record["students"].items()}
+    saved, nodes = course.saved, Assignment.load(course.folder).exercise("d").question.reader.nodes
+    respelled = {
+        "Value": f" {keys['d']['value']}.0",
+        "move": keys["d"]["move"].lower(),
+        "pruned": " ".join(
+            leaf for name in keys["d"]["pruned"][::-1] for leaf in leaves(nodes[name.lower()])
+        ),
+    }
+    notes = {"values": {"B": "<=1"}, "windows": {"C": [1, "inf"]}}
+    only_notes = saved("j", value=None, move=None, pruned=[], **notes)
+    copies = [saved("l", pruned=[]), saved("l", time=2)]
+    practice = [saved("m"), saved("m", time=2, homework=False, pruned=[])]
+    cases = {  # what is typed, what is saved, the status, the score and the note
+        "a": (None, [saved("a")], "graded", 1, ""),
+        "b": ("...", [saved("b")], "graded", 1, ""),
+        "c": (keys["c"] | {"pruned": []}, [saved("c")], "graded", 0.5, "(100%) differ in"),
+        "d": (respelled, [saved("d", **notes)], "graded", 1, ""),
+        "e": (keys["e"], [saved("e", value=-1)], "graded", 1, "The typed answer counts."),
+        "f": ("widget.answer", [saved("f")], "graded", 1, "typed answer cannot be read"),
+        "g": ({"move": "Z9"}, [saved("g")], "graded", 1, "typed answer cannot be read"),
+        "h": (None, [saved("a")], "broken", 0, "about another tree"),
+        "i": (None, [saved("a", homework=False)], "blank", 0, ""),
+        "j": (None, [only_notes], "blank", 0, ""),
+        "k": (None, [saved("k") | {"version": 2}], "broken", 0, "Upgrade gametree"),
+        "l": (None, copies, "graded", 1, "with different work (50%, 100%)"),
+        "m": (None, practice, "graded", 1, "with different work (100%, 50%)"),
+        "n": (keys["n"], [saved("n") | {"answer": 3}], "graded", 1, "saved work is damaged"),
+    }
+    for student, (typed, works, *_) in cases.items():
+        (course.inbox / student).write_text(course.notebook(student, typed, works), "utf-8")
+    said, grades, report = course.grade(), course.grades, course.read("report.html")
+    for student, (_, _, status, score, note) in cases.items():
+        assert (grades[student]["status"], float(grades[student]["score"])) == (status, score)
+        is_named = f"{student}, from {student}"
+        assert (is_named in said) == (is_named in report) == bool(note)
+        for text in (said, report, course.read(f"feedback/{student}.html")):
+            assert note in text
+
+
+def test_saved_work_needs_no_answer_cell_and_does_not_pass_for_another_students(course):
+    course.assign()
+    notebook = json.loads(course.notebook("001", saved=[course.saved("001")]))
+    del notebook["cells"][-1]
+    (course.inbox / "mine").write_text(json.dumps(notebook), "utf-8")
+    (course.inbox / "copy").write_text(json.dumps(notebook).replace("001", "002"), "utf-8")
+    course.grade()
+    assert [row["status"] for row in course.grades.values()] == ["graded", "broken", "missing"]
 
 
 def test_what_an_instructor_changed_stays(course):

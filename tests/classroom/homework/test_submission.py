@@ -3,7 +3,7 @@ from math import inf
 
 import pytest
 
-from gametree.classroom.homework.submission import claimed_student, read_answer
+from gametree.classroom.homework.submission import claimed_student, read_submission
 
 ANSWER = {"student": "001", "value": -3, "move": "B", "pruned": ["C2"]}
 BLANK = 'answer = {"value": None, "move": None, "pruned": []}'
@@ -12,6 +12,10 @@ BLANK = 'answer = {"value": None, "move": None, "pruned": []}'
 def notebook(*cells, **metadata):
     cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
     return json.dumps({"cells": cells, "metadata": metadata}).encode()
+
+
+def read_answer(data):
+    return read_submission(data).answer
 
 
 @pytest.mark.parametrize(
