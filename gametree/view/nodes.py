@@ -48,8 +48,8 @@ def node_data(
     return glyph(history.node, history.is_leaf) | more | {"looks": looks}
 
 
-def _labels(state: NodeState) -> str | None:
-    return "  ".join(f"{name} {text}" for name, text in state.labels) or None
+def _labels(state: NodeState) -> list[str] | None:
+    return [f"{name} {text}" for name, text in state.labels] or None
 
 
 def glyph(node: Node, is_leaf: bool) -> Json:

@@ -9,7 +9,8 @@ import gametree as gt
 # Press → to the end, and keep what each step shows.
 WALK = """(root) => Array.from({ length: Number(root.dataset.steps) }, () => {
     const text = (selector) => root.querySelector(selector)?.textContent ?? "";
-    const shown = [text("[role=status]"), text(".gt-code"), text(".gt-overlay"), root.dataset.kind];
+    const shown = ["[role=status]", ".gt-code", ".gt-cause .gt-window"].map(text);
+    shown.push(root.dataset.kind);
     root.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
     return shown;
 })"""
@@ -32,13 +33,11 @@ def test_every_step_is_shown(page, tmp_path, name):
     page.emulate_media(reduced_motion="reduce")
     page.goto((tmp_path / "search.html").as_uri())
     expect(page.locator("[data-node]").first).to_be_visible()
-    sentences, codes, overlays, kinds = zip(
-        *page.locator(".gt-stepper").evaluate(WALK), strict=True
-    )
+    sentences, codes, causes, kinds = zip(*page.locator(".gt-stepper").evaluate(WALK), strict=True)
     assert list(sentences) == [step.sentence for step in trace.steps]
     assert all(codes) and kind in kinds
     if kind == "hit":
-        assert "first searched here" in overlays[kinds.index("hit")]
+        assert causes[kinds.index("hit")] == "first searched" + "here"  # on two lines
     if name == "chance":
         expect(page.locator('[data-node="roll"]')).to_have_attribute("data-player", "chance")
         expect(page.locator('[data-node="roll 1"] .gt-move')).to_have_text("1 (1/6)")

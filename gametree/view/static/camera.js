@@ -12,6 +12,8 @@ export class Camera {
   goal = this.shot;
   /** Whether the user has taken over. */
   manual = false;
+  /** Keeps a shot within the bounds of the picture. @param {Shot} shot */
+  limit = (shot) => shot;
   tween = new Tween();
 
   /** @param {SVGSVGElement} screen @param {(shot: Shot) => void} draw */
@@ -22,9 +24,9 @@ export class Camera {
     screen.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
-  /** @param {Shot} goal @param {boolean} smooth */
-  moveTo(goal, smooth) {
-    const from = this.shot;
+  /** @param {Shot} wanted @param {boolean} smooth */
+  moveTo(wanted, smooth) {
+    const [from, goal] = [this.shot, this.limit(wanted)];
     const same = (/** @type {Shot} */ other) =>
       other.x === goal.x && other.y === goal.y && other.scale === goal.scale;
     if (smooth && same(this.goal)) return;
@@ -49,8 +51,13 @@ export class Camera {
 
   /** @param {WheelEvent} event */
   wheel(event) {
-    // In a notebook, the plain wheel is left to scroll the page.
-    if (!event.ctrlKey && !event.metaKey && !document.fullscreenElement) return;
+    // In a notebook, the plain wheel is left to scroll the page, unless it goes sideways.
+    if (!event.ctrlKey && !event.metaKey && !document.fullscreenElement) {
+      if (Math.abs(event.deltaX) <= Math.abs(event.deltaY)) return;
+      if (!this.screen.closest(".gt-more-left, .gt-more-right")) return;
+      event.preventDefault();
+      return this.moveTo({ ...this.goal, x: this.goal.x - event.deltaX }, false);
+    }
     event.preventDefault();
     const { left, top } = this.screen.getBoundingClientRect();
     const factor = Math.exp(-clamp(event.deltaY, -40, 40) / 200);

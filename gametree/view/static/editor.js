@@ -47,9 +47,6 @@ export class Editor {
     this.view = view;
     this.ask = ask;
     this.stage = new Stage({ pick: (id) => this.go(() => id) }, signal);
-    this.stage.followButton.hidden = true;
-    // Here the keys that would zoom type a value.
-    for (const tool of this.stage.tools.children) tool.removeAttribute("title");
     const controls = new Controls({
       change: (action, ...given) => this.change(action, given),
       setValue: (text) => this.setValue(text),
@@ -80,7 +77,7 @@ export class Editor {
   show(view) {
     if (view.revision <= this.view.revision) return;
     if (Object.keys(view.nodes).join() !== Object.keys(this.view.nodes).join()) {
-      this.stage.chosen.clear(); // what was folded has moved
+      this.stage.unfolding.chosen.clear(); // what was folded has moved
     }
     this.view = view;
     this.draw();
@@ -99,7 +96,7 @@ export class Editor {
     const { nodes, line } = this.view;
     this.selected = id;
     this.element.dataset.selected = nodes[id].name;
-    this.stage.chosen.delete(parentOf(id));
+    this.stage.unfolding.chosen.delete(parentOf(id));
     const focus = { node: id, child: "r", reveal: id, line };
     this.stage.show((other) => this.view.nodes[other].looks[0], focus);
     this.controls.showNode(this.view, id);

@@ -1,23 +1,35 @@
 // Where to put the camera so that a picture, or the part that matters, is in view.
 
+import { MARGIN } from "./arrangement.js";
 import { clamp } from "./dom.js";
 
 /** @import {Shot} from "./camera.js" */
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 /** @typedef {{width: number, height: number}} Room in pixels */
 
-const MARGIN = 6;
+/** The smallest box that holds some others. @param {Box[]} boxes @returns {Box} */
+export const union = (boxes) => ({
+  left: Math.min(...boxes.map((box) => box.left)),
+  right: Math.max(...boxes.map((box) => box.right)),
+  top: Math.min(...boxes.map((box) => box.top)),
+  bottom: Math.max(...boxes.map((box) => box.bottom)),
+});
 
-/** Room on the left for the words MAX and MIN. @param {number} width */
-const gutter = (width) => Math.max(40, width / 20);
+/** @param {Box} a @param {Box} b */
+export const overlap = (a, b) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 /** @param {Box} box @param {Room} room */
-export const scaleForWidth = ({ left, right }, { width }) =>
-  (width - gutter(width) - MARGIN) / (right - left);
+export const scaleToFit = ({ left, right, top, bottom }, { width, height }) =>
+  Math.min((width - 2 * MARGIN) / (right - left), (height - 2 * MARGIN) / (bottom - top));
 
-/** @param {Box} box @param {Room} room */
-export const scaleToFit = (box, room) =>
-  Math.min(scaleForWidth(box, room), room.height / (box.bottom - box.top));
+/** The part of the picture that a shot shows. @param {Shot} shot @param {Room} room @returns {Box} */
+export const inView = ({ x, y, scale }, { width, height }) => ({
+  left: -x / scale,
+  right: (width - x) / scale,
+  top: -y / scale,
+  bottom: (height - y) / scale,
+});
 
 /**
  * The positions of the origin at which the box touches each side of the room.
@@ -25,10 +37,10 @@ export const scaleToFit = (box, room) =>
  */
 function stops({ left, right, top, bottom }, { width, height }, scale) {
   return {
-    left: gutter(width) - left * scale,
+    left: MARGIN - left * scale,
     right: width - MARGIN - right * scale,
-    top: -top * scale,
-    bottom: height - bottom * scale,
+    top: MARGIN - top * scale,
+    bottom: height - MARGIN - bottom * scale,
   };
 }
 

@@ -1,116 +1,109 @@
-// What floats above the tree: the open nodes' windows, and the arrow from a cut's cause.
+// What lies above the tree: the arrow that explains a step, and captions that cover nothing.
 
-import { clamp, svg } from "./dom.js";
-import { isBoard } from "./node.js";
+import { svg } from "./dom.js";
+import { overlap } from "./framing.js";
+import { plateSize, TEXT_SIZE, textWidth } from "./geometry.js";
+import { isWithin, plyOf } from "./layout.js";
 
+/** @import {Drawing} from "./drawing.js" */
 /** @import {Box} from "./framing.js" */
 /** @import {NodeView} from "./node.js" */
+/** @import {Focus} from "./types.js" */
 
-/** @param {string} text */
-export const plateWidth = (text) => text.length * 7.6 + 16;
+const CAPTION_HEIGHT = 19;
+const FURTHEST = 150; // that a caption may be from the point that it explains
 
-/** @param {Box} a @param {Box} b */
-const overlap = (a, b) =>
-  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-
-/**
- * Text on a rounded plate, in the first of some places that hides the least.
- * @param {string} kind
- * @param {string} text
- * @param {number} size
- * @param {number[][]} places each the x and y of an end, the way it extends, and any extra cost
- * @param {(box: Box) => number} cost
- */
-function plate(kind, text, size, places, cost) {
-  const width = plateWidth(text);
-  const [box] = places
-    .map(([x, y, way, handicap = 0]) => {
-      const left = way < 0 ? x - width * size : x;
-      const box = { left, right: left + width * size, top: y - 11 * size, bottom: y + 11 * size };
-      return { ...box, cost: cost(box) + handicap };
-    })
-    .sort((a, b) => a.cost - b.cost);
-  const element = svg(
-    "g",
-    { class: `gt-plate ${kind}`, transform: `translate(${box.left} ${box.top}) scale(${size})` },
-    svg("rect", { width, height: 22, rx: 11 }),
-    svg("text", { x: width / 2, y: 11 }, text),
+/** @param {{x1: number, y1: number, x2: number, y2: number}} edge @param {Box} box */
+function crosses({ x1, y1, x2, y2 }, { left, right, top, bottom }) {
+  if (y2 <= top || y1 >= bottom || y1 === y2) return false;
+  const xs = [Math.max(top, y1), Math.min(bottom, y2)].map(
+    (y) => x1 + ((y - y1) / (y2 - y1)) * (x2 - x1),
   );
-  return { element, box };
+  return Math.min(...xs) < right && Math.max(...xs) > left;
 }
 
-export class Overlay {
+/** @param {number} x @param {number} y @param {number} radius @returns {Box} */
+const square = (x, y, radius) => ({
+  left: x - radius,
+  right: x + radius,
+  top: y - radius,
+  bottom: y + radius,
+});
+
+class Overlay {
   /** @type {SVGElement[]} */
   parts = [];
-  /** @type {Box[]} */
-  plates = [];
 
   /**
    * @param {NodeView[]} views
-   * @param {Box} edges of the picture
-   * @param {number} size how much to enlarge text
+   * @param {Box} frame the part of the picture that is in view
+   * @param {Box[]} headings of the rows
    */
-  constructor(views, edges, size) {
-    this.obstacles = views.map((view) => ({ view, extent: view.extent }));
-    this.edges = edges;
-    this.size = size;
+  constructor(views, frame, headings) {
+    this.frame = frame;
+    this.edges = views.flatMap((view) => {
+      if (!view.parent) return [];
+      const isMarked = view.edge.matches(".gt-best, .gt-active, .gt-cut");
+      return [{ ...view.edgeBetween(view.parent.place, view.place), isMarked, view }];
+    });
+    const cuts = this.edges.filter(({ view }) => view.look?.cut);
+    this.obstacles = [
+      ...headings,
+      ...views.map((view) => view.extent),
+      ...cuts.map(({ mark: [x, y], view }) => square(x, y, 10 * view.size)),
+    ].filter((box) => overlap(box, frame));
   }
 
-  /** How much a box would hide. @param {Box} box @param {number} perEdge */
-  cost(box, perEdge) {
-    let cost = box.left < this.edges.left - 30 || box.right > this.edges.right ? 20 : 0;
-    cost += 20 * this.plates.filter((other) => overlap(box, other)).length;
-    for (const { view, extent } of this.obstacles) {
-      if (overlap(box, extent)) cost += 5;
-      if (perEdge && view.edgeCrosses(box)) cost += view.isMarked ? 3 * perEdge : perEdge;
+  /**
+   * Words in the free place that is nearest to a point, and hides the fewest edges.
+   * If there is no free place they are left out, since the sentence says the same.
+   * @param {string} kind @param {string} text @param {number[]} point @param {number} size
+   */
+  caption(kind, text, [x, y], size) {
+    const { frame } = this;
+    const [width, height] = [(textWidth(text, TEXT_SIZE.name) + 8) * size, CAPTION_HEIGHT * size];
+    const reach = square(x, y, FURTHEST * size + width);
+    const near = this.obstacles.filter((box) => overlap(box, reach));
+    let best = { cost: Number.POSITIVE_INFINITY, box: frame };
+    for (let dy = -FURTHEST; dy <= FURTHEST; dy += 3) {
+      for (let dx = -FURTHEST - 6; dx <= FURTHEST + 6; dx += 12) {
+        let cost = Math.hypot(dx, 2 * dy);
+        if (cost >= best.cost) continue;
+        const [left, top] = [x + dx * size - (dx < 0 ? width : 0), y + dy * size - height / 2];
+        const box = { left, right: left + width, top, bottom: top + height };
+        const isInside =
+          left > frame.left &&
+          box.right < frame.right &&
+          top > frame.top &&
+          box.bottom < frame.bottom;
+        if (!isInside || near.some((other) => overlap(box, other))) continue;
+        for (const edge of this.edges) if (crosses(edge, box)) cost += edge.isMarked ? 70 : 20;
+        if (cost < best.cost) best = { cost, box };
+      }
     }
-    return cost;
+    if (best.box === frame) return;
+    const { left, top } = best.box;
+    this.obstacles.push(best.box);
+    this.parts.push(
+      svg(
+        "g",
+        { class: `gt-caption ${kind}`, transform: `translate(${left} ${top}) scale(${size})` },
+        svg("rect", { width: width / size, height: CAPTION_HEIGHT, rx: 5 }),
+        svg(
+          "text",
+          { x: width / size / 2, y: CAPTION_HEIGHT / 2, "font-size": TEXT_SIZE.name },
+          text,
+        ),
+      ),
+    );
   }
 
-  /** @param {string} kind @param {string} text @param {number[][]} places @param {number} perEdge */
-  add(kind, text, places, perEdge) {
-    const { element, box } = plate(kind, text, this.size, places, (at) => this.cost(at, perEdge));
-    this.parts.push(element);
-    this.plates.push(box);
-    return box;
-  }
-
-  /** A window, beside its node if there is room. @param {NodeView} view @param {string} text @param {boolean} isCause */
-  window(view, text, isCause) {
-    const { right, top } = view.extent;
-    const above = top - 12 * this.size;
-    const places = [
-      [right + 5, view.y - 8, 1],
-      [view.x + 10, above, 1],
-      [view.x - 10, above, -1],
-    ];
-    const kind = isCause ? "gt-window gt-cause" : "gt-window";
-    const box = this.add(kind, text, places, 0);
-    // A stalk, because the plate may lie as near to a neighbour.
-    const x1 = clamp(view.x, box.left + 11 * this.size, box.right - 11 * this.size);
-    const [dx, dy] = [x1 - view.x, (box.top + box.bottom) / 2 - view.y];
-    const [wide, tall] = isBoard(view.glyph) ? view.half : [12, 16];
-    const t = view.size / Math.max(Math.abs(dx) / wide, Math.abs(dy) / tall);
-    const d = `M${view.x + t * dx} ${view.y + t * dy}l${(1 - t) * dx} ${(1 - t) * dy}`;
-    this.parts.unshift(svg("path", { class: isCause ? "gt-stalk gt-cause" : "gt-stalk", d }));
-  }
-
-  /** An arrow back to a node on another branch. @param {NodeView} from @param {NodeView} to @param {string} text */
-  reference(from, to, text) {
-    const way = to.x < from.x ? -1 : 1;
-    const [x1, y1] = [from.x + way * (from.half[0] * from.size + 4), from.y + 6];
-    const [x2, y2] = [to.x - way * (to.half[0] * to.size + 4), to.y + 6];
-    const [xc, yc] = [(x1 + x2) / 2, Math.max(y1, y2) + Math.min(Math.abs(x2 - x1) / 3, 70)];
-    this.arrow([x1, y1, xc, yc, x2, y2]);
-    const places = [30, 60, 80, -40].map((drop) => [x2 - way * 14, y2 + drop, -way]);
-    this.add("gt-reason", text, places, 1);
-  }
-
-  /** @param {number[]} curve the start, the point that bends it, and the tip */
-  arrow([x1, y1, xc, yc, x2, y2]) {
+  /** @param {number[]} curve the start, the point that bends it, and the tip @param {number} size */
+  arrow([x1, y1, xc, yc, x2, y2], size) {
     const turn = (Math.atan2(y2 - yc, x2 - xc) * 180) / Math.PI;
-    const head = `translate(${x2} ${y2}) rotate(${turn}) scale(${this.size})`;
-    this.parts.unshift(
+    const head = `translate(${x2} ${y2}) rotate(${turn}) scale(${size})`;
+    this.obstacles.push(square(x2, y2, 10 * size));
+    this.parts.push(
       svg(
         "g",
         { class: "gt-pointer" },
@@ -120,25 +113,56 @@ export class Overlay {
     );
   }
 
+  /** An arrow to a node on another branch, which carries the words itself. @param {NodeView} from @param {NodeView} to */
+  reference(from, to) {
+    const way = to.place.x < from.place.x ? -1 : 1;
+    const [[x1, y1], [x2, y2]] = [from, to].map(({ place, geometry: { half }, size }, isTip) => [
+      place.x + (isTip ? -way : way) * 0.8 * half[0] * size,
+      place.y - half[1] * size - 3,
+    ]);
+    const rise = Math.min(20 + Math.abs(x2 - x1) / 6, 56);
+    this.arrow([x1, y1, (x1 + x2) / 2, Math.min(y1, y2) - rise, x2, y2], to.size);
+  }
+
   /** An arrow down from an ancestor. @param {NodeView} from @param {NodeView} to @param {string} text */
   pointer(from, to, text) {
-    const [x1, y1] = [from.x - 10, from.y + from.foot + 3];
-    const [x2, y2] = [to.x - 15, to.y - to.halfHeight - 4];
-    const [xc, yc] = [Math.min(x1, x2) - 14 + Math.abs(x1 - x2) * 0.12, (y1 + y2) / 2];
-    this.arrow([x1, y1, xc, yc, x2, y2]);
-    const along = [0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.3, 0.7, 0.2, 0.8, 0.1].flatMap((t) => {
-      const [x, y] = [(1 - t) ** 2 * x1 + 2 * t * (1 - t) * xc + t ** 2 * x2, y1 + t * (y2 - y1)];
-      return [
-        [x - 4, y, -1],
-        [x + 8, y, 1],
-      ];
-    });
-    const { left, right, top } = from.extent;
-    const besideCause = [
-      [right + 5, from.y + 18 * this.size, 1],
-      [left - 24, from.y, -1, 1.5],
-      [from.x - 10, top - 12 * this.size, -1, 1.5],
-    ];
-    this.add("gt-reason", text, [...along, ...besideCause], 1);
+    const { geometry, size, place, look } = from;
+    // It passes on the outer side of the branch. On the right it can start at the labels.
+    const way = to.place.x > place.x && look?.window ? 1 : -1;
+    const [width, height] = plateSize(look?.window ?? [""]);
+    const [dx, dy] =
+      way > 0
+        ? [geometry.plateLeft(height) + width / 2, height - geometry.half[1] + 2]
+        : [-geometry.valueWidth(look?.bounds ?? "") / 2 - 3, geometry.foot - 10];
+    const [x1, y1] = [place.x + dx * size, place.y + dy * size];
+    const aside = Math.max(0.7 * to.geometry.half[0] + 2, to.geometry.headingWidth / 2 + 9);
+    const x2 = to.place.x + way * aside * to.size;
+    const y2 = to.place.y - (to.geometry.half[1] + 2) * to.size;
+    const outer = way > 0 ? Math.max(x1, x2) : Math.min(x1, x2);
+    const [xc, yc] = [outer + way * (20 - Math.abs(x1 - x2) * 0.12), y1 + 0.3 * (y2 - y1)];
+    this.arrow([x1, y1, xc, yc, x2, y2], to.size);
+    this.caption("gt-reason", text, [(x1 + 2 * xc + x2) / 4, (y1 + 2 * yc + y2) / 4], size);
   }
+}
+
+/**
+ * Draw what explains a step.
+ * @param {Drawing} drawing @param {Focus | null} focus @param {Box} frame @param {Box[]} headings
+ */
+export function annotate(drawing, focus, frame, headings) {
+  const views = [...drawing.views.values()];
+  const skipping = [...drawing.views].filter(([, { edge }]) => edge.matches(".gt-skips"));
+  const source = focus?.pointer && drawing.views.get(focus.pointer.from);
+  if (!source && !skipping.length) return drawing.overlay.replaceChildren();
+  const overlay = new Overlay(views, frame, headings);
+  const current = focus && drawing.viewOf(focus.node);
+  if (focus?.pointer && source && current && source !== current) {
+    if (!isWithin(focus.node, focus.pointer.from)) overlay.reference(current, source);
+    else overlay.pointer(source, current, focus.pointer.text);
+  }
+  for (const [id, { parent, place, size }] of skipping) {
+    const moves = plyOf(id) - plyOf(parent?.element.dataset.id ?? "r");
+    overlay.caption("gt-skipped", `${moves} moves later`, [place.x, place.y], size);
+  }
+  drawing.overlay.replaceChildren(...overlay.parts);
 }

@@ -33,31 +33,36 @@ class StarredStage extends Stage {
   /** @param {boolean} smooth @param {string} [subject] */
   update(smooth, subject) {
     super.update(smooth, subject ?? (this.camera.manual ? undefined : this.subject));
-    for (const [id, { element, half, fold }] of this.drawing.views) {
+    for (const [id, { element, geometry, fold }] of this.drawing.views) {
+      const { half } = geometry;
       const { only, onlyBelow } = /** @type {StarredNode} */ (this.glyphs[id]);
       if (element.dataset.only) continue;
       element.dataset.only = String(only);
       const corner = `translate(${half[0] - 5} ${-4 - half[1]})`;
       if (only) element.append(svg("path", { class: "gt-star", d: STAR, transform: corner }));
       if (!onlyBelow) continue;
-      const place = { class: "gt-stars", y: 17, transform: fold.getAttribute("transform") };
+      const place = {
+        class: "gt-stars",
+        y: 17,
+        "font-size": 13,
+        transform: fold.getAttribute("transform"),
+      };
       element.append(svg("text", place, `★${showCount(onlyBelow)}`));
     }
   }
 
   /** The node to keep in view: the first difference, until the user unfolds another. */
   get subject() {
-    return this.latest || this.reveal;
+    return this.latest || this.unfolding.reveal;
   }
 
   latest = "";
 
   /** @param {string} id */
   async toggle(id) {
-    const unfolded = this.drawing.views.has(`${id}.0`);
+    const unfolded = this.drawing.unfolded.has(id);
     for (const stage of [this, this.twin]) {
-      if (!stage?.drawing.views.has(id) || stage.drawing.views.has(`${id}.0`) !== unfolded)
-        continue;
+      if (!stage?.drawing.views.has(id) || stage.drawing.unfolded.has(id) !== unfolded) continue;
       stage.latest = id;
       await Stage.prototype.toggle.call(stage, id);
     }
@@ -97,9 +102,11 @@ export default {
         }
       };
       /** @type {StarredStage} */
-      const stage = new StarredStage({ pick: (id) => stage.toggle(id), load }, life.signal);
-      stage.followButton.remove();
-      stage.reveal = reveal;
+      const stage = new StarredStage(
+        { pick: (id) => stage.toggle(id), load, gap: 16 },
+        life.signal,
+      );
+      stage.unfolding.reveal = reveal;
       const heading = html(
         "div",
         { class: "gt-toolbar" },

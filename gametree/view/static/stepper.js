@@ -1,21 +1,28 @@
 // The stepper: it joins the transport, the stage, the panel and the sentence to one step number.
 
-import { button, clamp, html } from "./dom.js";
+import { clamp, html } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { Panel } from "./panel.js";
+import { Presenter } from "./presenting.js";
 import { Stage } from "./stage.js";
 import { Store } from "./store.js";
 import { Transport } from "./transport.js";
+import { bringIntoView } from "./viewport.js";
 
 /** @import {Opening, Step} from "./types.js" */
 
-const FULL_SCREEN = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
+const SETTLING_MS = 700; // after the page has scrolled, a click was aimed at what was there before
 
 export class Stepper {
   index = -1;
   /** The step on the screen. It differs from `index` while that step is being fetched. */
   drawn = -1;
   sentence = html("div", { class: "gt-sentence", role: "status", "aria-live": "polite" });
+  /** Holds the longest sentence, unseen, so that the tree keeps its size from step to step. */
+  sentenceRoom = html("div", { class: "gt-sentence-room", "aria-hidden": "true" });
+  /** Whether the user has stepped since the stepper got the focus. */
+  hasStepped = false;
+  scrolledAt = Number.NEGATIVE_INFINITY;
 
   /**
    * @param {Opening} opening
@@ -30,13 +37,9 @@ export class Stepper {
     this.panel = new Panel(opening);
     this.transport = new Transport(opening, (index) => this.go(index));
     this.stage = new Stage(
-      { pick: (id) => this.jumpTo(id), load: (id) => this.unfold(id) },
+      { pick: (id) => this.jumpTo(id), load: (id) => this.unfold(id), steps: true },
       signal,
     );
-    const fullScreen = () => this.toggleFullScreen();
-    this.transport.parts
-      .at(-1)
-      ?.append(button("Full screen", fullScreen, { icon: FULL_SCREEN, key: "F" }));
     this.element = html(
       "div",
       {
@@ -46,21 +49,38 @@ export class Stepper {
         "data-steps": opening.length,
       },
       html("div", { class: "gt-toolbar" }, ...this.transport.parts),
-      html("div", { class: "gt-main" }, this.stage.element, this.panel.element, this.sentence),
+      html(
+        "div",
+        { class: "gt-main" },
+        this.stage.element,
+        this.panel.element,
+        this.sentenceRoom,
+        this.sentence,
+      ),
       opening.note ? html("div", { class: "gt-note" }, opening.note) : "",
     );
     const { stage } = this;
+    const presenter = new Presenter(this.element, {
+      resized: (enlarged) => stage.setEnlarged(enlarged),
+      say: (text) => this.notify(text),
+    });
+    this.transport.parts.at(-1)?.append(...presenter.buttons);
+    this.element.addEventListener("focusout", ({ relatedTarget: next }) => {
+      if (!(next instanceof Node && this.element.contains(next))) this.hasStepped = false;
+    });
     const keys = {
       ...this.transport.keys,
       "+": () => stage.camera.zoom(1.25),
       "=": () => stage.camera.zoom(1.25),
       "-": () => stage.camera.zoom(0.8),
       0: () => stage.fit(),
-      f: fullScreen,
+      f: () => presenter.toggleFullScreen(),
+      p: () => presenter.toggle(),
       Enter: () => stage.focus && stage.toggle(stage.drawing.nearest(stage.focus.node)),
     };
     bindKeys(this.element, keys, signal);
     signal.addEventListener("abort", () => this.transport.pause());
+    for (const step of Object.values(opening.steps)) this.makeRoomFor(step);
     stage.setTree(this.store.nodes, opening.unfolded, opening.plies);
   }
 
@@ -69,6 +89,19 @@ export class Stepper {
     const before = this.index;
     this.show(index);
     if (this.index !== before) this.moved(this.index);
+    if (!this.hasStepped && bringIntoView(this.element)) this.scrolledAt = performance.now();
+    this.hasStepped = true;
+  }
+
+  /** Say whether a step's sentence is the longest so far, and leave room for it. @param {Step} step */
+  makeRoomFor({ sentence }) {
+    // A node's name is bold, which takes about one letter more.
+    const text = sentence
+      .map((part) => (typeof part === "string" ? part : `${part.text}_`))
+      .join("");
+    const isLongest = text.length > (this.sentenceRoom.dataset.text ?? "").length;
+    if (isLongest) this.sentenceRoom.dataset.text = text;
+    return isLongest;
   }
 
   /** @param {number} index */
@@ -84,6 +117,7 @@ export class Stepper {
     }
     this.drawn = shown;
     this.stage.show((id) => this.store.look(id, shown), step);
+    if (this.makeRoomFor(step)) this.stage.refit();
     this.panel.show(step);
     this.tell(step);
     this.element.dataset.step = String(shown);
@@ -141,15 +175,9 @@ export class Stepper {
 
   /** Go to a node's next visit, or to the cut that prunes it. @param {string} id */
   jumpTo(id) {
+    if (performance.now() - this.scrolledAt < SETTLING_MS) return;
     const { jumps } = this.store.nodes[id];
     this.transport.pause();
     if (jumps.length) this.go(jumps.find((step) => step > this.index) ?? jumps[0]);
-  }
-
-  toggleFullScreen() {
-    const change = document.fullscreenElement
-      ? document.exitFullscreen()
-      : this.element.requestFullscreen();
-    change.catch(() => this.notify("This page is not allowed to go full screen."));
   }
 }

@@ -38,7 +38,14 @@ export class Transport {
       ArrowRight: to(() => this.index + 1),
       ArrowDown: to(() => this.step?.over),
       ArrowUp: to(() => this.step?.out),
-      n: to(() => this.step?.nextCut),
+      PageUp: to(() => this.index - 1), // the two keys that a presenter's clicker sends
+      PageDown: to(() => this.index + 1),
+      n: () => {
+        const next = this.step?.nextCut;
+        to(() => next)();
+        // The button dims only now. Dimmed any sooner, it would say that no cut is left.
+        if (next === null) this.cutButton.setAttribute("aria-disabled", "true");
+      },
       End: to(() => this.last),
     };
     const { keys } = this;
@@ -70,10 +77,10 @@ export class Transport {
     /** @param {number} step @param {string} kind */
     const tick = (step, kind) =>
       html("i", { class: kind, style: `left: ${(100 * step) / this.last}%` });
-    const ticks = [
-      ...marks.map((step) => tick(step, marks.length > 60 ? "gt-dense" : "")),
-      ...passes.map((step) => tick(step, "gt-pass")),
-    ];
+    this.marks = new Map(
+      marks.map((step) => [step, tick(step, marks.length > 60 ? "gt-dense" : "")]),
+    );
+    const ticks = [...this.marks.values(), ...passes.map((step) => tick(step, "gt-pass"))];
     const total = showCount(this.last);
     this.counter = html("span", {
       class: "gt-counter",
@@ -90,7 +97,7 @@ export class Transport {
         last,
         this.speed,
       ),
-      html("div", { class: "gt-group" }, ...leaps, prunes ? this.cutButton : ""),
+      html("div", { class: "gt-group gt-leaps" }, ...leaps, prunes ? this.cutButton : ""),
       html(
         "div",
         { class: "gt-group gt-track" },
@@ -134,7 +141,8 @@ export class Transport {
       for (const element of buttons) element.setAttribute("aria-disabled", String(spent));
     };
     dim(this.backward, index === 0);
-    dim(this.onward, index === this.last);
-    dim([this.cutButton], step?.nextCut === null);
+    dim([...this.onward, this.cutButton], index === this.last);
+    // A cut is marked once it has happened, so that a class can still be asked to predict it.
+    for (const [cut, mark] of this.marks) mark.toggleAttribute("hidden", cut > index);
   }
 }

@@ -7,7 +7,7 @@
  * @property {number} step
  * @property {"unseen" | "open" | "done" | "pruned"} status
  * @property {string} bounds what is proved about its value, such as "≤ 2"
- * @property {string | null} window
+ * @property {string[] | null} window its labels, such as "α 3", one to a line
  * @property {boolean} cut whether the edge above it is struck through
  * @property {number | null} [below] how many nodes lie below it, if that is known
  */

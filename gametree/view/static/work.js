@@ -108,7 +108,7 @@ export class Work {
     const { nodes, parts } = this.question;
     const [value, alpha, beta] = Object.values(this.typed).map((by) => pretty(by[id] ?? ""));
     const isAsked = id === "r" || (nodes[id].width && parts.includes("values"));
-    const window = alpha || beta ? `${alpha || "−∞"}, ${beta || "+∞"}` : null;
+    const window = alpha || beta ? [`α ${alpha || "−∞"}`, `β ${beta || "+∞"}`] : null;
     return { step: 0, status: "done", bounds: value || (isAsked ? "?" : ""), window, cut: false };
   }
 
@@ -125,7 +125,7 @@ export class Work {
       status === "pruned" && "marked as pruned",
       id === this.move && "your move",
       bounds && bounds !== "?" && `your value ${bounds}`,
-      window && `your α and β ${window}`,
+      window && `your ${window.join(" and ")}`,
     ]
       .filter(Boolean)
       .join("; ");

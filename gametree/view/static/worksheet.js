@@ -29,14 +29,19 @@ const HELP = {
 const captioned = (text, control) => html("label", { class: "gt-group" }, text, control);
 
 /** A stage for a question's tree. @param {Question} question @param {(id: string) => void} pick @param {AbortSignal} signal */
-export function questionStage({ nodes, plies }, pick, signal) {
-  const stage = new Stage({ pick }, signal);
+export function questionStage({ nodes, plies, parts }, pick, signal) {
+  const stage = new Stage({ pick, scrolls: true }, signal);
+  // Room is left for what will be written, so that the tree stays still. A phone has none to
+  // spare for an α and a β that are not asked for.
+  const hasWindows = parts.includes(matchMedia("(width < 700px)").matches ? "windows" : "pruned");
+  const window = hasWindows ? ["α −∞", "β +∞"] : null;
   /** @type {import("./types.js").Look[]} */
-  const looks = [{ step: 0, status: "done", bounds: "≤ 00", window: null, cut: false }];
-  const roomy = Object.entries(nodes).map(([id, glyph]) => [id, { ...glyph, looks }]);
+  const looks = [{ step: 0, status: "done", bounds: "≤ 00", window, cut: false }];
+  const roomy = Object.entries(nodes).map(([id, glyph]) => [
+    id,
+    glyph.width ? { ...glyph, looks } : glyph,
+  ]);
   stage.setTree(Object.fromEntries(roomy), Object.keys(nodes), plies);
-  stage.followButton.hidden = true;
-  for (const tool of stage.tools.children) tool.removeAttribute("title"); // digits do not zoom here
   return stage;
 }
 

@@ -28,7 +28,8 @@ def node(root, name):
 
 
 def click_edge(page, root, parent, child):
-    top, end = (node(root, name).locator(".gt-body").bounding_box() for name in (parent, child))
+    top = node(root, parent).locator(".gt-value-box").bounding_box()
+    end = node(root, child).locator(".gt-body").bounding_box()
     x = (top["x"] + top["width"] / 2 + end["x"] + end["width"] / 2) / 2
     page.mouse.click(x, (top["y"] + top["height"] + end["y"]) / 2)
 

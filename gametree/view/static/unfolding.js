@@ -1,0 +1,56 @@
+// Which nodes of a tree are drawn. A tree that is too big to show whole is unfolded along the
+// current branch. If that branch is too long as well, the plies in its middle are left out.
+
+import { isWithin, parentOf, plyOf } from "./layout.js";
+
+/** @import {Focus, Glyph} from "./types.js" */
+
+export class Unfolding {
+  /** @type {Set<string>} the nodes that are unfolded whatever the current branch is */
+  base = new Set();
+  /** @type {Map<string, boolean>} what the user has unfolded (true) or folded */
+  chosen = new Map();
+  /** The node down to which the current branch is unfolded. */
+  reveal = "r";
+  /** How many rows there is room for. */
+  rows = Number.POSITIVE_INFINITY;
+
+  /**
+   * The plies to leave out: those in which nothing happens at this step, as few as possible.
+   * @param {Focus} focus
+   */
+  skippedPlies({ node, line, pointer }) {
+    const depth = plyOf(this.reveal);
+    const showsWholeLine = line?.[0] === node && line[1] === this.reveal;
+    const kept = [0, depth - 1, plyOf(pointer?.from ?? "r")];
+    if (line) kept.push(plyOf(line[0]), plyOf(line[0]) + 1);
+    // The root's moves are the last to go.
+    const plies = [...Array.from({ length: depth }, (_, ply) => ply).slice(2), 1];
+    const spare = plies.filter((ply) => ply < depth && !kept.includes(ply));
+    return new Set(showsWholeLine ? [] : spare.slice(0, Math.max(depth + 2 - this.rows, 0)));
+  }
+
+  /**
+   * A function that gives the nodes to draw directly below a node.
+   * @param {Record<string, Glyph>} glyphs
+   * @param {Focus | null} focus null to leave no ply out
+   * @returns {(id: string) => string[]}
+   */
+  childrenAt(glyphs, focus) {
+    const skipped = focus ? this.skippedPlies(focus) : new Set();
+    const firstGap = Math.min(...skipped);
+    const source = focus?.pointer?.from ?? "r";
+    return (id) => {
+      let ply = plyOf(id) + 1;
+      const ends = [this.reveal, source].filter((end) => isWithin(parentOf(end), id));
+      if (ends.length && skipped.has(ply) && !this.chosen.has(id)) {
+        while (skipped.has(ply)) ply++;
+        const below = ends.map((end) => end.split(".", ply + 1).join("."));
+        return [...new Set(below)].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+      }
+      const isWanted = id === this.reveal || ends.length || (this.base.has(id) && ply < firstGap);
+      if (!(this.chosen.get(id) ?? isWanted) || !glyphs[`${id}.0`]) return [];
+      return Array.from({ length: glyphs[id].width }, (_, place) => `${id}.${place}`);
+    };
+  }
+}

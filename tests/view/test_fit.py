@@ -1,0 +1,76 @@
+"""Nothing in a tree covers anything else, and what a step is about stays in view."""
+
+import random
+
+import pytest
+from boxes import measure
+from example_trees import AIMA, DEEP, MIT, PLAAT
+from playwright.sync_api import expect
+
+import gametree as gt
+
+LAPTOP, PROJECTOR, PHONE = (960, 530), (1024, 768), (390, 700)  # a laptop's cell, and two screens
+
+
+def three_plies(low, high):
+    draw = random.Random(5).randint
+    return gt.Tree([[[draw(low, high) for _ in "abc"] for _ in "abc"] for _ in "abc"])
+
+
+def late_moves(position, depth=None):
+    return gt.record(gt.alphabeta, gt.TicTacToe(), position, depth=depth, table=True)
+
+
+NAMED = {"go left": {"a very long move": [1000, -2.25], "b": 3}, "stay": [[-600, -4], [50, 7]]}
+TRACES = {
+    "textbook": lambda: gt.record(gt.minimax, gt.Tree(AIMA)),
+    "27 leaves": lambda: gt.record(gt.alphabeta, three_plies(-10, 20), convention="cs188"),
+    "deep cutoff": lambda: gt.record(gt.alphabeta, gt.Tree(DEEP)),
+    "uneven": lambda: gt.record(gt.negamax, gt.Tree(MIT)),
+    "named moves": lambda: gt.record(gt.alphabeta, gt.Tree(NAMED)),
+    "passes": lambda: gt.record(gt.mtdf, gt.Tree(PLAAT)),
+    "folded": lambda: gt.record(gt.alphabeta, gt.Tree([[[list(range(4))] * 3] * 3] * 3)),
+    "tic-tac-toe": lambda: late_moves("X.. ... .O."),
+    "mancala": lambda: gt.record(gt.alphabeta, gt.Mancala(), depth=3),
+    "chance": lambda: gt.record(gt.expectiminimax, gt.Pig(3, 1), table=True),
+}
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def show(trace, size):
+        trace.save(tmp_path / "search.html")
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(reduced_motion="reduce")  # so each step is complete at once
+        page.goto((tmp_path / "search.html").as_uri())
+        expect(page.locator("[data-node]").first).to_be_visible()
+        if size == PROJECTOR:
+            page.keyboard.press("p")
+        return page.locator(".gt-stepper")
+
+    return show
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PROJECTOR, PHONE], ids=["laptop", "projector", "phone"])
+@pytest.mark.parametrize("name", TRACES)
+def test_every_step_is_clear_and_in_view(show, name, size):
+    trace = TRACES[name]()
+    steps = measure(show(trace, size), "everyStep")
+    assert [step["step"] for step in steps] == list(range(len(trace.steps)))
+    assert {step["step"]: step["faults"] for step in steps if step["faults"]} == {}
+    if size != PHONE:
+        assert max(step["height"] for step in steps) <= size[1]
+
+
+@pytest.mark.parametrize("leaves", [(-10, 20), (-99, -10), (100, 999)])
+def test_27_leaves_can_be_read_from_the_back_of_the_room(page, show, leaves):
+    trace = gt.record(gt.alphabeta, three_plies(*leaves))
+    stepper = show(trace, PROJECTOR)
+    expect(stepper.locator("[data-node]")).to_have_count(40)
+    assert stepper.bounding_box() == {"x": 0, "y": 0, "width": 1024, "height": 768}
+    expect(stepper.locator(".gt-panel")).to_be_hidden()
+    top, leaf = (stepper.locator(f'[data-node="{name}"]').bounding_box() for name in ("A", "E1"))
+    assert leaf["y"] + leaf["height"] - top["y"] > 0.65 * 768
+    steps = measure(stepper, "everyStep")
+    assert min(step["text"] for step in steps) >= 16
+    assert sum(step["captions"] for step in steps) >= len(trace.cutoffs) > 0
