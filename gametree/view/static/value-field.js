@@ -55,7 +55,7 @@ export class ValueField {
       enterkeyhint: "done",
     });
     this.input = input;
-    input.addEventListener("focus", () => input.select());
+    input.addEventListener("focus", () => this.isEdited || input.select());
     input.addEventListener("input", () => this.setEdited(true));
     input.addEventListener("pointerdown", () => {
       this.arrowsLeave = false;
@@ -105,7 +105,6 @@ export class ValueField {
   commit() {
     if (this.tryToKeep()) return true;
     this.input.reportValidity(); // the message appears at the box, where a phone shows it too
-    this.input.select();
     this.arrowsLeave = false;
     return false;
   }

@@ -121,7 +121,7 @@ def test_working_exercises_in_jupyterlab(lab):
     press(page, "3 Enter ArrowDown m 3 Enter ArrowRight < 2 Enter ArrowDown ArrowRight x")
     press(page, "ArrowRight Space ArrowRight ArrowUp 2 q Enter")
     expect(sheet.get_by_role("status")).to_contain_text("“2q” is not a value")
-    press(page, "2 Enter a 3 Enter c")
+    press(page, "Backspace Enter a 3 Enter c")
     expect(sheet.get_by_role("status")).to_have_text("100%. All right.")
     name, _, literal = sheet.locator("textarea").input_value().partition(" = ")
     assert name == "answer"
