@@ -1,7 +1,6 @@
 """Keys and clicks in real Jupyter: they reach the widget, act once, and lose no work."""
 
-import json
-
+import nbformat
 import pytest
 from browser import Lab, jupyter
 from example_trees import AIMA
@@ -110,9 +109,10 @@ def test_shift_enter_commits_and_goes_on_and_menus_keep_the_keys(either_jupyter)
 
     # Ctrl+S commits a number before it saves.
     body(editor, "B1").click(force=True)
-    with page.expect_request(lambda sent: sent.method == "PUT" and ".ipynb" in sent.url) as saved:
+    name = f"contents/{either_jupyter.name}"
+    with page.expect_response(lambda reply: reply.request.method == "PUT" and name in reply.url):
         press(page, "8 Control+s")
-    assert len(json.loads(saved.value.post_data)["content"]["cells"]) == 7
+    assert len(nbformat.read(either_jupyter.path, as_version=4).cells) == 7
     expect(text).to_have_value("[[8, 2], [3, 4]]")
 
 
