@@ -85,10 +85,18 @@ export function onEdgeClick({ screen, drawing }, pick) {
       .filter(([id]) => id !== "r")
       .map(([id, { ends }]) => ({ id, pixels: distanceToEdge(x, y, ends) * toScreen.a }))
       .sort((a, b) => a.pixels - b.pixels);
-    if (nearest?.pixels <= EDGE_REACH[press.pointerType === "mouse" ? "mouse" : "touch"]) {
-      pick(nearest.id);
-    }
+    // A click that only just missed a node was meant for that node.
+    const shapes = [...screen.querySelectorAll("[data-id] :is(rect, .gt-body)")];
+    const reach = EDGE_REACH[press.pointerType === "mouse" ? "mouse" : "touch"];
+    const limits = [reach, ...shapes.map((shape) => pixelsToShape(press, shape))];
+    if (nearest && limits.every((limit) => nearest.pixels <= limit)) pick(nearest.id);
   });
+}
+
+/** @param {MouseEvent} event @param {Element} shape */
+function pixelsToShape({ clientX: x, clientY: y }, shape) {
+  const { left, right, top, bottom } = shape.getBoundingClientRect();
+  return Math.hypot(x - clamp(x, left, right), y - clamp(y, top, bottom));
 }
 
 /** @param {number} x @param {number} y @param {{x1: number, y1: number, x2: number, y2: number}} ends */

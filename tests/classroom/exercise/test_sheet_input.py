@@ -66,10 +66,12 @@ def test_only_a_clean_click_prunes_and_every_change_can_be_undone(page, tmp_path
     press(page, "1 3 ArrowLeft 2 Enter")
     work = {"values": {"B": 6, "C": 7, "D": 123}, "windows": {"C": [3, 9]}, "pruned": []}
 
-    for label in ("7",):
+    for label in ("7", "α"):
         body(page, "A").click(force=True)
         mouse.click(*middle(page.locator('[data-node="C"] text', has_text=label).first))
         expect(sheet).to_have_attribute("data-selected", "C")
+    shape = body(page, "C").bounding_box()
+    mouse.click(shape["x"] + shape["width"] / 2 + 8, shape["y"] - 4)  # nearer to C than to its edge
     for find_start in (lambda: on_edge(page, "D"), lambda: middle(body(page, "D2"))):
         x, y = find_start()
         mouse.move(x, y)
@@ -140,7 +142,7 @@ def test_work_that_an_earlier_sheet_left_in_the_browser_comes_back(page, tmp_pat
 def test_a_sheet_on_a_phone(browser, tmp_path):
     with browser.new_context(offline=True, **PHONE) as context:
         page = context.new_page()
-        open_sheet(page, tmp_path, gt.Exercise([[[4, 6], [7, 9]], [[1, 2], [8, 5]]], values=True))
+        open_sheet(page, tmp_path, gt.Exercise.random(seed=1, values=True))
         device = context.new_cdp_session(page)
         value = page.get_by_role("textbox", name="Node's value")
         undo = page.get_by_role("button", name="Undo")
@@ -181,14 +183,14 @@ def test_a_sheet_on_a_phone(browser, tmp_path):
             page.touchscreen.tap(x, y)
         expect(page.locator('[data-node="E"]')).to_have_attribute("data-status", "pruned")
         undo.tap()
-        touch((*middle(body(page, "D2")), 5, 0))
-        expect(page.locator('[data-node="D2"]')).to_have_attribute("data-status", "pruned")
+        touch((*middle(body(page, "I2")), 5, 0))
+        expect(page.locator('[data-node="I2"]')).to_have_attribute("data-status", "pruned")
         undo.tap()
 
         # A drag from a leaf or an edge, a scroll and a pinch change nothing.
-        touch((*middle(body(page, "D2")), 40, 0))
+        touch((*middle(body(page, "I2")), 40, 0))
         touch((*on_edge(page, "E"), -40, 0))
         touch((*on_edge(page, "E"), 0, -60))
-        touch((*on_edge(page, "E"), 0, 0), (*middle(body(page, "D2")), 30, 60))
+        touch((*on_edge(page, "E"), 0, 0), (*middle(body(page, "I2")), 30, 60))
         expect(undo).to_have_attribute("aria-disabled", "true")
         expect(page.locator('[data-status="pruned"]')).to_have_count(0)
