@@ -10,7 +10,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -24,7 +24,15 @@ from gametree.trace.pickling import PicklesWithoutCaches, picklable
 from gametree.trace.rows import Column
 from gametree.trace.sentence import mention
 from gametree.trace.steps import Kind, StepColumns
-from gametree.trace.timeline import Gauge, Label, NodeHistory, NodeState, PlyCounts, Timeline
+from gametree.trace.timeline import (
+    Gauge,
+    Label,
+    NodeHistory,
+    NodeState,
+    NotableKind,
+    PlyCounts,
+    Timeline,
+)
 from gametree.trace.visits import Visit, Visits
 
 WINDOW = ("α", "β")
@@ -87,7 +95,7 @@ class DepthFirstTimeline(PicklesWithoutCaches, Timeline):
     def kind(self, step: int) -> str:
         return Kind(self.columns.kinds[step]).name.lower()
 
-    def steps_of_kind(self, kind: Literal["cut", "begin"]) -> Column:
+    def steps_of_kind(self, kind: NotableKind) -> Column:
         return np.flatnonzero(self.columns.kinds == Kind[kind.upper()])
 
     def step_out(self, step: int) -> int:

@@ -89,6 +89,7 @@ class RecursiveTimeline(DepthFirstTimeline):
                 continue
             has_window = self.rule and step.kind != Kind.LEAF
             labels = self.labels(step.window, visit.player) if has_window else ()
+            labels += self.narrator.more_labels(step)
             if visit.move is PROBE:  # a probe proves nothing about the value at the full depth
                 yield NodeState(number, "open", "", labels)
                 continue

@@ -64,9 +64,11 @@ def worth(bounds: Bounds) -> Sentence:
     return say(template, low=low, high=high)
 
 
-def several(nodes: list[Node]) -> Sentence:
+def several(
+    nodes: list[Node], last: str = "and", many: str = "its other {count} moves"
+) -> Sentence:
     """`C2`, `C2 and C3`, or a count if there are many."""
     if len(nodes) > 3:
-        return say("its other {count} moves", count=len(nodes))
-    template = ["{a}", "{a} and {b}", "{a}, {b} and {c}"][len(nodes) - 1]
-    return say(template, **dict(zip("abc", nodes, strict=False)))
+        return say(many, count=len(nodes))
+    template = ["{a}", "{a} {last} {b}", "{a}, {b} {last} {c}"][len(nodes) - 1]
+    return say(template, last=last, **dict(zip("abc", nodes, strict=False)))

@@ -18,6 +18,7 @@ from gametree.trace.node import Node
 from gametree.trace.sentence import Sentence
 
 Status = Literal["unseen", "open", "done", "pruned"]
+NotableKind = Literal["cut", "retry", "hit", "begin"]
 
 
 class Label(NamedTuple):
@@ -187,8 +188,8 @@ class Timeline(ABC):
         """For each step, how many moves its node is from the root."""
 
     @abstractmethod
-    def steps_of_kind(self, kind: Literal["cut", "begin"]) -> NDArray[Any]:
-        """The steps that cut a branch, or those that begin a pass over the tree."""
+    def steps_of_kind(self, kind: NotableKind) -> NDArray[Any]:
+        """The steps that cut a branch, search one again, hit the table, or begin a pass."""
 
     # The search as a whole.
 

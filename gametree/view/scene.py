@@ -6,12 +6,14 @@ The browser only places and draws what it is sent. It holds no knowledge of any 
 from collections.abc import Iterable
 from dataclasses import asdict
 from math import inf
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gametree.trace.node import Node
 from gametree.trace.sentence import mention
-from gametree.trace.timeline import Arrow, Gauge, NodeHistory, Timeline
+from gametree.trace.timeline import Arrow, Gauge, NodeHistory, NotableKind, Timeline
 from gametree.view.excerpt import Excerpt, excerpt
 from gametree.view.nodes import Json, node_data, node_id, node_key
 
@@ -29,10 +31,10 @@ class Scene:
         self.timeline = timeline
         self.deepest = deepest
         self.kept = None  # the timeline's numbers for the steps that are kept, unless all are
-        self.cuts = timeline.steps_of_kind("cut")
         if deepest < inf:
             self.kept = np.flatnonzero(timeline.step_plies() <= deepest)
-            self.cuts = np.flatnonzero(np.isin(self.kept, self.cuts))
+        self.cuts = self.numbers_of("cut")
+        self.events = self.numbers_of("cut", "retry", "hit")  # the steps that the key N goes to
         # Unless the tree is written out, it is too big to draw whole. If only the nodes that will
         # be visited were drawn, a student could see the cuts before they happen.
         self.hides_future = timeline.prunes and not timeline.root.node.explicit
@@ -44,6 +46,11 @@ class Scene:
         """The scene's number for a step of the timeline, or for the next one that is kept."""
         return int(step if self.kept is None else np.searchsorted(self.kept, step))
 
+    def numbers_of(self, *kinds: NotableKind) -> NDArray[Any]:
+        """The scene's numbers for the steps of some kinds, in order."""
+        steps = np.sort(np.concatenate([self.timeline.steps_of_kind(kind) for kind in kinds]))
+        return steps if self.kept is None else np.flatnonzero(np.isin(self.kept, steps))
+
     def step(self, number: int) -> Json:
         """Everything on the screen that changes at one step, except for how each node looks.
 
@@ -54,7 +61,7 @@ class Scene:
         reveal, child, line = focus.reveal, focus.child, focus.best_line
         if number == len(self) - 1 and line:  # at the end, show the whole best line
             reveal, child = line[1], None
-        later_cuts = self.cuts[np.searchsorted(self.cuts, number, side="right") :]
+        later = self.events[np.searchsorted(self.events, number, side="right") :]
         return {
             "kind": timeline.kind(step),
             "node": node_id(focus.node),
@@ -70,7 +77,7 @@ class Scene:
             "counts": timeline.counts(step),
             "over": self.number(timeline.step_over(step)),
             "out": self.number(timeline.step_out(step)),
-            "nextCut": int(later_cuts[0]) if len(later_cuts) else None,
+            "nextEvent": int(later[0]) if len(later) else None,
         }
 
     def node(self, history: NodeHistory) -> Json:
@@ -107,11 +114,12 @@ class Scene:
             "note": note,
             "length": len(self),
             "marks": self.cuts[evenly_spaced].tolist(),
-            "passes": [self.number(step) for step in timeline.steps_of_kind("begin")],
+            "passes": self.numbers_of("begin").tolist(),
             "plies": int(min(len(plies) - 1, self.deepest)),
             "overview": [asdict(ply) for ply in plies],
             "unfolded": sorted(node_id(history.node) for history in unfolded.opened),
             "prunes": timeline.prunes,
+            "hasEvents": len(self.events) > 0,
             "source": timeline.source,
         }
 

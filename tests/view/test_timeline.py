@@ -111,7 +111,11 @@ def test_a_question_has_blanks_for_its_labels(tmp_path):
 def test_the_widget_gets_its_steps():
     opening = Stepper(Sampling())._opening
     assert [step["node"] for step in opening["steps"].values()] == ["r.0", "r.1", "r.1"]
-    assert [look["window"] for look in opening["nodes"]["r"]["looks"]] == ["n 1", "n 2", "n 3"]
+    assert [look["window"] for look in opening["nodes"]["r"]["looks"]] == [
+        ["n 1"],
+        ["n 2"],
+        ["n 3"],
+    ]
 
 
 def test_the_browser_steps_through_it_without_a_gauge(page, tmp_path):

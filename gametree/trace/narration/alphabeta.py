@@ -29,8 +29,8 @@ class AlphaBetaNarrator(Narrator):
         cut = (f"    if {test}: return {on_cut}", {Kind.CUT, Kind.TEST})
         narrow = (f"    {own} = {pick}({own}, v)", {Kind.NARROW})
         return [
+            *self.value_function("node, α, β"),
             (f"def {pick}_value(node, α, β):", set()),
-            ("  if leaf: return its value", {Kind.LEAF}),
             (f"  v = {worst}", {Kind.ENTER}),
             ("  for child in node:", set()),
             (f"    v = {pick}(v, value(child, α, β))", {Kind.UPDATE}),
@@ -70,6 +70,14 @@ class AlphaBetaNarrator(Narrator):
             )
         alpha, beta = self.edges(visit)
         return say(template, node=visit, player=visit.player, a=alpha, b=beta)
+
+    def update(self, step: Step) -> Sentence:
+        sentence, visit, child = super().update(step), step.visit, step.child
+        bound = visit.beta if visit.player == MAX else visit.alpha
+        if self.rule.prune_ties or child is None or child.value != bound:
+            return sentence
+        template = " That only equals {bound}, and in this convention a tie does not prune."
+        return sentence + say(template, bound=self.tested_bound(visit))
 
     def narrow(self, step: Step) -> Sentence:
         if step.visit.player == MAX:
@@ -139,7 +147,7 @@ class AlphaBetaNarrator(Narrator):
         visit = step.visit
         assert step.child is not None
         return say(
-            "The test succeeds at {node} ({v} {sign} {bound}), "
+            "At {node}, {v} {sign} {bound} would cause a cut, "
             "but that was its last move, so nothing is pruned{returned}.",
             node=visit,
             v=self.side(visit.player) * step.child.value,

@@ -5,7 +5,7 @@ from math import inf
 
 from gametree.search.deepening import DeepeningPass
 from gametree.search.nullwindow import NullWindowPass
-from gametree.text import show_count, show_window
+from gametree.text import show_count, show_number, show_window
 from gametree.trace.bounds import Bounds
 from gametree.trace.rows import Rows
 from gametree.trace.sentence import Sentence, say
@@ -30,7 +30,11 @@ class Driver(ABC):
 
     @abstractmethod
     def proved(self, step: Step) -> Bounds:
-        """What the passes so far prove about the root."""
+        """What the passes so far prove about the root, at one of its steps."""
+
+    def variables(self, step: Step) -> list[tuple[str, str, bool]]:
+        """The outer loop's variables, to keep in view during a pass."""
+        return []
 
 
 class Deepening(Driver):
@@ -88,7 +92,19 @@ class Mtdf(Driver):
             "    else: high = v",
             "  return v",
         ]
-        return Code(lines, 4 if step.kind == Kind.BEGIN else 5 if _yes(step.visit) else 6)
+        current = 4 if step.kind == Kind.BEGIN else 5 if _yes(step.visit) else 6
+        return Code(lines, current, self.variables(step))
+
+    def variables(self, step: Step) -> list[tuple[str, str, bool]]:
+        root = step.visit
+        while root.parent:
+            root = root.parent
+        before = _before(root)
+        now = self.proved(step) if step.kind == Kind.END else before
+        return [
+            (name, show_number(bound), bound != old)
+            for name, bound, old in zip(("low", "high"), now, before, strict=True)
+        ]
 
     def begin(self, step: Step) -> Sentence:
         root = step.visit
@@ -113,11 +129,13 @@ class Mtdf(Driver):
         )
 
     def proved(self, step: Step) -> Bounds:
-        root = step.visit
-        before = root.visits.rows.noted(NullWindowPass)[root.row]
+        root, (low, high) = step.visit, _before(step.visit)
+        if step.kind == Kind.END:
+            return (root.value, high) if _yes(root) else (low, root.value)
         if step.kind == Kind.BEGIN:
-            return before.low, before.high
-        return (root.value, before.high) if _yes(root) else (before.low, root.value)
+            return low, high
+        both = max(low, step.bounds[0]), min(high, step.bounds[1])
+        return both if both[0] <= both[1] else (low, high)  # a table of mixed depths can disagree
 
 
 class NegaCStar(Mtdf):
@@ -135,6 +153,12 @@ def driver_for(rows: Rows) -> Driver | None:
 def _number(root: Visit) -> int:
     """Which pass this is, counting from 1."""
     return root.visits.passes.index(root) + 1
+
+
+def _before(root: Visit) -> Bounds:
+    """The lower and the upper bound that the loop held when it began a null-window pass."""
+    noted = root.visits.rows.noted(NullWindowPass)[root.row]
+    return noted.low, noted.high
 
 
 def _yes(root: Visit) -> bool:

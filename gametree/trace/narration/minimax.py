@@ -12,9 +12,9 @@ from gametree.search.table import Entry
 from gametree.trace.bounds import Bounds
 from gametree.trace.narration.drivers import Driver
 from gametree.trace.rows import Bookmark
-from gametree.trace.sentence import Sentence, say, worth
+from gametree.trace.sentence import Sentence, say, several, worth
 from gametree.trace.steps import BETWEEN_PASSES, Kind, Step
-from gametree.trace.timeline import Arrow, Code
+from gametree.trace.timeline import Arrow, Code, Label
 from gametree.trace.visits import Visit
 
 Listing = list[tuple[str, set[Kind]]]
@@ -67,7 +67,8 @@ class Narrator:
             listing.insert(1, ("  if the table knows: return that", {Kind.HIT}))
         for current, (_, kinds) in enumerate(listing):
             if step.kind in kinds:
-                return Code([text for text, _ in listing], current)
+                variables = self.driver.variables(step) if self.driver else ()
+                return Code([text for text, _ in listing], current, variables)
         raise LookupError(f"{type(self).__name__}.listing has no line for Kind.{step.kind.name}.")
 
     def arrow(self, step: Step) -> Arrow | None:
@@ -78,21 +79,34 @@ class Narrator:
         return None
 
     def proved(self, step: Step) -> Bounds:
-        """What is proved about the node at a step. Between passes, the earlier ones count too."""
-        if self.driver and step.kind in BETWEEN_PASSES:
+        """What is proved about the node at a step. At the root, the earlier passes count too."""
+        if self.driver and step.visit.parent is None:
             return self.driver.proved(step)
         return step.bounds
+
+    def more_labels(self, step: Step) -> tuple[Label, ...]:
+        """What to write beside the node at a step, apart from its α and β."""
+        return ()
 
     def listing(self, player: Player) -> Listing:
         """The pseudocode for a node where this player moves."""
         pick, worst = ("max", "−∞") if player == MAX else ("min", "+∞")
         return [
+            *self.value_function("node"),
             (f"def {pick}_value(node):", set()),
-            ("  if leaf: return its value", {Kind.LEAF}),
             (f"  v = {worst}", {Kind.ENTER}),
             ("  for child in node:", set()),
             (f"    v = {pick}(v, value(child))", {Kind.UPDATE}),
             ("  return v", {Kind.FINISH}),
+        ]
+
+    def value_function(self, parameters: str) -> Listing:
+        """The pseudocode for `value`, which each player's function calls on the children."""
+        return [
+            (f"def value({parameters}):", set()),
+            ("  if leaf: return its value", {Kind.LEAF}),
+            ("  if MAX moves: use max_value", set()),
+            ("  if MIN moves: use min_value", set()),
         ]
 
     def enter(self, step: Step) -> Sentence:
@@ -117,17 +131,25 @@ class Narrator:
 
     def hit(self, step: Step) -> Sentence:
         visit, origin = step.visit, _origin(step.visit)
-        if origin is None:
-            when = "an earlier search"
-        elif origin.path == visit.path:
-            when = "an earlier visit"
-        else:
-            when = "the visit to {origin}, the same position,"
         low, high = visit.bounds
+        if origin is None:
+            source = "an earlier search showed that"
+        elif origin.path == visit.path:
+            source = "an earlier visit showed that"
+        elif origin.bounds == visit.bounds:
+            source = "the visit to {origin}, the same position, showed that"
+        elif low <= origin.bounds[0] and origin.bounds[1] <= high:
+            source = (
+                "the same position, {origin}, is worth {origins_worth}. Its value was not inside "
+                "its window, so the table kept only a bound. The table says that"
+            )
+        else:
+            source = "this position was first searched at {origin}. Its visits so far show that"
         return say(
-            "Table hit at {node}: " + when + " showed that it is worth {worth}{enough}.",
+            "Table hit at {node}: " + source + " it is worth {worth}{enough}.",
             node=visit,
             origin=origin,
+            origins_worth=origin and worth(origin.bounds),
             worth=worth(visit.bounds),
             enough="" if low == high else ", which is outside the window",
         )
@@ -137,7 +159,9 @@ class Narrator:
         assert child is not None
         best = visit.best_after(child)
         assert best is not None
-        if best != child:
+        if best != child and _is_exact(child) and child.bounds == best.bounds:
+            effect = "which ties with {best}, so v stays {v}"
+        elif best != child:
             effect = "which is no better for {player}, so v stays {v}"
         elif child.previous_sibling and visit.best_after(child.previous_sibling):
             effect = "which is better for {player}, so v becomes {v}"
@@ -148,7 +172,8 @@ class Narrator:
             node=visit,
             child=child,
             value=self.received(child, visit),
-            caveat="" if child.bounds == (child.value, child.value) else " (only a bound)",
+            caveat="" if _is_exact(child) else " (only a bound)",
+            best=best,
             player=visit.player,
             v=self.side(visit.player) * best.value,
         )
@@ -178,13 +203,23 @@ class Narrator:
         if result.move is None or low < high:
             return done + say(".")
         template = ", and {player}'s best move is {move}."
-        return done + say(template, player=root.player, move=chosen_move(root, result.move))
+        done += say(template, player=root.player, move=chosen_move(root, result.move))
+        tied = (c.node for c in root.tried if c.bounds == (low, high) and c.move != result.move)
+        if others := list(dict.fromkeys(tied)):
+            template = " There is a tie: moving to {others} is just as good."
+            done += say(template, others=several(others, "or", "any of {count} others"))
+        return done
 
 
 def chosen_move(root: Visit, move: Any) -> Sentence:
     """In a written-out tree a move is named by its child, and in other games by itself."""
     template = "to {child}" if root.node.explicit else "{move}"
     return say(template, child=root.node.child(move), move=str(move))
+
+
+def _is_exact(visit: Visit) -> bool:
+    """Whether the value that a visit returned is proved to be the node's true value."""
+    return visit.bounds == (visit.value, visit.value)
 
 
 def _origin(hit: Visit) -> Visit | None:

@@ -5,6 +5,7 @@ from gametree.trace.narration.minimax import Listing
 from gametree.trace.narration.negamax import NegamaxNarrator
 from gametree.trace.sentence import Sentence, say
 from gametree.trace.steps import Kind, Step
+from gametree.trace.visits import Visit
 
 
 class NegaScoutNarrator(NegamaxNarrator):
@@ -20,10 +21,10 @@ class NegaScoutNarrator(NegamaxNarrator):
         ]
 
     def enter(self, step: Step) -> Sentence:
-        visit, parent, previous = step.visit, step.visit.parent, step.visit.previous_sibling
-        if parent is None or previous is None or is_null((parent.alpha, parent.beta)):
+        visit, parent = step.visit, step.visit.parent
+        if parent is None or not _follows_first_move(visit):
             return super().enter(step)
-        if previous.path == visit.path:
+        if _is_second_search(visit):
             template = "Search {node} again, now with the full window: α = {a} and β = {b}."
         else:
             template = (
@@ -32,6 +33,14 @@ class NegaScoutNarrator(NegamaxNarrator):
             )
         alpha, beta = self.edges(visit)
         return say(template, node=visit, a=alpha, b=beta, player=parent.player)
+
+    def update(self, step: Step) -> Sentence:
+        sentence, child = super().update(step), step.child
+        assert child is not None
+        is_test = child.child_rows and _follows_first_move(child) and not _is_second_search(child)
+        if is_test and step.visit.best_after(child) != child:
+            sentence += say(" {child} fails the test, and is not searched again.", child=child)
+        return sentence
 
     def retry(self, step: Step) -> Sentence:
         visit, child = step.visit, step.child
@@ -44,3 +53,14 @@ class NegaScoutNarrator(NegamaxNarrator):
             value=self.received(child, visit),
             player=visit.player,
         )
+
+
+def _follows_first_move(visit: Visit) -> bool:
+    """Whether this is a later move of a parent that has a real window, so that it gets a test."""
+    parent = visit.parent
+    return bool(parent and visit.previous_sibling and not is_null((parent.alpha, parent.beta)))
+
+
+def _is_second_search(visit: Visit) -> bool:
+    previous = visit.previous_sibling
+    return previous is not None and previous.path == visit.path

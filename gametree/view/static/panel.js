@@ -91,7 +91,7 @@ export class Panel {
         {},
         html("div", { class: "gt-heading" }, title, " ", html("small", {}, subtitle)),
         this.code,
-        source ? this.variables : "",
+        this.variables,
       ),
       html("div", {}, this.heading, this.line, this.counts, legend),
       html(

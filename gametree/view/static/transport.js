@@ -20,10 +20,10 @@ export class Transport {
   timer = 0;
 
   /**
-   * @param {Pick<Opening, "length" | "marks" | "passes" | "prunes">} timeline
+   * @param {Pick<Opening, "length" | "marks" | "passes" | "prunes"> & Partial<Opening>} timeline
    * @param {(index: number) => void} go
    */
-  constructor({ length, marks, passes, prunes }, go) {
+  constructor({ length, marks, passes, prunes, hasEvents }, go) {
     this.last = length - 1;
     this.go = go;
     /** @param {() => number | null | undefined} target */
@@ -41,10 +41,10 @@ export class Transport {
       PageUp: to(() => this.index - 1), // the two keys that a presenter's clicker sends
       PageDown: to(() => this.index + 1),
       n: () => {
-        const next = this.step?.nextCut;
+        const next = this.step?.nextEvent;
         to(() => next)();
         // The button dims only now. Dimmed any sooner, it would say that no cut is left.
-        if (next === null) this.cutButton.setAttribute("aria-disabled", "true");
+        if (next === null) this.nextButton.setAttribute("aria-disabled", "true");
       },
       End: to(() => this.last),
     };
@@ -61,7 +61,8 @@ export class Transport {
       button("Step over", keys.ArrowDown, { key: "↓" }),
       button("Step out", keys.ArrowUp, { key: "↑" }),
     ];
-    this.cutButton = button("Next cut", keys.n, { key: "N" });
+    this.nextButton = button(prunes ? "Next cut" : "Next hit", keys.n);
+    this.nextButton.title = "Next cut, re-search or table hit (N)";
     this.speed = html(
       "select",
       { "aria-label": "Speed", title: "Speed" },
@@ -97,7 +98,12 @@ export class Transport {
         last,
         this.speed,
       ),
-      html("div", { class: "gt-group gt-leaps" }, ...leaps, prunes ? this.cutButton : ""),
+      html(
+        "div",
+        { class: "gt-group gt-leaps" },
+        ...leaps,
+        prunes || hasEvents ? this.nextButton : "",
+      ),
       html(
         "div",
         { class: "gt-group gt-track" },
@@ -141,7 +147,7 @@ export class Transport {
       for (const element of buttons) element.setAttribute("aria-disabled", String(spent));
     };
     dim(this.backward, index === 0);
-    dim([...this.onward, this.cutButton], index === this.last);
+    dim([...this.onward, this.nextButton], index === this.last);
     // A cut is marked once it has happened, so that a class can still be asked to predict it.
     for (const [cut, mark] of this.marks) mark.toggleAttribute("hidden", cut > index);
   }

@@ -62,7 +62,7 @@
  * @property {string[]} counts each starts with its number
  * @property {number} over where "step over" goes
  * @property {number} out where "step out" goes
- * @property {number | null} nextCut
+ * @property {number | null} nextEvent the next cut, re-search or table hit
  */
 
 /** @typedef {Focus & Telling} Step */
@@ -83,6 +83,7 @@
  * @property {Ply[]} overview
  * @property {string[]} unfolded the nodes to unfold at the start, if there is room
  * @property {boolean} prunes
+ * @property {boolean} hasEvents whether it makes any cut, re-search or table hit
  * @property {[number | null, string][] | null} source real code, with its line numbers
  */
 

@@ -1,11 +1,17 @@
 // Keeping a widget's buttons, tree and sentence on the screen together.
 
-/** The last of these ends what must be seen together. Anything after it may need scrolling. */
+/** The lowest of these ends what must be seen together. Anything after it may need scrolling. */
 const ESSENTIAL = ".gt-sentence, .gt-choices, .gt-pair .gt-panel";
 const CLEARANCE = 12;
 
 /** @param {Element} widget */
-const essentialEnd = (widget) => [...widget.querySelectorAll(ESSENTIAL)].at(-1) ?? widget;
+function essentialEnd(widget) {
+  const bottom = (/** @type {Element} */ part) => part.getBoundingClientRect().bottom;
+  return [...widget.querySelectorAll(ESSENTIAL)].sort((a, b) => bottom(b) - bottom(a))[0] ?? widget;
+}
+
+/** Its scroll margin is room for a title above the widget. @param {Element} widget */
+const essentialStart = (widget) => widget.querySelector(".gt-toolbar") ?? widget;
 
 /** The height of the part of the window in which an element scrolls. @param {Element} element */
 function visibleHeight(element) {
@@ -23,14 +29,15 @@ export function heightLeftFor(tree) {
   const widget = tree.closest(".gt") ?? tree;
   const { top } = widget.getBoundingClientRect();
   const rest = essentialEnd(widget).getBoundingClientRect().bottom - top - tree.offsetHeight;
-  return visibleHeight(widget) - rest - CLEARANCE;
+  const title = Number.parseFloat(getComputedStyle(essentialStart(widget)).scrollMarginTop);
+  return visibleHeight(widget) - rest - title - CLEARANCE;
 }
 
 /** Scroll a widget into view, and say whether it had to move. @param {HTMLElement} widget */
 export function bringIntoView(widget) {
   const { top } = widget.getBoundingClientRect();
-  for (const part of [essentialEnd(widget), widget.firstElementChild]) {
-    part?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  for (const part of [essentialEnd(widget), essentialStart(widget)]) {
+    part.scrollIntoView({ block: "nearest", behavior: "instant" });
   }
   return Math.abs(widget.getBoundingClientRect().top - top) > 1;
 }
