@@ -9,6 +9,8 @@ from time import monotonic, sleep
 from traceback import walk_tb
 from typing import Any, NoReturn
 
+from gametree.progress import StatusLine, in_notebook
+
 WARN_AFTER = 4.0  # seconds
 WARN_AGAIN_AFTER = 60.0  # seconds, so that a loop of slow searches does not fill the page
 DEEP = 50  # plies; a search with fewer is not what used up the stack
@@ -55,24 +57,24 @@ class Poller:
 
 
 class SlowSearchWarner(Poller):
-    """Prints a warning about each search that it watches, once that has run for too long."""
+    """Shows a note about each search that it watches, once that has run for a while."""
 
     def __init__(self) -> None:
         super().__init__(0.5)
         self.silent_until = 0.0
 
-    def watch(self, key: object, depth: float | None) -> None:
+    def watch(self, line: StatusLine, depth: float | None) -> None:
         if self.thread is None:  # no search has run for a while
             self.silent_until = 0.0
         deadline, context = monotonic() + WARN_AFTER, copy_context()
 
         def check() -> None:
             if monotonic() > max(deadline, self.silent_until):
-                self.remove(key)
+                self.remove(line)
                 self.silent_until = monotonic() + WARN_AGAIN_AFTER
-                context.run(_warn, depth)  # the context tells Jupyter under which cell to print
+                context.run(_warn, line, depth)  # the context tells Jupyter which cell this is
 
-        self.add(key, check)
+        self.add(line, check)
 
 
 warner = SlowSearchWarner()
@@ -83,38 +85,42 @@ def supervised(depth: float | None, *, quiet: bool = False) -> Iterator[None]:
     """Warn if the search in this block is slow, and explain it if it runs out of stack.
 
     This adds no work at the nodes. Only the outermost block has an effect. `quiet` leaves out the
-    warning, for a search that limits its own time.
+    warning, for a search that limits its own time. A notebook removes the warning when the search
+    ends by itself, because its advice was then not needed.
     """
     if supervising.get():
         yield
         return
-    token, key = supervising.set(True), object()
+    token, line = supervising.set(True), StatusLine()
     try:
         if not quiet:
-            warner.watch(key, depth)
+            warner.watch(line, depth)
         yield
+        line.remove()
     except RecursionError as error:
         if (explanation := _explain_recursion(error)) is None:
             raise
         raise ValueError(explanation) from None
     finally:
-        warner.remove(key)
+        warner.remove(line)
         supervising.reset(token)
 
 
-def _warn(depth: float | None) -> None:
+def _warn(line: StatusLine, depth: float | None) -> None:
     advice = f"Each ply multiplies the work, so try a depth below {depth}."
     if depth is None or depth == float("inf"):
         advice = (
             "Most games are far too big to search to the end. Start from a later position, "
             "or pass depth= to a search that takes it, as in gt.alphabeta(game, depth=4)."
         )
-    print(
-        f"Still searching after {WARN_AFTER:g} seconds. {advice} "
-        "To stop, interrupt the kernel or press Ctrl-C.",
-        file=sys.stderr,
-        flush=True,
+    text = (
+        f"Still searching after {WARN_AFTER:g} seconds. If it does not end soon, "
+        f"interrupt the kernel or press Ctrl-C. {advice}"
     )
+    if in_notebook():
+        line.show(text)
+    else:
+        print(text, file=sys.stderr, flush=True)
 
 
 def _explain_recursion(error: RecursionError) -> str | None:

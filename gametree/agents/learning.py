@@ -16,6 +16,7 @@ from gametree.agents.openings import Opening, random_openings
 from gametree.agents.rewards import Reward
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame
 from gametree.options import whole_number
+from gametree.progress import progress_bar
 
 MOST_GAMES = 10_000_000
 LONGEST_GAME = 1000  # plies, because some games can go on for ever
@@ -43,8 +44,6 @@ def learn(
     >>> learn(game, games=300)(game, game.initial)  # it leaves 1, 2 and 3, whose XOR is 0
     (3, 1)
     """
-    from tqdm.auto import tqdm
-
     games = whole_number("games", games, 0, MOST_GAMES)
     learner = Learner(game, reward=reward)
     if not games:
@@ -54,9 +53,9 @@ def learn(
     rng = random.Random(None if seed is None else str(seed))
     settings, next_test = learner._features.settings, FIRST_TEST
     first, last = settings.first_step, settings.last_step
-    quiet = None if progress else True  # with `None`, tqdm shows a bar only on a screen
+    quiet = None if progress else True  # with `None`, a bar is shown only on a screen
     try:
-        with tqdm(total=games, unit=" games", delay=BAR_DELAY, leave=False, disable=quiet) as bar:
+        with progress_bar(total=games, unit=" games", delay=BAR_DELAY, disable=quiet) as bar:
             openings = random_openings(game, game.initial, TEST_OPENINGS, None, rng.getrandbits(32))
             learner.curve.append((0, score(learner, untrained, openings)))
             while learner.games < games:

@@ -3,11 +3,11 @@
 from contextlib import closing
 
 from loky import cpu_count
-from tqdm.auto import tqdm
 
 from gametree.engine.bitboards import INFINITY
 from gametree.engine.solver import Solver
 from gametree.games.othello import OthelloBoard, count_empty
+from gametree.progress import in_notebook, progress_bar
 
 DELAY = 1.0  # seconds. A quicker solve shows nothing.
 LAYOUT = "{desc}: {n:,} nodes in {elapsed}"
@@ -17,7 +17,14 @@ def solve_with_progress(
     state: OthelloBoard, threads: int | None, megabytes: int, progress: bool
 ) -> tuple[int, list[str], int]:
     """Black's lead with perfect play, the moves of that play, and the nodes visited."""
-    bar = tqdm(bar_format=LAYOUT, delay=DELAY, mininterval=0.25, miniters=0, disable=not progress)
+    bar = progress_bar(
+        bar_format=LAYOUT,
+        delay=DELAY,
+        mininterval=0.25,
+        miniters=0,
+        leave=not in_notebook(),
+        disable=not progress,
+    )
 
     def poll(solver: Solver) -> None:
         bar.set_description_str(describe(solver), refresh=False)
@@ -30,6 +37,7 @@ def solve_with_progress(
             line = solver.line(outcome)
         except KeyboardInterrupt:
             bar.set_description_str(f"Interrupted{proved(solver)}", refresh=False)
+            bar.leave = True  # the bounds are all that an interrupted solve gives
             raise
         poll(solver)
     return outcome.score * state.mover, line, solver.threads.nodes

@@ -17,6 +17,7 @@ from gametree.agents.opening_book import books_of, update_books
 from gametree.agents.openings import random_openings
 from gametree.games.game import AnyGame
 from gametree.options import whole_number
+from gametree.progress import progress_bar
 from gametree.search.base import root_state
 
 if TYPE_CHECKING:
@@ -53,8 +54,6 @@ def tournament(
     >>> results.ranking, results.score("perfect").losses
     (['perfect', 'random'], 0)
     """
-    from tqdm.auto import tqdm
-
     from gametree.matches.referee import GamePickler, PickledAgents, Played, schedule
     from gametree.matches.results import Results
     from gametree.matches.workers import WorkerPool
@@ -91,7 +90,7 @@ def tournament(
 
     stopped = None
     try:
-        bar = tqdm(total=total, unit=" games", delay=1, leave=False, disable=None)
+        bar = progress_bar(total=total, unit=" games", delay=1)
         with bar, closing(pool), closing(play()) as playing:
             for played in playing:
                 finished.append(played)

@@ -24,6 +24,7 @@ from gametree.options import whole_number
 from gametree.othello import book_file
 from gametree.othello.book_file import Entry
 from gametree.othello.records import positions_and_winner, records
+from gametree.progress import progress_bar
 from gametree.search.base import root_state
 from gametree.text import show_count
 from gametree.view.html import Html, panel, tag
@@ -90,14 +91,14 @@ class Book(OpeningBook):
 
         One early move in each game is random, so the book meets lines it would not choose.
         """
-        from tqdm.auto import trange
-
         if not isinstance(agent, Search):
             raise TypeError(f"Give a Search, such as gt.agents.Search(depth=2), not {agent!r:.60}.")
         player, rng = replace(agent, book=self), random.Random(seed)
         games = whole_number("games", games, 0, 1_000_000)
-        for _ in trange(games, unit=" games", delay=1, leave=False, disable=None):
-            self._play_one_game(player, rng)
+        with progress_bar(total=games, unit=" games", delay=1) as bar:
+            for _ in range(games):
+                self._play_one_game(player, rng)
+                bar.update()
 
     def show(self, state: Any = None) -> Lines:
         """The book as a tree, from the start or from a position."""

@@ -1,0 +1,64 @@
+"""Progress bars, and other lines that are shown only while some work goes on."""
+
+import sys
+from threading import Lock
+from typing import Any
+
+BAR_COLUMNS = 90
+
+
+def in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+class StatusLine:
+    """One line in a notebook cell's output, which can be replaced and removed.
+
+    It is plain text. A widget would reopen from a saved notebook as an error, and Jupyter shows
+    anything that is printed to `sys.stderr` in red.
+    """
+
+    encoding = "utf-8"  # tqdm takes this object for a file
+
+    def __init__(self) -> None:
+        self._output: Any = None
+        self._removed = False
+        self._lock = Lock()
+
+    def show(self, text: str) -> None:
+        """Replace the line. With no text, it takes up no room."""
+        from IPython.display import DisplayHandle
+
+        data = {"text/plain": text} if text else {}
+        with self._lock:
+            if self._output is not None:
+                self._output.update(data, raw=True)
+            elif text and not self._removed:
+                self._output = DisplayHandle()  # type: ignore[no-untyped-call]
+                self._output.display(data, raw=True)
+
+    def remove(self) -> None:
+        """Take the line away, even if another thread is about to show it."""
+        with self._lock:
+            self._removed = True
+        if self._output is not None:
+            self.show("")
+
+    def write(self, text: str) -> None:
+        """Show what tqdm writes. It clears a bar by writing spaces."""
+        if line := text.strip("\r\n"):
+            self.show(line.rstrip())
+
+    def flush(self) -> None:
+        pass
+
+
+def progress_bar(*, leave: bool = False, disable: bool | None = None, **options: Any) -> Any:
+    """A tqdm bar. With `disable=None`, it is shown only in a notebook or a terminal."""
+    from tqdm import tqdm
+
+    if in_notebook():
+        columns = BAR_COLUMNS if options.get("total") else None
+        options |= {"file": StatusLine(), "position": 0, "ncols": columns}
+    return tqdm(leave=leave, disable=disable, **options)
