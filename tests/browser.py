@@ -34,17 +34,11 @@ FLAGS = [
 ]
 APPS = {"lab": ("jupyterlab", "LabApp"), "notebook": ("notebook", "JupyterNotebookApp")}
 PATIENCE = 120  # seconds
-LAB_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "apputils-extension/themes": {"adaptive-theme": True},  # follow the page's colour scheme
-    "docmanager-extension/plugin": {"autosave": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},
-}
-# anywidget gives a widget two seconds to start, which a busy test machine can miss.
-PATIENT_WIDGETS = """{
-    const timeout = AbortSignal.timeout.bind(AbortSignal);
-    AbortSignal.timeout = (milliseconds) => timeout(15 * milliseconds);
-}"""
+# Every other setting is as a new user has it. This one lets a test choose the light or dark theme.
+LAB_SETTINGS = {"apputils-extension/themes": {"adaptive-theme": True}}
+# anywidget may report this on a slow page. Our widgets then work all the same, as a test shows.
+SLOW_START = "[anywidget] Failed to initialize model."
+POP_UP = ".Toastify__toast"
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 OPEN = "(path) => jupyterapp.commands.execute('docmanager:open', { path }).then(() => {})"
 # Style sheets outlive their widgets, and would hide a rule that the next widget lacks.
@@ -91,12 +85,13 @@ class Server:
     home: Path  # its private config, data and runtime folders, and its log
     app: str
     url: str
-    token: str
     command: list[str]
+    asks_about_news: bool  # plain JupyterLab does, until someone answers
+    token: str = ""
     process: subprocess.Popen | None = None
 
     def start(self):
-        """Start the server. After `stop`, it has the same folder, port, token and home again."""
+        """Start the server. After `stop`, it has the same folder, port and home again."""
         with (self.home / "log").open("ab") as output:
             self.process = subprocess.Popen(
                 self.command,
@@ -108,7 +103,9 @@ class Server:
             )
         deadline = time.monotonic() + PATIENCE
         while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(OSError):
+            with suppress(OSError, ValueError):
+                (info,) = self.home.glob("runtime/jpserver-*.json")
+                self.token = json.loads(info.read_bytes())["token"]
                 return self.api("status")
             time.sleep(0.1)
         raise RuntimeError(f"Jupyter did not start:\n{self.log()}")
@@ -121,6 +118,8 @@ class Server:
                 self.process.wait(20)
             self.process.kill()
             self.process.wait()
+        for info in self.home.glob("runtime/jpserver-*.json"):
+            info.unlink()
 
     def log(self):
         """All that the server has printed."""
@@ -155,23 +154,30 @@ def private_environment(home):
 
 @contextmanager
 def jupyter(folder, app="lab", *, command=None):
-    """A `Server` for a folder, on a free loopback port. `command` replaces `jupyter APP`."""
-    folder, port, token = Path(folder).resolve(), free_port(), secrets.token_hex(16)
+    """A `Server` for a folder, on a free loopback port.
+
+    `command` replaces `jupyter APP`. It gets no address and no token, so its own defaults count.
+    """
+    folder, port = Path(folder).resolve(), free_port()
     folder.mkdir(parents=True, exist_ok=True)
     module, name = APPS[app]
-    options = [
-        "--no-browser",
-        "--allow-root",
+    plain = [
+        *(sys.executable, "-m", module),
+        "--allow-root",  # tests often run in a container
         "--ip=127.0.0.1",
+        f"--IdentityProvider.token={secrets.token_hex(16)}",  # the same one after a restart
+    ]
+    asks = app == "lab" and command is None
+    command = [
+        *(command or plain),
+        "--no-browser",
         f"--port={port}",
         "--ServerApp.port_retries=0",
-        f"--IdentityProvider.token={token}",
-        f"--{name}.expose_app_in_browser=True",
+        f"--{name}.expose_app_in_browser=True",  # `Lab` drives Jupyter through `jupyterapp`
         "--LabApp.extension_manager=readonly",  # the default one asks the network for a list
     ]
-    command = [*(command or [sys.executable, "-m", module]), *options]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        server = Server(folder, Path(home), app, f"http://127.0.0.1:{port}", token, command)
+        server = Server(folder, Path(home), app, f"http://127.0.0.1:{port}", command, asks)
         try:
             server.start()
             yield server
@@ -188,8 +194,8 @@ class Lab:
     def __init__(self, browser, server):
         self.server, self.name = server, None
         self.errors, self.noise = [], []
+        # Tests read the clipboard, to see what a Copy button put there.
         self.context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-        self.context.add_init_script(PATIENT_WIDGETS)
         self.page = self.context.new_page()
         self.page.on("console", self._on_console)
         self.page.on("pageerror", lambda error: self._note(error.stack or error.message))
@@ -226,8 +232,10 @@ class Lab:
         """Run every cell, and wait for the last one."""
         self.command("notebook:run-all-cells")
         self.run("")  # the kernel has now answered everything that came before
-        if failures := self.page.locator(".jp-OutputArea-output:has-text('Traceback (most')").all():
-            raise AssertionError(f"A cell failed:\n{failures[0].inner_text()}")
+        cells = self.page.evaluate(f"{NOTEBOOK}.context.model.toJSON().cells")
+        for output in (output for cell in cells for output in cell.get("outputs", ())):
+            if output["output_type"] == "error":
+                raise AssertionError("\n".join(["A cell failed:", *output["traceback"]]))
 
     def run_cell(self, index):
         """Run one cell again, counted from 0, and wait for it."""
@@ -309,6 +317,10 @@ class Lab:
         address = f"{self.server.url}/{route}/{self.name}?token={self.server.token}"
         self.page.goto(address, timeout=PATIENCE * 1000)
         self._until_ready()
+        if self.server.asks_about_news:
+            self.page.locator(POP_UP).get_by_role("button", name="No", exact=True).click()
+            self.page.locator(POP_UP).wait_for(state="detached")
+            self.server.asks_about_news = False
 
     def _until_ready(self):
         self._until(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
@@ -326,4 +338,5 @@ class Lab:
         # anywidget loads our JavaScript from a blob: address, and itself reports a failed render.
         ours = any(sign in error for sign in ("blob:", "anywidget", "jupyter-widgets"))
         jupyters = any(f"{self.server.url}/{part}/" in error for part in ("static", "api", "lab"))
-        (self.noise if jupyters and not ours else self.errors).append(error)
+        is_noise = SLOW_START in error or (jupyters and not ours)
+        (self.noise if is_noise else self.errors).append(error)

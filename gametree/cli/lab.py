@@ -1,13 +1,20 @@
 """`gametree lab`: copy the lessons to a folder and open them in JupyterLab."""
 
+import json
 import os
 from argparse import ArgumentParser
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 PACKAGE = Path(str(files("gametree")))
 FIRST_LESSON = "01-minimax.ipynb"
 OUR_FLAGS = ("--copy-only", "--solutions", "--help")
+LAB_DEFAULTS = {
+    # Keep widgets in saved notebooks, and do not ask about Jupyter's news over the first stepper.
+    "@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True},
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+}
 
 
 def run(parser: ArgumentParser, argv: list[str]) -> int:
@@ -102,4 +109,31 @@ def _start_jupyter(lesson: Path, options: list[str]) -> None:
         f"--ServerApp.root_dir={lesson.parent}",
         f"--LabApp.default_url=/lab/tree/{lesson.name}",
     ]
-    LabApp.launch_instance([*place, *options])  # type: ignore[no-untyped-call]
+    if _is_root() and "--allow-root" not in options:
+        print("You are root, so JupyterLab is started with --allow-root.", flush=True)
+        options = [*options, "--allow-root"]
+    with TemporaryDirectory(prefix="gametree-lab-") as config:
+        _add_defaults(Path(config))
+        LabApp.launch_instance([*place, *options])  # type: ignore[no-untyped-call]
+
+
+def _is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0  # Windows has no root
+
+
+def _add_defaults(config: Path) -> None:
+    """Give this run of JupyterLab our defaults, in a folder of configuration of its own.
+
+    A user's setting counts above any default. A default that was already changed on this computer
+    would count below ours, so ours is then left out.
+    """
+    from jupyterlab.commands import get_app_dir
+    from jupyterlab_server.settings_utils import _get_overrides
+
+    changed, _ = _get_overrides(str(Path(get_app_dir(), "settings")))
+    defaults = {plugin: ours | changed.get(plugin, {}) for plugin, ours in LAB_DEFAULTS.items()}
+    file = config / "labconfig" / "default_setting_overrides.json"
+    file.parent.mkdir()
+    file.write_text(json.dumps(defaults), encoding="utf-8")
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(config)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))

@@ -17,8 +17,9 @@ from gametree.trace.timeline import NodeState
 from gametree.trace.trace import LazyList, Trace
 from gametree.trace.visits import Visit
 from gametree.view.excerpt import excerpt
-from gametree.view.html import bundle
+from gametree.view.html import bundle, tag
 from gametree.view.nodes import Json, node_data, node_id, node_key
+from gametree.view.still import picture_or_text
 from gametree.view.widget import Widget
 
 TOP_NODES = 200
@@ -119,6 +120,15 @@ class SideBySide(Widget):
     def _answer(self, request: Json) -> Json:
         side = self._sides[request["side"]]
         return {"nodes": _nodes(side, _opened(side, request["node"]))}
+
+    def _still(self) -> Json:
+        from gametree.view.figure.build import still_picture
+
+        parts = []
+        for side, half in zip(self._sides, self._opening["halves"], strict=True):
+            shown = still_picture(side.timeline, None) | {"text/plain": repr(side.trace)}
+            parts += [tag("p", f"{half['title']}: {half['summary']}"), picture_or_text(shown)]
+        return {"text/html": str(tag("div", *parts))}
 
     def __repr__(self) -> str:
         left, right = (show_count(len(side.only), "node") for side in self._sides)

@@ -4,12 +4,11 @@ An agent moves only when the browser asks it to, one move at a time. So each mov
 screen before the next one is made, and nothing runs if there is no browser.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 from traceback import extract_tb
 from typing import Any
 
-from anywidget import AnyWidget
 from ipywidgets import VBox
 from traitlets import Dict, Int, List, validate
 
@@ -17,10 +16,13 @@ from gametree.games.game import CHANCE, MAX, MIN, AnyGame
 from gametree.matches.match import Hint, Match, Opponents, Turn, hint
 from gametree.text import show_signed
 from gametree.trace.trace import Trace
-from gametree.view.html import bundle
+from gametree.view.html import Html, bundle, image, tag
 from gametree.view.nodes import Json, as_image
+from gametree.view.still import still_html
+from gametree.view.widget import Widget
 
 SIDES = (MAX, MIN)
+STILL_HEIGHT = 240  # pixels
 
 
 class Playing(VBox):  # type: ignore[misc]
@@ -32,8 +34,7 @@ class Playing(VBox):  # type: ignore[misc]
         self._paused = False
         self._hint: Hint | None = None
         self._why: tuple[int, Trace | None, str] | None = None
-        self._board = Board(_situation=self._describe())
-        self._board.on_msg(self._on_request)
+        self._board = Board(self._describe(), self._on_request)
         super().__init__([self._board])
 
     @property
@@ -49,10 +50,10 @@ class Playing(VBox):  # type: ignore[misc]
         """The search that "Why?" is showing."""
         return self._why[1] if self._why else None
 
-    def _on_request(self, _widget: object, request: Json, _buffers: object) -> None:
+    def _on_request(self, request: Json) -> None:
+        """Carry out a request from the browser, and send back the new situation."""
         # A move for an older version of the board is ignored. Otherwise a double click, or a
         # second view of this board, would move twice.
-        """Carry out a request from the browser, and send back the new situation."""
         if request["do"] not in ("play", "advance") or request["version"] == self._version:
             self._version += 1
             try:
@@ -61,7 +62,6 @@ class Playing(VBox):  # type: ignore[misc]
             except (Exception, KeyboardInterrupt, SystemExit) as error:
                 situation = self._after_failure(error, request["do"] == "advance")
             self._board._situation = situation
-        self._board.send({"id": request["id"]})
 
     def _handle(self, request: Json) -> None:
         match, action = self._match, request["do"]
@@ -101,7 +101,7 @@ class Playing(VBox):  # type: ignore[misc]
         old = self.children[1:]
         trace = why[1] if why else None
         steppers = [] if trace is None else [trace.show(step=-1)]  # the end has all the values
-        self.children: tuple[AnyWidget, ...] = (self._board, *steppers)
+        self.children: tuple[Widget, ...] = (self._board, *steppers)
         self._why = why
         for stepper in old:
             stepper.close()
@@ -153,13 +153,14 @@ class Playing(VBox):  # type: ignore[misc]
         }
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        return super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+        still = still_html(_board_picture(self._board._situation["position"]))
+        return super()._repr_mimebundle_(**options) | {"text/plain": repr(self), "text/html": still}
 
     def __repr__(self) -> str:
         return f"{self.state}\n{self._match.status}"
 
 
-class Board(AnyWidget):
+class Board(Widget):
     """The board and its buttons. `Playing` puts a stepper below it to answer "Why?"."""
 
     _esm = bundle("play-widget.js")
@@ -167,8 +168,16 @@ class Board(AnyWidget):
 
     _situation = Dict().tag(sync=True)  # `static/play-widget.js` has the fields
 
+    def __init__(self, situation: Json, on_request: Callable[[Json], None]) -> None:
+        self._on_request = on_request
+        super().__init__(_situation=situation)
 
-class Replay(AnyWidget):
+    def _answer(self, request: Json) -> Json:
+        self._on_request(request)
+        return {}
+
+
+class Replay(Widget):
     """Shows `moves` played from `state`. `step` is how many of them have been made."""
 
     _esm = bundle("replay-widget.js")
@@ -198,6 +207,12 @@ class Replay(AnyWidget):
             raise ValueError(f"There is no step {step}. They run from 0 to {self._length - 1}.")
         return step % self._length
 
+    def _still(self) -> Json:
+        """The end of the game, which says more than its start."""
+        last = self._frames[-1]
+        picture = tag("div", _board_picture(last["position"]), tag("p", last["status"]))
+        return {"text/html": str(picture)}
+
     def __repr__(self) -> str:
         return f"<Replay at move {self.step} of {self._length - 1}>"
 
@@ -211,6 +226,14 @@ def position_data(match: Match) -> Json:
         "foreign": not str(game.draw.__module__).startswith("gametree."),
         "text": str(state),
     }
+
+
+def _board_picture(position: Json) -> Html:
+    """A still picture of what `position_data` gave, or its text if the game draws none."""
+    if position["picture"] is None:
+        return tag("pre", position["text"])
+    width = str(round(STILL_HEIGHT * position["aspect"]))
+    return image(position["picture"].encode(), "image/svg+xml", alt=position["text"], width=width)
 
 
 def turn_data(match: Match, turn: Turn, link: str | None) -> Json:

@@ -3,12 +3,17 @@
 from typing import Any
 
 from anywidget import AnyWidget
+from traitlets import Unicode
 
+from gametree.view.html import Html, bundle
 from gametree.view.nodes import Json
+from gametree.view.still import picture_or_text, still_html
 
 
 class Widget(AnyWidget):
     """The base of our widgets. A subclass writes `_answer`, and usually `_still`."""
+
+    _still_esm = Unicode(bundle("still-widget.js")).tag(sync=True)  # for `static/saving.js`
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
@@ -34,4 +39,6 @@ class Widget(AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | self._still(), metadata
+        data |= self._still()
+        picture = Html(data["text/html"]) if "text/html" in data else picture_or_text(data)
+        return data | {"text/html": still_html(picture)}, metadata

@@ -2,15 +2,21 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from urllib.error import HTTPError
 
 import pytest
-from browser import NOTEBOOK, Lab, jupyter
+from browser import NOTEBOOK, POP_UP, Lab, jupyter
+from jupyter_core.paths import jupyter_path
 from jupyterlab.labapp import LabApp
+from jupyterlab_server.settings_utils import get_settings
+from playwright.sync_api import expect
 
 from gametree.cli import lab, main
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+WIDGETS = "@jupyter-widgets/jupyterlab-manager:plugin"
 LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
 
 
@@ -20,6 +26,7 @@ def launches(monkeypatch, tmp_path):
     calls = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr(lab, "_is_root", lambda: False)
     monkeypatch.setattr(LabApp, "launch_instance", calls.append)
     return calls
 
@@ -101,6 +108,44 @@ def test_a_mistake_is_one_line(argv, message, capsys, launches):
     assert (names("."), launches) == (["file"], [])
 
 
+@pytest.mark.parametrize("given", [[], ["--allow-root"]])
+def test_root_gets_allow_root_and_is_told_so(given, launches, monkeypatch, capsys):
+    monkeypatch.setattr(lab, "_is_root", lambda: True)
+    assert main(["lab", *given]) == 0
+    assert launches[0][2:] == ["--allow-root"]
+    assert ("--allow-root" in capsys.readouterr().out) == (not given)
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        (None, None),
+        (f"user/{WIDGETS.replace(':', '/')}.jupyterlab-settings", {"saveState": False}),
+        ("config/labconfig/default_setting_overrides.json", {WIDGETS: {"saveState": False}}),
+        ("app/settings/overrides.json", {WIDGETS: {"saveState": False}}),
+    ],
+)
+def test_widgets_are_saved_unless_somebody_chose_otherwise(file, content, monkeypatch, tmp_path):
+    def launch(_options):
+        found, _ = get_settings(
+            "app/settings", "app/schemas", "user", WIDGETS, None, jupyter_path("labextensions")
+        )
+        default = found["schema"]["properties"]["saveState"]["default"]
+        chosen.append(found["settings"].get("saveState", default))
+
+    chosen = []
+    monkeypatch.setattr(LabApp, "launch_instance", launch)
+    os.environ.update(JUPYTER_CONFIG_DIR=str(tmp_path / "config"), JUPYTERLAB_DIR="app")
+    if file:
+        Path(file).parent.mkdir(parents=True)
+        Path(file).write_text(json.dumps(content), encoding="utf-8")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    assert main(["lab"]) == 0
+    assert chosen == [file is None]
+    others = [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".ipynb"]
+    assert {path: path.read_bytes() for path in others} == before
+
+
 def test_ctrl_c_leaves_no_traceback(monkeypatch, capsys):
     def interrupt():
         raise KeyboardInterrupt
@@ -135,3 +180,11 @@ def test_jupyterlab_opens_on_the_first_lesson_with_this_python(browser, tmp_path
         page.wait_for_function(idle, timeout=120_000)
         assert page.evaluate(f"{NOTEBOOK}.context.path") == "01-minimax.ipynb"
         assert Path(lab.run("import sys; print(sys.prefix)")).samefile(sys.prefix)
+
+        lab.run_cell(1)
+        expect(page.locator(".gt-stepper")).to_be_visible()
+        assert page.locator(POP_UP).count() == 0
+        (info,) = server.home.glob("runtime/jpserver-*.json")
+        assert json.loads(info.read_bytes())["hostname"] in ("localhost", "127.0.0.1")
+        with pytest.raises(HTTPError, match="403"):
+            replace(server, token="").api("status")

@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+from html import escape
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -240,7 +241,9 @@ def test_fallback():
 
 def test_without_any_graphviz(no_graphviz):
     trace = search(AIMA)
-    assert fallback(trace, 0) == {"text/plain": repr(trace)}
+    bundle = fallback(trace, 0)
+    assert f"<pre>{escape(repr(trace))}</pre>" in bundle.pop("text/html")
+    assert bundle == {"text/plain": repr(trace)}
     for shown in (trace.to_graphviz(), gt.Tree(AIMA)):
         assert "pip install" in shown._repr_mimebundle_()["text/plain"]
     with pytest.raises(RuntimeError, match="pip install"):

@@ -59,13 +59,15 @@ class Diagnosis:
         return "\n".join(line if line.startswith(" ") else fill(line, WIDTH) for line in lines)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        bundle: dict[str, Any] = {"text/plain": repr(self)}
-        if self._example and (views := self._example.views):
-            from gametree.classroom.codecheck.steppers import steppers
+        bundle = {"text/plain": repr(self), "text/html": self._html(tables=True)}
+        if not (self._example and (views := self._example.views)):
+            return bundle
+        from gametree.classroom.codecheck.steppers import steppers
+        from gametree.view.still import still_html
 
-            widget = steppers(self._html(tables=False), views)
-            bundle = widget._repr_mimebundle_(**options) | bundle
-        return bundle | {"text/html": self._html(tables=True)}
+        advice = "To step through the searches, run the cells above and then run this cell again."
+        bundle["text/html"] = still_html(html.Html(bundle["text/html"]), advice=advice)
+        return {**steppers(self._html(tables=False), views)._repr_mimebundle_(**options), **bundle}
 
     def _html(self, *, tables: bool) -> str:
         """The message as HTML. `tables` keeps its tables, for when no stepper shows the tree."""

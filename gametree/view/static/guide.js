@@ -15,6 +15,9 @@ import { questionStage } from "./worksheet.js";
  * @property {Record<string, Look>} looks
  */
 
+/** @type {Look} */
+const UNSEEN = { step: 0, status: "unseen", bounds: "", window: null, cut: false };
+
 export class Guide {
   index = 0;
   /** @type {Set<number>} the questions that took more than one try */
@@ -36,6 +39,8 @@ export class Guide {
     this.ask = ask;
     this.moved = moved;
     this.stage = questionStage(question, () => {}, signal);
+    // The tree is drawn before the first question comes, because a stopped kernel sends none.
+    this.stage.show(() => UNSEEN, null);
     const title = html("b", {}, question.task.split(". ")[0]);
     const exits = [button("Start again", () => this.start()), button("Work alone", leave)];
     this.element = html(

@@ -2,6 +2,7 @@
 
 import { html } from "./dom.js";
 import { hasKernel, isOffline, jupyterModel, recoverFromSlowStart } from "./jupyter.js";
+import { watchSaves } from "./saving.js";
 
 /** @import {Model} from "./types.js" */
 
@@ -17,6 +18,7 @@ const KERNEL_NOTICES = {
 /** anywidget calls this once for each widget, before it is drawn. @param {{model: Model}} context */
 export function initialize({ model }) {
   recoverFromSlowStart(model);
+  watchSaves(model);
 }
 
 export class Kernel {
