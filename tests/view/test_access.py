@@ -21,6 +21,8 @@ def test_axe_finds_nothing_serious(lab, theme):
     page.locator(".gt-stepper").press("n")
     sheet = page.locator(".gt-worksheet").first
     sheet.get_by_label("Value of A", exact=True).fill("2")
+    sheet.get_by_role("combobox", name="Best move").select_option(label="B")
+    sheet.locator("[data-node=C3]").click()
     sheet.get_by_role("button", name="Check").click()
     expect(sheet.get_by_role("status")).to_contain_text("%")
 

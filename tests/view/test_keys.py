@@ -85,6 +85,16 @@ def test_shift_enter_commits_and_goes_on_and_menus_keep_the_keys(either_jupyter)
     expect(cells).to_have_count(7)
     expect(sheet.get_by_label("Value of A", exact=True)).to_have_value("4")
 
+    # Check does not judge the old value while the box holds something else.
+    result = sheet.get_by_label("Value of A", exact=True)
+    result.fill("25,5")
+    sheet.get_by_role("button", name="Check").click()
+    either_jupyter.run("")
+    expect(sheet.get_by_role("status")).to_contain_text("“25,5” is not a value")
+    expect(result).to_be_focused()
+    press(page, "Escape")
+    expect(result).to_have_value("4")
+
     # Now Jupyter's Z would remove a cell.
     choose_next(page, editor.get_by_label("Root"))
     expect(editor.locator(".gt-summary")).to_contain_text("Value 2")
