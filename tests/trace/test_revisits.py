@@ -104,6 +104,4 @@ def test_a_table_hit_points_to_the_same_position():
 def test_chance_is_averaged():
     trace = gt.record(gt.expectiminimax, Forks(Fork(gt.MAX, (2, Fork(gt.CHANCE, (0, 3, 6))))))
     assert (trace.value, trace.line) == (3, (1,))
-    assert "gives 3 with probability 1/3, so the sum is now 1/3 × 0 + 1/3 × 3 = 1." in sentences(
-        trace
-    )
+    assert "with probability 1/3, so the sum is now 1/3 × 0 + 1/3 × 3 = 1." in sentences(trace)

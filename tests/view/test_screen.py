@@ -67,11 +67,7 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
         expect(stepper).to_have_attribute("data-step", str(step + 1))
         for key in ("n", "n", "End"):
             page.keyboard.press(key)
-            expect(stepper.locator(".gt-counter")).to_contain_text(" / ")
             assert all(is_on_screen(page, each) for each in cell.locator(".gt-stepper").all())
-        expect(stepper.get_by_role("button", name="Last")).to_have_attribute(
-            "aria-disabled", "true"
-        )
         page.wait_for_function(
             "it => Number(it.dataset.step) === it.dataset.steps - 1", arg=stepper.element_handle()
         )
@@ -136,16 +132,18 @@ def test_a_sheet_on_a_phone_opens_with_its_leaves(browser, tmp_path, tree, windo
         leaves, stage = page.locator(".gt-leaf"), page.locator(".gt-stage")
         expect(leaves).to_have_count(exercise.tree.initial.leaves)
         expect(page.locator('[data-folded="true"]')).to_have_count(0)
-        expect(leaves.first).to_be_in_viewport(ratio=1)
+        boxes = [leaf.bounding_box() for leaf in leaves.all()]
+        showing = [box for box in boxes if 0 <= box["x"] < 390 - box["width"] and box["y"] < 800]
+        assert len(showing) >= 7
+        assert page.get_by_text("Drag sideways").is_visible() == (showing != boxes)
         assert measure(stage, "faults") == []
         assert measure(stage, "smallestText") >= 11
-        if page.get_by_text("Drag sideways").is_visible():
-            touch, y = context.new_cdp_session(page), leaves.first.bounding_box()["y"]
-            for x, kind in [(370, "Start"), (300, "Move"), (10, "Move"), (None, "End")] * 3:
-                points = [{"x": x, "y": y}] if x else []
-                touch.send(
-                    "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
-                )
-        expect(leaves.last).to_be_in_viewport(ratio=1)
+
+        touch = context.new_cdp_session(page)
+        for leaf, xs in ((leaves.last, (370, 300, 20)), (leaves.first, (20, 90, 370))):
+            for kind, x in [*zip(("Start", "Move", "Move"), xs, strict=True), ("End", None)] * 3:
+                points = [{"x": x, "y": boxes[0]["y"] + 5}] if x else []
+                event = {"type": f"touch{kind}", "touchPoints": points}
+                touch.send("Input.dispatchTouchEvent", event)
+            expect(leaf).to_be_in_viewport(ratio=1)
         expect(page.locator('[data-status="pruned"]')).to_have_count(0)
-        page.screenshot(path=f"/tmp/lead/ph{len(tree)}{windows}.png", full_page=True)

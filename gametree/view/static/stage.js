@@ -26,6 +26,7 @@ import { heightLeftFor } from "./viewport.js";
 /** @import {Focus, Glyph, Look} from "./types.js" */
 
 const SMALLEST_WHOLE = { tree: 0.52, boards: 0.7 }; // a tree that fits at this scale is shown whole
+const SMALLEST_TAPPED = 0.68; // a worksheet that would be smaller scrolls sideways
 const LEGIBLE = 0.85; // the scale of a tree that is folded, or that scrolls
 const FEWEST_ROWS = 5; // the root, its moves, and the current node with its parent and children
 const [SHORTEST, TALLEST] = [200, 560]; // pixels
@@ -228,7 +229,9 @@ export class Stage {
     const pitch = (rows[1] ?? rows[0]).height + SMALLEST_GAP + (this.options.gap ?? 0);
     const height = tightHeight(rows) + (this.plies + 1 - rows.length) * pitch;
 
-    const tallest = Math.floor(clamp(heightLeftFor(frame), SHORTEST, TALLEST));
+    // A tree that is to be tapped stays large enough for that, even if the page must scroll.
+    const shortest = this.options.scrolls ? height * SMALLEST_TAPPED + 4 * MARGIN : SHORTEST;
+    const tallest = Math.floor(Math.max(Math.min(heightLeftFor(frame), TALLEST), shortest));
     const wanted = (height + 20 * this.plies) * clamp(byWidth, 0.95, sizes.largest) + 4 * MARGIN;
     element.style.setProperty("--gt-height", `${Math.round(clamp(wanted, 120, tallest))}px`);
     element.parentElement?.style.setProperty("--gt-tallest", `${tallest}px`);
@@ -304,7 +307,7 @@ export class Stage {
       const gaps = (rows.length - 1) * (this.options.gap ?? 0);
       const byHeight = Math.min(inside / (tightHeight(rows) + gaps), sizes.largest);
       const byWidth = scaleForWidth(rows, room.width);
-      const scrolls = Boolean(this.options.scrolls) && byWidth < 0.6;
+      const scrolls = Boolean(this.options.scrolls) && byWidth < SMALLEST_TAPPED;
       this.element.classList.toggle("gt-scrolls", scrolls);
       this.scale = Math.max(Math.min(scrolls ? LEGIBLE : byWidth, byHeight), 0.4);
       spread(rows, this.scale, room, sizes.widest);

@@ -36,7 +36,7 @@ export function heightLeftFor(tree) {
 /** Scroll a widget into view, and say whether it had to move. @param {HTMLElement} widget */
 export function bringIntoView(widget) {
   const { top } = widget.getBoundingClientRect();
-  for (const part of [essentialEnd(widget), essentialStart(widget)]) {
+  for (const part of [essentialEnd(widget.closest(".gt-pair") ?? widget), essentialStart(widget)]) {
     part.scrollIntoView({ block: "nearest", behavior: "instant" });
   }
   return Math.abs(widget.getBoundingClientRect().top - top) > 1;
