@@ -24,6 +24,7 @@ from gametree.view.widget import Widget
 
 TOP_NODES = 200
 NARROWEST, WIDEST = 320, 620  # pixels that a half asks for; without them, the two are stacked
+LEAF_WIDTH = 22  # pixels
 
 Numbers = dict[tuple[int, str], int]
 """A number for each node but the root, which is 0, by its parent's number and its move."""
@@ -148,7 +149,8 @@ def _half(side: Side, title: str, reveal: str) -> Json:
         "nodes": _nodes(side, [*shown, *_opened(side, reveal)]),
         "unfolded": sorted(node_id(history.node) for history in top.opened),
         "plies": max(int(side.timeline.visits.rows.ply.max()), top.depth),
-        "room": min(max(widest * (28 if root.node.explicit else 64), NARROWEST), WIDEST),
+        # A game's tree is folded to fit, so it never needs more than the least.
+        "room": min(max(widest * LEAF_WIDTH * bool(root.node.explicit), NARROWEST), WIDEST),
     }
 
 

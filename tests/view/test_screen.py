@@ -62,6 +62,9 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
         stepper = cell.locator(".gt-stepper").first
         expect(stepper.locator("[data-node]").first).to_be_visible()
         scroll_to_its_top_edge(page, cell, stepper)
+        for line in stepper.locator(".gt-source [aria-current]").all():
+            shown, box = stepper.locator(".gt-source").bounding_box(), line.bounding_box()
+            assert shown["y"] <= box["y"] < shown["y"] + shown["height"]
         step = int(stepper.get_attribute("data-step"))
         stepper.get_by_role("button", name="Forward").dblclick()  # the second lands on the tree
         expect(stepper).to_have_attribute("data-step", str(step + 1))

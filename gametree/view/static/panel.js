@@ -76,6 +76,10 @@ export class Panel {
     if (source) {
       this.code.classList.add("gt-source");
       this.code.append(...source.map(sourceLine));
+      // The first step is shown before the page has given the code a size.
+      new ResizeObserver(() => this.scrollTo(this.code.querySelector("[aria-current]"))).observe(
+        this.code,
+      );
     }
     const legend = html(
       "div",
@@ -137,7 +141,7 @@ export class Panel {
     this.line.setAttribute("aria-label", spoken.filter(Boolean).join(", "));
   }
 
-  /** Keep a line and its neighbours in view, and leave the page where it is. @param {Element} [line] */
+  /** Keep a line and its neighbours in view, and leave the page where it is. @param {Element | null} [line] */
   scrollTo(line) {
     if (!(line instanceof HTMLElement)) return;
     const { scrollTop, clientHeight } = this.code;
