@@ -132,7 +132,10 @@ class Exercise:
         return grade(self.tree, self.question.mark(answer))
 
     def show(self, *, guided: bool = False) -> ExerciseWidget:
-        """The widget, whose `answer` is the work so far. If `guided`, it asks at each step."""
+        """The widget, whose `answer` is the work so far. If `guided`, it asks at each step.
+
+        The work belongs to the cell that calls this, and comes back when that cell is run again.
+        """
         from gametree.classroom.exercise.widget import ExerciseWidget
 
         return ExerciseWidget(self.question, guided, repr(self))

@@ -10,7 +10,7 @@ import os
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -27,6 +27,15 @@ FORMAT = Format("saved work", None, version=1)
 KERNEL_ID = uuid4().hex  # stands for the notebook where Jupyter does not give its path
 
 Json = dict[str, Any]
+FIELD_TYPES: dict[str, Any] = {
+    "question": str,
+    "owner": str,
+    "homework": bool,
+    "time": int | float,
+    "answer": dict,
+    "sheet": dict,
+    "guide": dict,
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,7 @@ class SavedWork:
     question: str  # from `question_id`
     owner: str  # a hash of the user and the cell
     homework: bool
-    time: int = 0  # of the last change, in milliseconds since 1970
+    time: float = 0  # of the last change, in milliseconds since 1970
     answer: Json = field(default_factory=dict)  # with the notes, which are not marked
     sheet: Json = field(default_factory=dict)  # the same, with any notes in pruned branches too
     guide: Json = field(default_factory=dict)  # how far the guided search has come
@@ -46,7 +55,7 @@ class SavedWork:
         """The work in some JSON. If there is none, the `ValueError` says why."""
         if problem := FORMAT.problem(data):
             raise ValueError(f"The saved work {problem}")
-        if any(type(data.get(name)) is not kind for name, kind in FIELD_TYPES.items()):
+        if not all(isinstance(data.get(name), kind) for name, kind in FIELD_TYPES.items()):
             raise ValueError("The saved work is damaged.")
         return cls(**{name: data[name] for name in FIELD_TYPES})
 
@@ -57,9 +66,6 @@ class SavedWork:
         """A newer copy, even if this one came from a computer whose clock is ahead."""
         now = max(time.time_ns() // 10**6, self.time + 1)
         return replace(self, time=now, answer=answer, sheet=answer)
-
-
-FIELD_TYPES = {part.name: dict if part.type == Json else part.type for part in fields(SavedWork)}
 
 
 def question_id(question: Question) -> str:
@@ -87,15 +93,17 @@ class WorkStore:
         from jupyter_core.paths import jupyter_data_dir
 
         request = getattr(get_ipython(), "parent_header", None) or {}
-        metadata, folder = request.get("metadata") or {}, jupyter_data_dir()
-        cell = metadata.get("cellId")
-        owner = _hash(os.environ.get("JUPYTERHUB_USER"), folder, cell)
-        self.work = SavedWork(question_id(question), owner, question.homework)
+        metadata = request.get("metadata") or {}
+        self.work = SavedWork(question_id(question), "", question.homework)
         self.offered: Json = {}
         self.place: Json = {}  # tells the browser where to keep the work
         self._file: Path | None = None
-        if cell is None:
+        if (cell := metadata.get("cellId")) is None:
             return
+        folder = jupyter_data_dir()
+        # On JupyterHub, every user's folder may have the same path.
+        owner = _hash(os.environ.get("JUPYTERHUB_USER"), folder, cell)
+        self.work = replace(self.work, owner=owner)
         shown = _questions_shown(request["header"]["msg_id"])
         shown[self.work.question] += 1
         name = f"{self.work.question}-{shown[self.work.question]}"

@@ -105,8 +105,10 @@ export class WorkStore {
    * @param {(key: string) => any} action
    */
   inBrowser(action) {
+    // A copy of a notebook that was saved with its widgets has the same `place`, but another path.
+    const path = this.model.widget_manager?.context?.path ?? "";
     try {
-      return this.place.key && action(`gametree work ${this.place.key}`);
+      return this.place.key && action(`gametree work ${this.place.key} ${path}`);
     } catch {
       return undefined; // The storage is full or switched off. The cell still has the work.
     }

@@ -29,7 +29,10 @@ class Practice {
   /** @param {import("./types.js").Model} model @param {AbortSignal} signal */
   constructor(model, signal) {
     const [question, helps] = [model.get("_question"), model.get("_helps")];
-    this.kernel = new Kernel(model, signal, { advice: "Your work will come back." });
+    const advice = model.get("_place").cell
+      ? "Your work will come back."
+      : "Copy your answer first.";
+    this.kernel = new Kernel(model, signal, { advice });
     this.store = new WorkStore(model, this.kernel);
     this.sheet = new Worksheet(question, {
       changed: () => this.keepSheet(),

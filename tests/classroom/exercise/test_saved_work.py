@@ -236,6 +236,16 @@ def test_work_comes_back_in_jupyterlab(lab):
     page.get_by_role("button", name="Load that work").click()
     expect_pruned(lab, "C2", "", "", "")
 
+    # Where the widget cannot reach its cell, homework says so, and gives the line to paste.
+    lab.run(f"made_in_no_cell = gt.Exercise({AIMA}, homework=True).show()")
+    set_source(lab, 0, "made_in_no_cell")
+    lab.run_cell(0)
+    expect(first).to_contain_text("cannot be saved with the notebook here")
+    click(first, "C3")
+    expect(first.get_by_role("textbox", name="Your answer as Python")).to_have_value(
+        'answer = {"pruned": ["C3"]}'
+    )
+
 
 def test_a_saved_homework_notebook_is_graded_with_no_pasting(lab, tmp_path):
     folder, inbox = tmp_path / "homework", tmp_path / "inbox"
