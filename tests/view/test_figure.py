@@ -1,16 +1,19 @@
 """Figures, read back from the SVG that Graphviz makes of them."""
 
+import json
 import os
 import random
 import re
 import subprocess
 import sys
 from html import escape
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import graphviz
+import numpy as np
 import pygraphviz
 import pytest
 
@@ -19,6 +22,8 @@ from gametree.view.figure.build import tree_figure
 
 AIMA = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]  # Russell and Norvig, AIMA 3e, Fig. 5.2
 DEEP = [10, [20, [1, [4, 2]]]]  # MIT 6.034: the root causes a cut three plies down
+DICE = {"player": "chance", "probabilities": [0.25, 0.75], "children": [4, -8.5], "move": "roll"}
+STAY = {"name": "A name that needs two lines", "value": 5, "children": [1, 2], "move": "stay"}
 PNG = b"\x89PNG"
 
 
@@ -47,11 +52,57 @@ def random_tree(rng, depth):
     return [random_tree(rng, depth - 1) for _ in range(rng.randint(1, 3))]
 
 
-def assert_labels_are_apart(graph):
-    labels = [node.attr for node in graph if node.attr["label"]]
-    boxes = [(*map(float, label["pos"].split(",")), float(label["width"])) for label in labels]
-    for (x1, y1, width1), (x2, y2, width2) in combinations(boxes, 2):
-        assert abs(x1 - x2) >= (width1 + width2) * 36 or abs(y1 - y2) >= 11
+def drawn(figure):
+    """Each node's shapes by name, and every text, as boxes. Graphviz measures the real font."""
+    shapes, words = {}, []
+    for item in json.loads(figure.pipe(format="json"))["objects"]:
+        for part in item.get("_draw_", ()):
+            if "rect" in part:
+                x, y, dx, dy = part["rect"]
+                shapes[item["name"]] = Rect(x - dx, y - dy, x + dx, y + dy)
+            elif "points" in part:
+                xs, ys = zip(*part["points"], strict=True)
+                shapes[item["name"]] = Rect(min(xs), min(ys), max(xs), max(ys))
+        for part in item.get("_ldraw_", ()):
+            if part["op"] == "F":
+                size = part["size"]
+            elif part["op"] == "T" and item["name"].startswith("mark"):
+                (x, y), width = part["pt"], part["width"]
+                x -= width * "lcr".index(part["align"]) / 2
+                words.append((part["text"], Rect(x, y - 0.1 * size, x + width, y + 0.7 * size)))
+    return {name: box for name, box in shapes.items() if "node" in name}, words
+
+
+class Rect(NamedTuple):
+    """As in Graphviz, y runs up."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def covers(self, other):
+        across = min(self.right, other.right) - max(self.left, other.left)
+        return min(across, min(self.top, other.top) - max(self.bottom, other.bottom)) > 1
+
+    def holds(self, other):
+        margins = (*np.subtract(other[:2], self[:2]), *np.subtract(self[2:], other[2:]))
+        return min(margins) > -1
+
+
+def assert_nothing_is_covered(figure):
+    """No two shapes or texts overlap, and no outline of a shape runs through a text."""
+    shapes, words = drawn(figure)
+    assert shapes and words
+    for (a, first), (b, second) in [*combinations(shapes.items(), 2), *combinations(words, 2)]:
+        assert not first.covers(second), (a, b)
+    for (name, shape), (text, box) in product(shapes.items(), words):
+        assert shape.holds(box) or not shape.covers(box), (name, text)
+
+
+def texts_in(figure):
+    shapes, words = drawn(figure)
+    return {name: [text for text, at in words if box.holds(at)] for name, box in shapes.items()}
 
 
 @pytest.fixture
@@ -112,31 +163,100 @@ def test_nothing_moves_between_steps():
 def test_parents_are_centred_and_labels_are_apart(seed):
     rng = random.Random(seed)
     trace = search([random_tree(rng, 3), random_tree(rng, 3)])
-    graph = pygraphviz.AGraph(string=trace.to_graphviz(rng.randrange(len(trace.steps))).source)
+    figure = trace.to_graphviz(rng.randrange(len(trace.steps)))
+    graph = pygraphviz.AGraph(string=figure.source)
     at = {node: [float(n) for n in node.attr["pos"].split(",")] for node in graph}
     for node in graph:
         if xs := [at[child][0] for child in graph.successors(node) if child != node]:
             assert xs == sorted(xs)
             assert at[node][0] == pytest.approx((xs[0] + xs[-1]) / 2, abs=0.2)
-    assert_labels_are_apart(graph)
+    assert_nothing_is_covered(figure)
 
 
 def test_names_moves_estimates_and_chance():
-    dice = {"player": "chance", "probabilities": [0.25, 0.75], "children": [4, 8], "move": "roll"}
-    stay = {"name": "A name that needs two lines", "value": 5, "children": [1], "move": "stay"}
-    tree = gt.Tree({"children": [dice, stay]})
+    tree = gt.Tree({"children": [DICE, STAY]})
     for figure in (gt.record(gt.expectiminimax, tree).to_graphviz(), tree_figure(tree)):
         assert [n["shape"] for n in symbols(figure)][:3] == ["triangle", "circle", "invtriangle"]
         assert {"roll", "stay", "1/4", "3/4", "own value 5"} <= set(texts(figure))
-        assert stay["name"] in " ".join(texts(figure))
+        assert STAY["name"] in " ".join(texts(figure))
 
 
-@pytest.mark.parametrize("name", ["negamax", "negascout", "mtdf", "iterative_deepening"])
-def test_labels_are_apart_at_every_step_of_other_searches(name):
-    options = {"evaluate": lambda node: node.size} if name == "iterative_deepening" else {}
-    trace = gt.record(getattr(gt, name), gt.Tree([[[1, 2], [3]], [[4], [5, 16]]]), **options)
-    for step in range(0, len(trace.steps), 7):
-        assert_labels_are_apart(pygraphviz.AGraph(string=trace.to_graphviz(step).source))
+SMALL = gt.Tree([[[1, -200], [3]], 0.125, [[4], [5, 16]]])
+TRACES = {
+    "alphabeta": lambda: search(AIMA),
+    "negamax": lambda: gt.record(gt.negamax, SMALL),
+    "negascout": lambda: gt.record(gt.negascout, SMALL),
+    "mtdf": lambda: gt.record(gt.mtdf, gt.Tree([[1, 2], [0, 3]])),
+    "deepening": lambda: gt.record(gt.iterative_deepening, SMALL, evaluate=lambda node: node.size),
+    "chance": lambda: gt.record(gt.expectiminimax, gt.Tree({"children": [DICE, 1, STAY]})),
+    "boards": lambda: gt.record(gt.alphabeta, gt.TicTacToe(), "XOX O.. XO."),
+    "pig": lambda: gt.record(gt.expectiminimax, gt.Pig(), depth=2, evaluate=lambda state: 0.25),
+}
+
+
+@pytest.mark.parametrize("name", TRACES)
+def test_nothing_is_covered_or_moves_at_any_step(name):
+    trace = TRACES[name]()
+    figures = [trace.to_graphviz(step) for step in range(len(trace.steps))]
+    assert len({tuple(node["pos"] for node in symbols(figure)) for figure in figures}) == 1
+    for figure in (*figures, trace.to_graphviz(depth=1), trace.to_graphviz(question=True)):
+        assert_nothing_is_covered(figure)
+
+
+@pytest.mark.parametrize("name", ["alphabeta", "chance", "boards"])
+def test_a_value_box_touches_its_node_and_the_edges_start_below_it(name):
+    figure = TRACES[name]().to_graphviz()
+    shapes, _ = drawn(figure)
+    graph = json.loads(figure.pipe(format="json"))
+    edges = [edge for edge in graph["edges"] if edge["tail"] != edge["head"]]
+    assert len(edges) == len(symbols(figure)) - 1
+    for edge in edges:
+        parent = graph["objects"][edge["tail"]]["name"]
+        body, box = shapes[parent], shapes[f"value_{parent}"]
+        middle = (body.left + body.right) / 2
+        assert ((box.left + box.right) / 2, box.top) == pytest.approx((middle, body.bottom), abs=1)
+        assert edge["_draw_"][-1]["points"][0] == pytest.approx([middle, box.bottom], abs=1)
+
+
+def test_each_node_has_its_own_value_and_window():
+    figure = search(AIMA).to_graphviz()
+    inside, (shapes, _) = texts_in(figure), drawn(figure)
+    assert [inside[f"value_node{i}"] for i in range(4)] == [["3"], ["3"], ["≤ 2"], ["2"]]
+    assert inside["plate_node1"] == ["α −∞", "β 3"]
+    for own, neighbour in ((1, 2), (2, 3)):
+        plate = shapes[f"plate_node{own}"]
+        gap = plate.left - shapes[f"node{own}"].right
+        assert 0 < gap < shapes[f"node{neighbour}"].left - plate.right
+
+
+def test_a_question_has_empty_boxes_that_a_bound_fits_in():
+    trace = search(AIMA)
+    question = trace.to_graphviz(question=True)
+    inside, blank = texts_in(question), drawn(question)[0]["value_node2"]
+    assert (inside["value_node2"], inside["plate_node2"]) == ([], ["α", "β"])
+    printed = drawn(trace.to_graphviz())[0]["value_node2"]  # it holds "≤ 2"
+    assert blank.right - blank.left > printed.right - printed.left
+    assert blank.top - blank.bottom > printed.top - printed.bottom
+
+
+def test_an_empty_box_does_not_give_away_a_long_value():
+    shapes, _ = drawn(search([[3], [-1000, 4]]).to_graphviz(0))
+    assert (
+        len({round(box.right - box.left) for name, box in shapes.items() if "value" in name}) == 1
+    )
+
+
+def test_a_tree_without_a_search_has_no_boxes():
+    assert list(drawn(tree_figure(gt.Tree(AIMA)))[0]) == [f"node{i}" for i in range(13)]
+
+
+def test_no_line_crosses_a_pruned_leaf():
+    figure = search(AIMA).to_graphviz()
+    shapes, _ = drawn(figure)
+    for edge in json.loads(figure.pipe(format="json"))["edges"]:
+        xs, ys = zip(*edge["_draw_"][-1]["points"], strict=True)
+        line = Rect(min(xs), min(ys), max(xs), max(ys))
+        assert not (line.covers(shapes["node8"]) or line.covers(shapes["node9"]))
 
 
 def test_tic_tac_toe_has_boards_and_moves():

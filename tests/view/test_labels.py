@@ -28,5 +28,5 @@ def test_both_formats_draw_every_label(count):
 @pytest.mark.parametrize("count", range(1, len(LABELS) + 1))
 def test_labels_stay_above_the_edges_to_the_children(count):
     layout = Layout(spec_with(count))
-    for node, place in layout.places.items():
-        assert all(label.at.imag < place.outlet.imag for label in layout.labels(node))
+    for place in layout.places.values():
+        assert all(label.at.imag < place.outlet.imag for label in place.labels())

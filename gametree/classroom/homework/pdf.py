@@ -19,8 +19,8 @@ from gametree.view.figure.canvas import (
     wrap,
 )
 from gametree.view.figure.diagram import Diagram
-from gametree.view.figure.layout import FAINT, GREY, INK
 from gametree.view.figure.spec import FigureSpec
+from gametree.view.figure.style import FAINT, GREY, INK
 
 # Sizes are in points. A complex number x + yj stands for a position, or for a width and a height.
 PAPERS = {"a4": 842 + 595j, "letter": 792 + 612j}  # in landscape

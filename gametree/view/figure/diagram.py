@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gametree.games.game import CHANCE, MAX, MIN
+from gametree.games.game import CHANCE, MAX, MIN, Player
 from gametree.text import clip
 from gametree.view.figure.canvas import (
     BOLD,
@@ -17,25 +17,13 @@ from gametree.view.figure.canvas import (
     text_width,
     wrap,
 )
-from gametree.view.figure.layout import (
-    BLUE,
-    FAINT,
-    GREY,
-    INK,
-    LARGE,
-    MEDIUM,
-    ORANGE,
-    RED,
-    STYLES,
-    Label,
-    Layout,
-    Place,
-    bars,
-)
-from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
+from gametree.view.figure.geometry import Box, Geometry, Label
+from gametree.view.figure.layout import Layout, bars
+from gametree.view.figure.spec import FigureNode, FigureSpec
+from gametree.view.figure.style import BLUE, FAINT, GREY, INK, LARGE, MEDIUM, ORANGE, RED, STYLES
 
 SHAPES = {MAX: "triangle", MIN: "invtriangle", CHANCE: "circle"}
-FONTS = {"move": ITALIC, "name": FONT, "result": BOLD, "named": FONT, "stressed": BOLD}
+FONTS = {"move": ITALIC, "name": FONT, "value": BOLD, "named": FONT, "stressed": BOLD}
 BEST = {"color": ORANGE, "penwidth": 4}
 ARROW = {"color": RED, "penwidth": 1.4, "style": "dashed"}
 MIN_WIDTH, CAPTION_WIDTH = 400, 760
@@ -53,8 +41,9 @@ class Diagram:
     def draw(self) -> Figure:
         canvas, layout, caption = self.canvas, self.layout, self.spec.caption
         for node, place in layout.places.items():
-            self._symbol(node, place)
-            for label in layout.labels(node):
+            self._value_box_and_plate(node, place)
+            self._body(node, place)
+            for label in place.labels():
                 self._label(label)
         for parent in layout.places:
             for child in parent.children:
@@ -74,53 +63,49 @@ class Diagram:
                 y += 17
         return canvas.figure
 
-    def _shape_style(self, node: FigureNode, *styles: str) -> dict[str, object]:
-        outline, fill, _ = STYLES["open" if node.current else node.status]
-        faint = node.status in ("unseen", "pruned")
-        return {
-            "style": ",".join(["filled", *styles, *["dashed"] * (node.status == "pruned")]),
-            "color": outline,
-            "fillcolor": fill,
-            "penwidth": 2.8 if node.current else 0.9 if faint else 1.2,
-            "fixedsize": "shape",
-        }
-
-    def _board(self, node: FigureNode, at: Point, size: Point) -> None:
-        ink = STYLES[node.status][2]
-        style = self._shape_style(node)
-        if isinstance(node.board, str):
-            label = literal(node.board, "l" if "\n" in node.board else "n")
-            style |= {"label": label, "fontname": MONO, "fontsize": MEDIUM - 2, "fontcolor": ink}
-            style |= {"nojustify": "true"}
-        else:
-            style |= {"label": grid_label(node.board, ink, FAINT), "fontsize": 1}
-        self.canvas.shape(at, size, "", shape="box", **style)
-
-    def _symbol(self, node: FigureNode, place: Place) -> None:
-        """Draw a node's board, its triangle, circle or box, and the text inside that."""
-        canvas, at, size = self.canvas, place.centre, place.symbol
+    def _body(self, node: FigureNode, place: Geometry) -> None:
+        """Draw a node's board, triangle, circle or box, and the text inside it."""
+        box, name, ink = Box(place.centre, place.body), self.names[node], STYLES[node.status][2]
+        style = _node_style(node, rounded=not node.board and node.player is None)
+        style["class"] = node.status
+        if node.current:
+            style["penwidth"] = 2.8
         if node.board:
-            self._board(node, place.board_centre, place.board - 4j)
-        if node.player is None:
-            style = self._shape_style(node, "rounded") | {"shape": "box"}
+            self.canvas.shape(box.centre, box.size, name, **style, **_board_label(node, ink))
+        elif node.player is None:
+            self.canvas.shape(box.centre, box.size, name, **style)
+            self.canvas.text(box.centre, place.inside, LARGE, ink)
         else:
-            style = self._shape_style(node) | {"shape": SHAPES[node.player]}
+            self._symbol(node.player, box, name, style)
+            # The name goes in the wide part of a triangle.
+            self.canvas.text(box.centre + 7j * node.player, place.inside, MEDIUM, ink)
+
+    def _symbol(self, player: Player, box: Box, name: str, style: dict[str, object]) -> None:
         # Graphviz centres a triangle on its centroid, so the triangle fills only three quarters of
         # its box's height. Make the box taller and shift it, to get the size that was planned.
-        shift = 1j * (node.player or 0) * size.imag / 6
-        style["class"] = node.status
-        canvas.shape(at + shift, size + 2j * abs(shift), self.names[node], **style)
-        ink = STYLES[node.status][2]
-        canvas.text(at + 1.3 * shift, place.inside, LARGE if node.player is None else MEDIUM, ink)
-        if node.status == "pruned" and (node.player is None or node.board):
-            half = complex(size.real / 2 - 4, -7)  # slanted, so it does not hide a minus sign
-            canvas.line(at - half, at + half, color=GREY, penwidth=0.7)
+        shift = 1j * player * box.size.imag / 6
+        style = style | {"shape": SHAPES[player]}
+        self.canvas.shape(box.centre + shift, box.size + 2j * abs(shift), name, **style)
+
+    def _value_box_and_plate(self, node: FigureNode, place: Geometry) -> None:
+        canvas, name = self.canvas, self.names[node]
+        if box := place.value_box():
+            canvas.shape(box.centre, box.size, f"value_{name}", **_node_style(node, rounded=True))
+        if (badge := place.badge()) and node.player is not None:
+            self._symbol(node.player, badge, "", _node_style(node) | {"style": "solid"})
+        if plate := place.plate():
+            pen = {"color": plate.colour, "penwidth": 1.4 if plate.colour == RED else 0.8}
+            box = plate.box
+            canvas.shape(
+                box.centre, box.size, f"plate_{name}", shape="box", fixedsize="shape", **pen
+            )
+            canvas.line(*plate.stalk, color=plate.colour, penwidth=1.4)
 
     def _label(self, label: Label) -> None:
-        size = LARGE if label.kind == "result" else MEDIUM
-        font = FONT if (label.kind, label.text) == ("result", BLANK) else FONTS[label.kind]
-        text, side = label.prefix + label.text, 0 if label.is_centred else 1
-        self.canvas.text(label.at, text, size, label.colour, font=font, side=side)
+        size, side = LARGE if label.kind == "value" else MEDIUM, 0 if label.is_centred else 1
+        self.canvas.text(
+            label.at, label.text, size, label.colour, font=FONTS[label.kind], side=side
+        )
 
     def _edge(self, parent: FigureNode, child: FigureNode) -> None:
         above, below = self.layout.places[parent], self.layout.places[child]
@@ -130,7 +115,7 @@ class Diagram:
         elif child.status == "open" or child.current:
             style |= {"color": BLUE, "penwidth": 2.2}
         elif child.status == "pruned":
-            style |= {"style": "dashed", "penwidth": 0.9}
+            style |= {"color": GREY, "style": "dashed", "penwidth": 0.9}
         points = above.foot, above.outlet, below.inlet, below.top
         self.canvas.edge(self.names[parent], self.names[child], *points, **style)
         if child.cut:
@@ -160,3 +145,29 @@ class Diagram:
             room = int((right - at.real - 26) / (0.6 * MEDIUM))
             at = explain(clip(self.spec.arrow_text, room), RED)
         return start if at == start else start + 24j
+
+
+def _node_style(node: FigureNode, *, rounded: bool = False) -> dict[str, object]:
+    """The attributes of a box in the node's own colours."""
+    outline, fill, _ = STYLES["open" if node.current else node.status]
+    styles = ["filled", *["rounded"] * rounded, *["dashed"] * (node.status == "pruned")]
+    return {
+        "shape": "box",
+        "style": ",".join(styles),
+        "color": outline,
+        "fillcolor": fill,
+        "penwidth": 0.9 if node.status == "unseen" else 1.2,
+        "fixedsize": "shape",
+    }
+
+
+def _board_label(node: FigureNode, ink: str) -> dict[str, object]:
+    if not isinstance(node.board, str):
+        return {"label": grid_label(node.board, ink, FAINT), "fontsize": 1}
+    return {
+        "label": literal(node.board, "l" if "\n" in node.board else "n"),
+        "fontname": MONO,
+        "fontsize": MEDIUM - 2,
+        "fontcolor": ink,
+        "nojustify": "true",
+    }

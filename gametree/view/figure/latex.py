@@ -14,18 +14,10 @@ from gametree.text import clip
 from gametree.trace.timeline import Timeline
 from gametree.view.figure.build import heading, steps_on, trace_spec
 from gametree.view.figure.canvas import CELL, Point
-from gametree.view.figure.layout import (
-    BLUE,
-    FAINT,
-    GREY,
-    INK,
-    ORANGE,
-    RED,
-    STYLES,
-    Label,
-    Layout,
-)
-from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
+from gametree.view.figure.geometry import Box, Label
+from gametree.view.figure.layout import Layout
+from gametree.view.figure.spec import FigureNode, FigureSpec
+from gametree.view.figure.style import BLUE, FAINT, GREY, INK, ORANGE, RED, STYLES
 from gametree.view.html import read_static
 
 # How to write in LaTeX the characters that it cannot take as they are.
@@ -60,11 +52,12 @@ ACCENTS = {
 LABEL_STYLES = {
     "move": "gt move",
     "name": "gt name",
-    "result": "gt bounds",
+    "value": "gt bounds",
     "named": "gt window",
     "stressed": "gt window",
 }
 LABEL_COLOURS = {INK: "", GREY: ",gtgrey", BLUE: ",gtblue", RED: ",gt cause"}
+PLATE_STYLES = {GREY: "gtgrey", BLUE: "gtblue", RED: "gtred,line width=1.4pt"}
 LARGEST = 15_000  # points; TeX cannot measure more than 16,383
 
 KINDS = ("picture", "document", "beamer")
@@ -211,14 +204,14 @@ class Forest:
 
     def _node(self, node: FigureNode, parent: FigureNode | None, indent: str) -> Iterator[str]:
         place = self.layout.places[node]
-        size, shape = place.symbol, "leaf" if node.player is None else node.player.name.lower()
+        shape = "board" if node.board else "leaf" if node.player is None else node.player.name
         options = [
-            _braces([escape(place.inside)]),
-            f"gt {shape}={_style(node)}",
-            *["gt struck"] * (node.status == "pruned" and bool(node.player is None or node.board)),
-            f"gt at={_numbers(place.centre.real, -place.centre.imag, size.real, size.imag)}",
+            _braces([_board(node) if node.board else escape(place.inside)]),
+            f"gt {shape.lower()}={_style(node)}",
+            f"gt at={_box(Box(place.centre, place.body))}",
             *(self._edge(parent, node) if parent else ()),
-            *self._labels(node),
+            *self._value_box_and_plate(node),
+            *map(_label, place.labels()),
         ]
         yield f"{indent}[{', '.join(options)}{'' if node.children else ']'}"
         for child in node.children:
@@ -235,20 +228,21 @@ class Forest:
             bars = self.layout.cut_mark(parent, node)
             yield f"gt cut={{{' '.join(f'{_at(a)}--{_at(b)}' for a, b in bars)}}}"
 
-    def _labels(self, node: FigureNode) -> Iterator[str]:
-        labels = self.layout.labels(node)
-        yield from (_label(label) for label in labels if label.is_centred)
-        if node.board:
-            at = _at(self.layout.places[node].board_centre)
-            yield f"gt label={_braces([f'gt board,gt {_style(node)}', at, _board(node)])}"
-        yield from (_label(label) for label in labels if not label.is_centred)
+    def _value_box_and_plate(self, node: FigureNode) -> Iterator[str]:
+        place, style = self.layout.places[node], "open" if node.current else node.status
+        if box := place.value_box():
+            yield f"gt box={{gt {style},rounded corners=5pt}}{_box(box)}"
+        if (badge := place.badge()) and node.player is not None:
+            yield f"gt badge={_braces([style, node.player.name.lower(), _at(badge.centre)])}"
+        if plate := place.plate():
+            pen = PLATE_STYLES[plate.colour]
+            yield f"gt box={{gt plate,{pen}}}{_box(plate.box)}"
+            yield f"gt stalk={_braces([pen, '--'.join(map(_at, plate.stalk))])}"
 
 
 def _label(label: Label) -> str:
     style = LABEL_STYLES[label.kind] + LABEL_COLOURS[label.colour]
-    is_blank = label.text == BLANK and not label.is_centred
-    text = escape(label.prefix) + (r"\gtblank" if is_blank else escape(label.text))
-    return f"gt label={_braces([style, _at(label.at), text])}"
+    return f"gt label={_braces([style, _at(label.at), escape(label.text)])}"
 
 
 def _style(node: FigureNode) -> str:
@@ -273,7 +267,8 @@ def _at(point: Point) -> str:
     return f"({round(point.real, 1):g},{round(0 - point.imag, 1):g})"
 
 
-def _numbers(*numbers: float) -> str:
+def _box(box: Box) -> str:
+    numbers = box.centre.real, -box.centre.imag, box.size.real, box.size.imag
     return _braces(f"{round(number, 1):g}" for number in numbers)
 
 

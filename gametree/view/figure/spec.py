@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gametree.games.game import Player
 
-BLANK = "_____"  # a line to write on, in place of a result or of a label's text
+BLANK = "_____"  # room to write, in place of a result or of a label's text
 
 
 @dataclass(eq=False)
@@ -25,7 +25,7 @@ class FigureNode:
 
     status: str = "plain"  # in a search: "unseen", "open", "done" or "pruned"
     result: str = ""  # what the search knows of an inner node's value, such as "3" or "≤ 2"
-    labels: Sequence[tuple[str, str]] = ()  # (name, text) pairs, written under the result
+    labels: Sequence[tuple[str, str]] = ()  # (name, text) pairs, written beside the node
     stressed: str | None = None  # the name of the label to draw in bold red
     current: bool = False  # the step happens at this node
     best: bool = False  # the move to this node is on the best line

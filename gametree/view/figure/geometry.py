@@ -1,0 +1,231 @@
+"""The parts of one node in a figure, with their sizes. `static/geometry.js` is for the screen.
+
+From the top down, a node has a heading, a body, its value in a box, and a footnote. The body is a
+board, a triangle, a circle, or the box of a leaf. Named labels, such as α and β, stand on a plate
+to the right of the body, and a short line joins the plate to the body.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from gametree.games.game import CHANCE
+from gametree.text import clip
+from gametree.view.figure.canvas import BOLD, CELL, LEADING, MONO, Point, text_width, wrap
+from gametree.view.figure.spec import BLANK, FigureNode
+from gametree.view.figure.style import BLUE, GREY, INK, LARGE, MEDIUM, RED, STYLES
+
+Span = tuple[float, float]  # a left and a right edge
+
+LINE = 15  # the distance between the lines of a heading or a footnote
+LABEL_WIDTH, LABEL_LENGTH = 130, 120  # a name is wrapped to this width, and clipped to this length
+VALUE_BOX, BLANK_BOX = 28 + 19j, 44 + 25j  # the smallest box for a value, and one to write in
+PLATE_LINE, BLANK_PLATE_LINE = 13, 19  # the distance between the lines on a plate
+PLATE_GAP = 4  # between a plate and its own node
+BADGE = 11  # the side of the small triangle or circle in a board's value box
+
+
+@dataclass
+class Box:
+    """A rectangle. Its size is its width + its height * 1j."""
+
+    centre: Point
+    size: Point
+
+    @property
+    def left(self) -> Point:
+        """The middle of its left side."""
+        return self.centre - self.size.real / 2
+
+
+@dataclass
+class Label:
+    """One line of text. A named label starts at the point `at`, and any other is centred on it."""
+
+    kind: Literal["move", "name", "value", "named", "stressed"]
+    at: Point
+    colour: str
+    text: str
+
+    @property
+    def is_centred(self) -> bool:
+        return self.kind not in ("named", "stressed")
+
+
+@dataclass
+class Plate:
+    """The box around a node's named labels, and the line that joins it to the node."""
+
+    box: Box
+    stalk: tuple[Point, Point]
+    colour: str
+
+
+class Geometry:
+    """One node's lines of text and the sizes of its parts. `Layout` then gives it a position.
+
+    `spell` turns a text into the characters that will be printed, so that they can be measured.
+    `boxed` says whether inner nodes have value boxes, and `roomy` whether people write in them.
+    """
+
+    # Points on the vertical line through the node, from the top down.
+    inlet: Point  # where the edge from the parent meets the node's ply
+    centre: Point  # of the body
+    outlet: Point  # where the edges to the children leave the ply
+
+    def __init__(
+        self, node: FigureNode, spell: Callable[[str], str], *, boxed: bool, roomy: bool
+    ) -> None:
+        self.node, self.spell = node, spell
+        self.move = _lines(
+            f"{node.move} ({node.chance})"
+            if node.move and node.chance
+            else node.move or node.chance
+        )
+        self.title: list[str] = []  # the rest of the heading: a long name, and its own value
+        self.inside = ""  # the text in the body
+        self.footnote = _lines(node.name if node.player is None else node.more)
+        self.value = node.value if node.player is None else node.result
+        all_values = {self.value, *node.all_results}
+
+        if node.board:
+            self.body = self._board_size()
+        elif node.player is None:
+            self.inside = node.value
+            self.body = complex(max(28, *(self._width(text, LARGE) + 8 for text in all_values)), 28)
+        else:
+            self.body = complex(32 if node.player == CHANCE else 36, 32)
+            if self._width(node.name, MEDIUM) <= (26 if node.player == CHANCE else 21):
+                self.inside = node.name
+            self.title = _lines("" if self.inside else node.name)
+            self.title += _lines(node.value and f"own value {node.value}")
+
+        self._smallest_box = BLANK_BOX if roomy else VALUE_BOX
+        self._plate_line = BLANK_PLATE_LINE if roomy else PLATE_LINE
+        self._badge_room = BADGE + 3 if node.board and node.player is not None else 0
+        # The most room that the value and the plate need at any step.
+        has_box = bool(node.board) or (boxed and node.player is not None)
+        self.value_room = self._value_size(all_values) if has_box else 0j
+        self.plate_room = self._plate_size({*node.labels, *node.all_labels})
+
+    @property
+    def heading_height(self) -> float:
+        lines = len(self.move + self.title)
+        return lines and lines * LINE + 3
+
+    @property
+    def height(self) -> float:
+        """The height of the body, the value box and the plate together."""
+        return max((self.body + self.value_room).imag, self.plate_room.imag)
+
+    @property
+    def top(self) -> Point:
+        """Where the edge from the parent ends."""
+        return self.centre - 1j * (self.body.imag / 2 + self.heading_height)
+
+    @property
+    def foot(self) -> Point:
+        """Where the edges to the children start."""
+        return self.centre + 1j * (self.body.imag / 2 + self.value_room.imag)
+
+    def value_box(self) -> Box | None:
+        """It fits the present value. If it fitted a later one, it would give that value away."""
+        if not self.value_room:
+            return None
+        size = self._value_size([self.value])
+        return Box(self.foot - 0.5j * size.imag, size)
+
+    def badge(self) -> Box | None:
+        """The place of the small triangle or circle that says who moves on a board."""
+        box = self.value_box()
+        return Box(box.left + 4 + BADGE / 2, BADGE * (1 + 1j)) if box and self._badge_room else None
+
+    def plate(self) -> Plate | None:
+        node = self.node
+        if not node.labels:
+            return None
+        size = self._plate_size(node.labels)
+        left = self.centre + self._plate_left()
+        drop = max(0, size.imag - self.body.imag) / 2  # a tall plate is level with the body's top
+        is_triangle = not node.board and node.player != CHANCE
+        side = self.centre + self.body.real / (4 if is_triangle else 2)
+        colour = RED if node.stressed in dict(node.labels) else self._named_colour(GREY)
+        return Plate(Box(left + complex(size.real / 2, drop), size), (side, left), colour)
+
+    def labels(self) -> list[Label]:
+        """All the node's text, except what is inside its body. A blank is left empty."""
+        node, labels, ink = self.node, list[Label](), STYLES[self.node.status][2]
+        for row, line in enumerate(self.move + self.title):
+            at = self.top + 1j * (9 + row * LINE)
+            labels.append(Label("move" if row < len(self.move) else "name", at, ink, line))
+        if (box := self.value_box()) and self.value not in ("", BLANK):
+            labels.append(Label("value", box.centre + self._badge_room / 2, ink, self.value))
+        for row, line in enumerate(self.footnote):
+            labels.append(Label("name", self.foot + 1j * (10 + row * LINE), GREY, line))
+        if plate := self.plate():
+            for row, (name, text) in enumerate(node.labels):
+                at = plate.box.left + 3 + 1j * (row - (len(node.labels) - 1) / 2) * self._plate_line
+                line = name if text == BLANK else f"{name} {text}"
+                if name == node.stressed:
+                    labels.append(Label("stressed", at, RED, line))
+                else:
+                    labels.append(Label("named", at, self._named_colour(INK), line))
+        return labels
+
+    def spans(self) -> list[Span]:
+        """The room that the node needs around its x in three rows: heading, body and footnote."""
+        above, below = (
+            max((self._width(line, MEDIUM) for line in lines), default=0) / 2
+            for lines in (self.move + self.title, self.footnote)
+        )
+        side = max(self.body.real, self.value_room.real) / 2
+        if self.node.player is None:  # a leaf's name is level with its neighbour's value box
+            side = max(side, below)
+        if self.node.board:  # boards can differ in height, so a heading can be level with a board
+            side = max(side, above)
+        # A plate keeps further away from the next node than from its own.
+        plate = self._plate_left() + self.plate_room.real + 2 if self.plate_room else 0
+        reaches_footnotes = self.plate_room.imag > (self.body + self.value_room).imag
+        return [
+            (-above, above),
+            (-side, max(side, plate)),
+            (-below, max(below, plate if reaches_footnotes else 0)),
+        ]
+
+    def _named_colour(self, unless_open: str) -> str:
+        return BLUE if self.node.status == "open" else unless_open
+
+    def _width(self, text: str, size: float, *font: str) -> float:
+        return text_width(self.spell(text), size, *font)
+
+    def _board_size(self) -> Point:
+        board = self.node.board
+        if isinstance(board, str):
+            height = (board.count("\n") + 1) * (MEDIUM - 2) * LEADING
+            return complex(self._width(board, MEDIUM - 2, MONO) + 12, height + 10)
+        return complex(len(board[0]) * CELL + 6, len(board) * CELL + 6)
+
+    def _value_size(self, values: Collection[str]) -> Point:
+        """The size of a box that can hold any one of the values."""
+        widths = [self._width(text, LARGE, BOLD) + 8 for text in values if text != BLANK]
+        width = max([self._smallest_box.real, *widths]) + self._badge_room
+        return complex(width, self._smallest_box.imag)
+
+    def _plate_size(self, labels: Collection[tuple[str, str]]) -> Point:
+        """The size of a plate with a line for each name, wide enough for any of the texts."""
+        if not labels:
+            return 0j
+        width = max(
+            self._width(f"{name} {text}", MEDIUM) + (1 if text == BLANK else 6)
+            for name, text in labels
+        )
+        return complex(width, len(dict(labels)) * self._plate_line + 4)
+
+    def _plate_left(self) -> float:
+        """A plate that is taller than the body must also keep clear of the value box."""
+        is_tall = self.plate_room.imag > self.body.imag
+        return max(self.body.real, self.value_room.real if is_tall else 0) / 2 + PLATE_GAP
+
+
+def _lines(text: str) -> list[str]:
+    return wrap(clip(text, LABEL_LENGTH), MEDIUM, LABEL_WIDTH)
