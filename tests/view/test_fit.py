@@ -17,8 +17,14 @@ def three_plies(low, high):
     return gt.Tree([[[draw(low, high) for _ in "abc"] for _ in "abc"] for _ in "abc"])
 
 
-def late_moves(position, depth=None):
-    return gt.record(gt.alphabeta, gt.TicTacToe(), position, depth=depth, table=True)
+def ragged(rng, plies):
+    """Long and short names, moves and values, on branches of every length."""
+    if not plies or rng.random() < 0.15:
+        return rng.choice([rng.randint(-2000, 2000), round(rng.uniform(-5, 5), 3), 7])
+    children = [ragged(rng, plies - 1) for _ in range(rng.randint(2, 3))]
+    name = rng.choice(["WWW", "漢字の名前", "a node with a long name"])
+    by_move = dict(zip(["up", "go far to the left", "W"], children, strict=False))
+    return rng.choice([children, children, by_move, {"name": name, "children": children}])
 
 
 NAMED = {"go left": {"a very long move": [1000, -2.25], "b": 3}, "stay": [[-600, -4], [50, 7]]}
@@ -28,10 +34,11 @@ TRACES = {
     "deep cutoff": lambda: gt.record(gt.alphabeta, gt.Tree(DEEP)),
     "uneven": lambda: gt.record(gt.negamax, gt.Tree(MIT)),
     "named moves": lambda: gt.record(gt.alphabeta, gt.Tree(NAMED)),
+    "ragged": lambda: gt.record(gt.negascout, gt.Tree(ragged(random.Random(3), 4))),
     "passes": lambda: gt.record(gt.mtdf, gt.Tree(PLAAT)),
-    "folded": lambda: gt.record(gt.alphabeta, gt.Tree([[[list(range(4))] * 3] * 3] * 3)),
-    "tic-tac-toe": lambda: late_moves("X.. ... .O."),
-    "mancala": lambda: gt.record(gt.alphabeta, gt.Mancala(), depth=3),
+    "folded": lambda: gt.record(gt.alphabeta, gt.Tree([[[list(range(8))] * 2] * 2] * 2)),
+    "tic-tac-toe": lambda: gt.record(gt.alphabeta, gt.TicTacToe(), "X.. .X. .O.", table=True),
+    "mancala": lambda: gt.record(gt.alphabeta, gt.Mancala(4, 3), depth=3),
     "chance": lambda: gt.record(gt.expectiminimax, gt.Pig(3, 1), table=True),
 }
 
@@ -60,6 +67,13 @@ def test_every_step_is_clear_and_in_view(show, name, size):
     assert {step["step"]: step["faults"] for step in steps if step["faults"]} == {}
     if size != PHONE:
         assert max(step["height"] for step in steps) <= size[1]
+
+
+def test_the_measure_finds_what_is_covered_or_out_of_view(page, show):
+    stage = show(TRACES["textbook"](), LAPTOP).locator(".gt-stage")
+    page.add_style_tag(content=".gt-leaf > rect { scale: 2 } .gt-current { translate: 0 -40px }")
+    faults = measure(stage, "faults")
+    assert {"gt-body B2 covers gt-body B1", "gt-body A is out of view"} <= set(faults)
 
 
 @pytest.mark.parametrize("leaves", [(-10, 20), (-99, -10), (100, 999)])

@@ -10,7 +10,7 @@ export const HEADING_HEIGHT = 16;
 export const VALUE_HEIGHT = 22;
 export const LABEL_HEIGHT = 17;
 export const BADGE_WIDTH = 15; // the small triangle or circle in a board's value box
-export const STALK = 5; // from a body to its labels
+export const STALK = 4; // from a body to its labels
 const LEAF_SQUEEZE = 0.8; // a leaf's long value is set narrower, so that more leaves fit in a row
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 0 });
 
@@ -47,7 +47,7 @@ export const foldWidth = (text) => Math.max(18, textWidth(text, TEXT_SIZE.tiny) 
 
 /** The width and the height of the plate that holds some labels. @param {string[]} lines */
 export const plateSize = (lines) => [
-  Math.max(...lines.map((line) => textWidth(line, TEXT_SIZE.value))) + 7,
+  Math.max(...lines.map((line) => textWidth(line, TEXT_SIZE.value))) + 6,
   lines.length * LABEL_HEIGHT + 2,
 ];
 

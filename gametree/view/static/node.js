@@ -175,7 +175,7 @@ export class NodeView {
     /** @param {string} line @param {number} row */
     const asText = (line, row) =>
       setAttributes(label("gt-label", TEXT_SIZE.value, y + 1 + (row + 0.5) * LABEL_HEIGHT, line), {
-        x: x + 3.5,
+        x: x + 3,
       });
     return [
       svg("path", { d: `M0 ${Math.min(y + height / 2, 0)}H${x}` }),

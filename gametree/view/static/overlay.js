@@ -8,7 +8,7 @@ import { isWithin, plyOf } from "./layout.js";
 /** @import {Drawing} from "./drawing.js" */
 /** @import {Box} from "./framing.js" */
 /** @import {NodeView} from "./node.js" */
-/** @import {Focus} from "./types.js" */
+/** @import {Focus, Look} from "./types.js" */
 
 const CAPTION_HEIGHT = 19;
 const FURTHEST = 150; // that a caption may be from the point that it explains
@@ -143,6 +143,18 @@ class Overlay {
     this.arrow([x1, y1, xc, yc, x2, y2], to.size);
     this.caption("gt-reason", text, [(x1 + 2 * xc + x2) / 4, (y1 + 2 * yc + y2) / 4], size);
   }
+}
+
+/**
+ * An arrow to another branch has its words on the node there, so that they cannot be taken for a
+ * neighbour's. The last word goes on a second line.
+ * @param {(id: string) => Look} lookOf @param {Focus | null} focus @returns {(id: string) => Look}
+ */
+export function withCaption(lookOf, focus) {
+  if (!focus?.pointer || isWithin(focus.node, focus.pointer.from)) return lookOf;
+  const { from, text } = focus.pointer;
+  const window = text.split(/ (?=\S+$)/);
+  return (id) => (id === from ? { ...lookOf(id), window, isCaptioned: true } : lookOf(id));
 }
 
 /**

@@ -33,9 +33,9 @@ class StarredStage extends Stage {
   /** @param {boolean} smooth @param {string} [subject] */
   update(smooth, subject) {
     super.update(smooth, subject ?? (this.camera.manual ? undefined : this.subject));
-    for (const [id, { element, geometry, fold }] of this.drawing.views) {
+    for (const { element, geometry, fold } of this.drawing.views.values()) {
       const { half } = geometry;
-      const { only, onlyBelow } = /** @type {StarredNode} */ (this.glyphs[id]);
+      const { only, onlyBelow } = /** @type {StarredNode} */ (geometry.glyph);
       if (element.dataset.only) continue;
       element.dataset.only = String(only);
       const corner = `translate(${half[0] - 5} ${-4 - half[1]})`;

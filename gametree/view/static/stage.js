@@ -1,41 +1,20 @@
 // A tree in a box: how much of it is unfolded, how large it is drawn, and which part is in view.
 
-import {
-  boxOf,
-  MARGIN,
-  Row,
-  SMALLEST_GAP,
-  scaleForWidth,
-  slideIntoRoom,
-  spread,
-  stack,
-  tightHeight,
-} from "./arrangement.js";
+import { boxOf } from "./arrangement.js";
 import { Camera } from "./camera.js";
-import { button, clamp, html, setAttributes, svg } from "./dom.js";
+import { button, html, setAttributes, svg } from "./dom.js";
 import { Drawing, MOST_ANIMATED } from "./drawing.js";
-import { framed, including, inView, overlap, scaleToFit, union } from "./framing.js";
-import { Geometry, isBoard, plateSize, SANS, textWidth } from "./geometry.js";
-import { isWithin, layOut, plyOf } from "./layout.js";
-import { annotate } from "./overlay.js";
-import { Unfolding } from "./unfolding.js";
+import { framed, including, inView, scaleToFit, union } from "./framing.js";
+import { SANS } from "./geometry.js";
+import { Headings } from "./headings.js";
+import { annotate, withCaption } from "./overlay.js";
+import { Planner, SIZES } from "./planner.js";
 import { heightLeftFor } from "./viewport.js";
 
+/** @import {Row} from "./arrangement.js" */
 /** @import {Shot} from "./camera.js" */
-/** @import {Box} from "./framing.js" */
 /** @import {Focus, Glyph, Look} from "./types.js" */
 
-const SMALLEST_WHOLE = { tree: 0.52, boards: 0.7 }; // a tree that fits at this scale is shown whole
-const SMALLEST_TAPPED = 0.68; // a worksheet that would be smaller scrolls sideways
-const LEGIBLE = 0.85; // the scale of a tree that is folded, or that scrolls
-const FEWEST_ROWS = 5; // the root, its moves, and the current node with its parent and children
-const [SHORTEST, TALLEST] = [200, 560]; // pixels
-
-/** Sizes in a notebook's cell, and on a whole screen. */
-const SIZES = {
-  cell: { largest: 1.15, legible: LEGIBLE, heading: 11, widest: 1.35, extraGap: 60 },
-  screen: { largest: 2.6, legible: 1.05, heading: 14, widest: 1.8, extraGap: 160 },
-};
 const STAGE_ICONS = {
   in: "M3 7h4V3h2v4h4v2H9v4H7V9H3z",
   out: "M3 7h10v2H3z",
@@ -54,39 +33,25 @@ const STAGE_ICONS = {
  */
 
 export class Stage {
-  /** @type {Record<string, Glyph>} */
-  glyphs = {};
-  /** @type {WeakMap<Glyph, Geometry>} */
-  geometries = new WeakMap();
-  plies = 0;
-  /** @type {Set<string>} unfolded if there is room */
-  wished = new Set();
-  /** Whether all of `wished` fits. If not, the current branch unfolds as it is needed. */
-  whole = true;
-  unfolding = new Unfolding();
   following = true;
   /** @type {Focus | null} */
   focus = null;
   /** @type {((id: string) => Look) | null} */
   lookOf = null;
-  sizes = SIZES.cell;
   room = { width: 0, height: 0 };
   /** @type {Row[]} */
   rows = [];
   box = { left: 0, right: 1, top: 0, bottom: 1 };
-  scale = 1;
-  /** The height that is added to each gap between rows. */
-  extraGap = 0;
   /** A summary of the layout that is drawn. */
   arranged = "";
 
   drawing = new Drawing();
-  headings = svg("g", { class: "gt-rows" });
+  headings = new Headings();
   screen = svg(
     "svg",
     { role: "img", "aria-label": "Game tree", "font-family": SANS },
     this.drawing.element,
-    this.headings,
+    this.headings.element,
   );
   camera = new Camera(this.screen, (shot) => this.shoot(shot));
   frame = html("div", { class: "gt-tree" }, this.screen);
@@ -97,6 +62,8 @@ export class Stage {
   /** @param {StageOptions} options @param {AbortSignal} signal */
   constructor(options, signal) {
     this.options = options;
+    this.planner = new Planner(options);
+    this.unfolding = this.planner.unfolding;
     /** @param {string} label @param {string} icon @param {string} key @param {() => void} action */
     const tool = (label, icon, key, action) =>
       button(label, action, { icon, key: options.steps ? key : "" });
@@ -137,7 +104,7 @@ export class Stage {
    * @param {number} plies how deep the whole tree is
    */
   setTree(glyphs, unfolded, plies) {
-    [this.glyphs, this.wished, this.plies] = [glyphs, new Set(unfolded), plies];
+    Object.assign(this.planner, { glyphs, wished: new Set(unfolded), plies });
     this.refit();
   }
 
@@ -158,7 +125,7 @@ export class Stage {
 
   /** Use the sizes for a whole screen, or those for a cell. @param {boolean} enlarged */
   setEnlarged(enlarged) {
-    this.sizes = enlarged ? SIZES.screen : SIZES.cell;
+    this.planner.sizes = enlarged ? SIZES.screen : SIZES.cell;
     this.camera.manual = false;
     this.refit();
   }
@@ -166,160 +133,56 @@ export class Stage {
   /** Fold or unfold a node. @param {string} id */
   async toggle(id) {
     const unfold = !this.drawing.unfolded.has(id);
-    if (!this.glyphs[id].width) return;
-    if (unfold && !this.glyphs[`${id}.0`] && !(await this.options.load?.(id))) return;
+    if (!this.planner.glyphs[id].width) return;
+    if (unfold && !this.planner.glyphs[`${id}.0`] && !(await this.options.load?.(id))) return;
     this.unfolding.chosen.set(id, unfold);
     this.update(true, id);
   }
 
   /** Bring all that is unfolded into view, however small that makes it. */
   fit() {
-    const scale = Math.min(scaleToFit(this.box, this.room), this.sizes.largest);
+    const scale = Math.min(scaleToFit(this.box, this.room), this.planner.sizes.largest);
     this.camera.manual = Boolean(this.options.scrolls); // or the next tap would zoom in again
-    this.camera.moveTo(framed({ x: 0, y: 0, scale }, this.box, this.room, !this.whole), true);
-  }
-
-  /** @param {string} id */
-  geometryOf(id) {
-    const glyph = this.glyphs[id];
-    const geometry = this.geometries.get(glyph) ?? new Geometry(glyph);
-    this.geometries.set(glyph, geometry);
-    return geometry;
-  }
-
-  /**
-   * The room for a node's labels. One that will be pruned gets as much as the root, or the
-   * layout would give the cut away.
-   * @param {string} id
-   */
-  plateRoom(id) {
-    const [own, roots] = [id, "r"].map((node) => this.geometryOf(node).plateRoom);
-    return this.glyphs[id].width ? own.map((size, i) => Math.max(size, roots[i])) : own;
-  }
-
-  /**
-   * Lay out some nodes in rows, and name each row's player unless an extra turn has mixed them.
-   * @param {(id: string) => string[]} childrenOf
-   * @param {(id: string) => number[]} plateOf the width and height to leave for a node's labels
-   */
-  layOutRows(childrenOf, plateOf) {
-    /** @param {string} id @param {boolean} isLast */
-    const footprintOf = (id, isLast) =>
-      this.geometryOf(id).footprint(plateOf(id), isLast && this.glyphs[id].width > 0);
-    return layOut(childrenOf, footprintOf).map((places) => {
-      const inner = places.map(({ id }) => this.glyphs[id]).filter(({ width }) => width);
-      const players = new Set(inner.map(({ player }) => player.toUpperCase()));
-      const word = players.size === 1 ? [...players][0] : "";
-      return new Row(places, word, word ? textWidth(word, this.sizes.heading) + 4 : 0);
-    });
+    this.camera.moveTo(
+      framed({ x: 0, y: 0, scale }, this.box, this.room, !this.planner.whole),
+      true,
+    );
   }
 
   /** Decide anew how tall to be, and how much to unfold. */
   refit() {
-    const { element, frame, room, glyphs, unfolding, sizes } = this;
+    const { element, frame, planner, room } = this;
     room.width = frame.clientWidth;
-    if (!glyphs.r || !room.width) return;
-    /** The tree with only these nodes unfolded. @param {Set<string>} base */
-    const planFor = (base) =>
-      this.layOutRows(Object.assign(new Unfolding(), { base }).childrenAt(glyphs, null), (id) =>
-        this.plateRoom(id),
-      );
-    const rows = planFor(this.wished);
-    const byWidth = scaleForWidth(rows, room.width);
-    const pitch = (rows[1] ?? rows[0]).height + SMALLEST_GAP + (this.options.gap ?? 0);
-    const height = tightHeight(rows) + (this.plies + 1 - rows.length) * pitch;
-
-    // A tree that is to be tapped stays large enough for that, even if the page must scroll.
-    const shortest = this.options.scrolls ? height * SMALLEST_TAPPED + 4 * MARGIN : SHORTEST;
-    const tallest = Math.floor(Math.max(Math.min(heightLeftFor(frame), TALLEST), shortest));
-    const wanted = (height + 20 * this.plies) * clamp(byWidth, 0.95, sizes.largest) + 4 * MARGIN;
-    element.style.setProperty("--gt-height", `${Math.round(clamp(wanted, 120, tallest))}px`);
-    element.parentElement?.style.setProperty("--gt-tallest", `${tallest}px`);
+    if (!planner.glyphs.r || !room.width) return;
+    const { best, most } = planner.heights(room.width, heightLeftFor(frame));
+    element.style.setProperty("--gt-height", `${best}px`);
+    element.parentElement?.style.setProperty("--gt-tallest", `${most}px`); // for a panel beside it
     room.height = frame.clientHeight;
-    const inside = room.height - 2 * MARGIN;
-
-    const smallest = SMALLEST_WHOLE[isBoard(glyphs.r) ? "boards" : "tree"];
-    this.whole =
-      Boolean(this.options.scrolls) ||
-      (rows.length > this.plies && Math.min(byWidth, inside / height) >= smallest);
-    [unfolding.base, unfolding.rows] = [this.wished, Number.POSITIVE_INFINITY];
-    if (!this.whole) {
-      const all = this.plies + 1;
-      const fitting = (/** @type {number} */ count) => inside / (count * pitch);
-      const roomy = Math.min(scaleForWidth(rows.slice(0, 2), room.width), fitting(all));
-      this.scale = Math.min(
-        clamp(roomy, sizes.legible, sizes.largest),
-        Math.max(fitting(Math.min(all, FEWEST_ROWS)), SMALLEST_WHOLE.tree),
-      );
-      unfolding.rows = Math.max(Math.floor(fitting(1) / this.scale + 0.01), FEWEST_ROWS);
-      const spare = inside / this.scale / Math.min(all, unfolding.rows) - pitch;
-      this.extraGap = clamp(spare, 0, sizes.extraGap) + (this.options.gap ?? 0);
-      // Keep the top plies that leave room for the current branch beside them.
-      for (let plies = Math.min(rows.length, unfolding.rows) - 1; plies > 0; plies--) {
-        unfolding.base = new Set([...this.wished].filter((id) => plyOf(id) < plies));
-        if (scaleForWidth(planFor(unfolding.base), room.width) >= 1.4 * this.scale) break;
-      }
-    }
+    planner.fitTo(room);
     this.arranged = "";
     this.update(false);
   }
 
   /** @param {boolean} smooth @param {string} [subject] the node to keep in view */
   update(smooth, subject = this.following ? this.focus?.node : undefined) {
-    const { drawing, focus, unfolding } = this;
-    if (!this.room.height || !this.lookOf) return;
-    const ownLook = this.lookOf;
-    const caption = focus?.pointer && !isWithin(focus.node, focus.pointer.from) && focus.pointer;
-    /** A node on another branch carries the arrow's words itself. @param {string} id */
-    const lookOf = (id) =>
-      caption && id === caption.from
-        ? { ...ownLook(id), window: caption.text.split(/ (?=\S+$)/) }
-        : ownLook(id);
+    const { camera, drawing, focus, planner, room } = this;
+    if (!room.height || !this.lookOf) return;
+    const lookOf = withCaption(this.lookOf, focus);
     // A small folded tree moves anyway, so it makes room for labels only where they are.
-    const isStill = this.whole || drawing.views.size > MOST_ANIMATED;
-    /** @param {string} id */
-    const plateOf = (id) => {
-      this.geometryOf(id).makeRoom(ownLook(id));
-      const { window: lines } = lookOf(id);
-      if (caption && id === caption.from && lines) return plateSize(lines);
-      return isStill || lines || isWithin(unfolding.reveal, id) ? this.plateRoom(id) : [0, 0];
-    };
-    const childrenOf = unfolding.childrenAt(this.glyphs, this.following ? focus : null);
-    const rows = this.layOutRows(childrenOf, plateOf);
-    const signature = rows
-      .map((row) => [row.right, row.left, row.places.map(({ id, x }) => `${id} ${x}`)])
-      .join();
-    if (signature !== this.arranged) {
-      this.arranged = signature;
-      this.arrange(rows, smooth);
+    const isStill = planner.whole || drawing.views.size > MOST_ANIMATED;
+    const rows = planner.rowsAt(lookOf, this.following ? focus : null, isStill);
+    const summary = rows.map((row) => [row.right, row.places.map(({ id, x }) => [id, x])]).join();
+    if (summary !== this.arranged) {
+      [this.arranged, this.rows] = [summary, rows];
+      planner.place(rows, room);
+      this.element.classList.toggle("gt-scrolls", planner.overflows);
+      drawing.arrange(rows, (id) => planner.geometryOf(id), smooth);
+      this.headings.set(rows, planner.sizes.heading);
     }
     drawing.paint(lookOf, focus);
     this.aim(subject, smooth);
-    const { goal } = this.camera;
-    annotate(drawing, focus, inView(goal, this.room), this.headingBoxes(goal));
-  }
-
-  /** Draw some rows, using any width and height that there is to spare. @param {Row[]} rows @param {boolean} smooth */
-  arrange(rows, smooth) {
-    const { room, sizes } = this;
-    const inside = room.height - 2 * MARGIN;
-    if (this.whole) {
-      const gaps = (rows.length - 1) * (this.options.gap ?? 0);
-      const byHeight = Math.min(inside / (tightHeight(rows) + gaps), sizes.largest);
-      const byWidth = scaleForWidth(rows, room.width);
-      const scrolls = Boolean(this.options.scrolls) && byWidth < SMALLEST_TAPPED;
-      this.element.classList.toggle("gt-scrolls", scrolls);
-      this.scale = Math.max(Math.min(scrolls ? LEGIBLE : byWidth, byHeight), 0.4);
-      spread(rows, this.scale, room, sizes.widest);
-      const spare = (inside - 2 * MARGIN) / this.scale - tightHeight(rows);
-      this.extraGap = clamp(spare / Math.max(rows.length - 1, 1), 0, sizes.extraGap / this.scale);
-    } else slideIntoRoom(rows, this.scale, room);
-    stack(rows, this.extraGap);
-    this.rows = rows;
-    this.drawing.arrange(rows, (id) => this.geometryOf(id), smooth);
-    this.headings.setAttribute("font-size", String(sizes.heading));
-    this.headings.replaceChildren(...rows.map(({ word }) => svg("text", { x: MARGIN }, word)));
-    this.shoot(this.camera.shot);
+    this.shoot(camera.shot);
+    annotate(drawing, focus, inView(camera.goal, room), this.headings.boxes(camera.goal));
   }
 
   /**
@@ -330,8 +193,9 @@ export class Stage {
     const { camera, drawing, focus, room } = this;
     /** @param {(string | undefined | null)[]} ids */
     const around = (ids) => union(ids.flatMap((id) => (id ? [drawing.viewOf(id).extent] : [])));
+    // The handles of folded nodes hang below the last row.
     const lastRow = this.rows[this.rows.length - 1].places.map(({ id }) => id);
-    this.box = union([boxOf(this.rows, this.scale), around(lastRow)]);
+    this.box = union([boxOf(this.rows, this.planner.scale), around(lastRow)]);
     const ids = [...drawing.views.keys()];
     const best = ids.filter((id) => drawing.viewOf(id).edge.matches(".gt-best"));
     const explains = this.options.steps && subject && subject === focus?.node && !camera.manual;
@@ -340,8 +204,11 @@ export class Stage {
 
     let shot = camera.goal;
     if (!camera.manual) {
-      const scale = Math.min(this.scale, subject ? scaleToFit(around(needed), room) : this.scale);
-      shot = framed({ ...shot, scale }, this.box, room, !this.whole);
+      const scale = Math.min(
+        this.planner.scale,
+        subject ? scaleToFit(around(needed), room) : this.planner.scale,
+      );
+      shot = framed({ ...shot, scale }, this.box, room, !this.planner.whole);
     }
     if (subject) {
       const view = drawing.viewOf(subject);
@@ -352,28 +219,11 @@ export class Stage {
     camera.moveTo(shot, smooth);
   }
 
-  /** Where each row's heading is in the picture. @param {Shot} shot @returns {Box[]} */
-  headingBoxes({ x, scale }) {
-    const half = (0.7 * this.sizes.heading) / scale;
-    return this.rows.map(({ y, gutter }) => ({
-      left: -x / scale,
-      right: (MARGIN + gutter - 2 - x) / scale,
-      top: y - half,
-      bottom: y + half,
-    }));
-  }
-
   /** @param {Shot} shot */
   shoot(shot) {
     const { x, y, scale } = shot;
     this.drawing.element.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
-    // A heading gives way to a row that reaches it.
-    for (const [i, box] of this.headingBoxes(shot).entries()) {
-      const row = this.rows[i];
-      const isCovered = overlap(box, { ...box, left: row.left, right: row.right });
-      const visibility = isCovered ? "hidden" : "visible";
-      setAttributes(this.headings.children[i], { y: y + row.y * scale, visibility });
-    }
+    this.headings.follow(shot);
     const { left, right } = inView(shot, this.room);
     this.frame.classList.toggle("gt-more-left", this.box.left < left - 1);
     this.frame.classList.toggle("gt-more-right", this.box.right > right + 1);

@@ -8,6 +8,7 @@
  * @property {"unseen" | "open" | "done" | "pruned"} status
  * @property {string} bounds what is proved about its value, such as "≤ 2"
  * @property {string[] | null} window its labels, such as "α 3", one to a line
+ * @property {boolean} [isCaptioned] whether `window` holds the words of an arrow instead
  * @property {boolean} cut whether the edge above it is struck through
  * @property {number | null} [below] how many nodes lie below it, if that is known
  */

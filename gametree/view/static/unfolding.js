@@ -6,14 +6,17 @@ import { isWithin, parentOf, plyOf } from "./layout.js";
 /** @import {Focus, Glyph} from "./types.js" */
 
 export class Unfolding {
-  /** @type {Set<string>} the nodes that are unfolded whatever the current branch is */
-  base = new Set();
   /** @type {Map<string, boolean>} what the user has unfolded (true) or folded */
   chosen = new Map();
   /** The node down to which the current branch is unfolded. */
   reveal = "r";
   /** How many rows there is room for. */
   rows = Number.POSITIVE_INFINITY;
+
+  /** @param {Set<string>} base the nodes that are unfolded whatever the current branch is */
+  constructor(base = new Set()) {
+    this.base = base;
+  }
 
   /**
    * The plies to leave out: those in which nothing happens at this step, as few as possible.
