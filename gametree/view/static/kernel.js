@@ -10,7 +10,7 @@ const KERNEL_CHECK_MS = 500;
 const KERNEL_PATIENCE_MS = 1500;
 const KERNEL_NOTICES = {
   stopped:
-    "The kernel was stopped or restarted. To go on, run the cells above and then run this cell again.",
+    "The kernel was stopped or restarted. To go on, run the cells above and then run this cell again: click its code and press Shift+Enter.",
   busy: "Waiting for the kernel, which is busy.",
   offline: "Waiting for a connection to Jupyter. Check that it is still running.",
 };

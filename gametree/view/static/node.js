@@ -174,7 +174,7 @@ export class NodeView {
     const [x, y] = [this.geometry.plateLeft(height), -this.geometry.half[1]];
     /** @param {string} line @param {number} row */
     const asText = (line, row) =>
-      setAttributes(label("gt-label", TEXT_SIZE.value, y + 1 + (row + 0.5) * LABEL_HEIGHT, line), {
+      setAttributes(label("gt-label", TEXT_SIZE.value, y + (row + 0.5) * LABEL_HEIGHT, line), {
         x: x + 3,
       });
     return [
