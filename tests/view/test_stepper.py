@@ -66,7 +66,8 @@ def test_the_step_is_shared_with_python_and_jupyter_keeps_its_keys(lab):
     prompt = page.locator(".jp-InputPrompt").first
     expect(prompt).to_have_text("[1]:")
     page.keyboard.press("Shift+Enter")
-    expect(prompt).to_have_text("[4]:")
+    expect(page.locator(".jp-Notebook .jp-CodeCell").nth(1)).to_contain_class("jp-mod-active")
+    expect(prompt).to_have_text("[1]:")
 
 
 def test_a_huge_trace_fetches_what_it_needs(lab):
