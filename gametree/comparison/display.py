@@ -18,9 +18,7 @@ from gametree.view.plot import COLOURS, MARKERS, Plot, new_plot
 def work_html(comparison: Comparison) -> str:
     """The table, its notes and the plot."""
     headings, *rows = comparison._cells()
-    png, size = work_plot(comparison)._repr_png_()
-    alt, width = "A plot of the table above", str(size["width"])
-    plot = html.image(png, "image/png", alt=alt, width=width, style="border-radius:8px")
+    plot = work_plot(comparison).as_html("A plot of the table above")
     return html.panel(html.table(headings, rows), *comparison._footnotes(), plot)
 
 

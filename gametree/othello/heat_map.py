@@ -33,7 +33,8 @@ def as_svg(breakdown: Breakdown) -> str:
 
 def as_html(breakdown: Breakdown) -> str:
     """The picture as an image that shrinks to fit a narrow notebook cell."""
-    return str(html.image(as_svg(breakdown).encode(), "image/svg+xml", alt=as_text(breakdown)))
+    picture = html.image(as_svg(breakdown).encode(), "image/svg+xml", alt=as_text(breakdown))
+    return str(html.themed(picture, has_pieces=True))
 
 
 def _board(breakdown: Breakdown) -> list[str]:

@@ -108,6 +108,15 @@ def image(data: bytes, mime_type: str, *, alt: str, width: str = "", style: str 
     return Html(f"<img{_attributes(attributes)}>")
 
 
+def themed(picture: Html, *, has_pieces: bool = False) -> Html:
+    """An `image` with a white background, which is dark while the notebook's theme is dark.
+
+    Where the style sheet is removed, as in a notebook that is not trusted, it stays white.
+    """
+    kind = "gt-with-pieces" if has_pieces else "gt-on-white"
+    return tag("div", tag("style", Html(bundle("picture.css"))), picture, **{"class": kind})
+
+
 def html_page(title: str, script: str, style: str, data: dict[str, Any]) -> str:
     """A page that needs no kernel and no network: a script and a style sheet, and their data."""
     body = BODY.format(

@@ -12,18 +12,16 @@ import numpy as np
 from matplotlib import style
 from matplotlib.figure import Figure
 
-from gametree.games.svg import FAINT, INK, PAPER
+from gametree.games.svg import FAINT, INK
+from gametree.view.html import Html, image, themed
 
 WIDTH, PIXELS = 7.0, 96  # inches, and pixels to an inch
 COLOURS = ("#1561d6", "#c2610c", "#17733a", "#b42318", "#7a3fb0", "#0e7c86", "#8a6d00")
 MARKERS = "os^DvP<X"
 PERCENT_TICKS = [0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"]  # places and labels
-# Like a board, a plot has a background of its own, so that it reads on a light or a dark page.
 STYLE = {
     "figure.constrained_layout.h_pad": 0.1,
     "figure.constrained_layout.w_pad": 0.1,
-    "figure.facecolor": PAPER,
-    "axes.facecolor": PAPER,
     "axes.edgecolor": FAINT,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -40,6 +38,14 @@ class Plot(Figure):
         file = BytesIO()
         self.savefig(file, format="png", dpi=2 * PIXELS)
         return file.getvalue(), {"width": round(self.get_figwidth() * PIXELS)}
+
+    def _repr_html_(self) -> str:
+        return str(self.as_html("A plot"))
+
+    def as_html(self, alt: str) -> Html:
+        """The plot as a picture that follows the notebook's theme."""
+        png, size = self._repr_png_()
+        return themed(image(png, "image/png", alt=alt, width=str(size["width"])))
 
 
 @contextmanager

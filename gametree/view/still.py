@@ -3,7 +3,7 @@
 That is on GitHub, in a notebook that is not trusted, and in one saved without its widgets' state.
 """
 
-from gametree.view.html import NO_MATHS, Html, image, tag
+from gametree.view.html import NO_MATHS, Html, image, tag, themed
 from gametree.view.nodes import Json
 
 ADVICE = "This is a saved picture. To use it, run the cells above and then run this cell again."
@@ -18,7 +18,13 @@ def still_html(*parts: Html, advice: str = ADVICE) -> str:
 
 def picture_or_text(shown: Json) -> Html:
     """The picture among some data by MIME type, or the text if there is no picture."""
-    text = shown["text/plain"]
+    if "text/html" in shown:
+        return Html(shown["text/html"])
     if "image/png" in shown:
-        return image(shown["image/png"], "image/png", alt=text, style="max-height:26em")
-    return tag("pre", text)
+        return small_picture(shown["image/png"], shown["text/plain"])
+    return tag("pre", shown["text/plain"])
+
+
+def small_picture(png: bytes, alt: str, *, has_pieces: bool = False) -> Html:
+    picture = image(png, "image/png", alt=alt, style="max-height:26em")
+    return themed(picture, has_pieces=has_pieces)

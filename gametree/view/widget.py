@@ -5,7 +5,7 @@ from typing import Any
 from anywidget import AnyWidget
 from traitlets import Unicode
 
-from gametree.view.html import Html, bundle
+from gametree.view.html import bundle
 from gametree.view.nodes import Json
 from gametree.view.still import picture_or_text, still_html
 
@@ -40,5 +40,4 @@ class Widget(AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         data |= self._still()
-        picture = Html(data["text/html"]) if "text/html" in data else picture_or_text(data)
-        return data | {"text/html": still_html(picture)}, metadata
+        return data | {"text/html": still_html(picture_or_text(data))}, metadata

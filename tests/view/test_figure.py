@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import sys
+from base64 import b64decode
 from html import escape
 from itertools import combinations, product
 from pathlib import Path
@@ -320,20 +321,20 @@ def test_bad_options(option):
         search(AIMA).to_graphviz(**option)
 
 
+def shown_svg(thing):
+    source = re.search(
+        r'src="data:image/svg\+xml;base64,(.*?)"', thing._repr_mimebundle_()["text/html"]
+    )
+    return b64decode(source[1]).decode("utf-8")
+
+
 def test_a_tree_displays_itself():
-    bundle = gt.Tree(AIMA)._repr_mimebundle_()
-    assert bundle["image/png"].startswith(PNG)
-    assert ">D3<" in bundle["image/svg+xml"]
-    assert ">7<" in gt.Tree(7)._repr_mimebundle_()["image/svg+xml"]
+    assert gt.Tree(AIMA)._repr_mimebundle_()["image/png"].startswith(PNG)
+    assert ">D3<" in shown_svg(gt.Tree(AIMA))
+    assert ">7<" in shown_svg(gt.Tree(7))
     big = gt.Tree([[[0] * 10] * 10] * 10)._repr_mimebundle_(include=["image/svg+xml"])
+    assert list(big) == ["image/svg+xml"]
     assert "Shown to depth 2: 1,000 deeper nodes left out." in big["image/svg+xml"]
-
-
-def test_only_a_wide_figure_takes_its_size_from_the_cell():
-    for data, sized in (([1, 2], True), ([0] * 30, False)):
-        svg = ElementTree.fromstring(gt.Tree(data)._repr_mimebundle_()["image/svg+xml"])
-        assert ("width" in svg.attrib) == sized
-        assert "viewBox" in svg.attrib
 
 
 def test_render_and_copy(tmp_path):

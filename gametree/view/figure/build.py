@@ -14,6 +14,7 @@ from gametree.view.excerpt import excerpt
 from gametree.view.figure.canvas import Figure, NoGraphviz
 from gametree.view.figure.diagram import Diagram
 from gametree.view.figure.spec import BLANK, FigureNode, FigureSpec
+from gametree.view.still import small_picture
 
 # How many nodes are drawn by default. A board takes more room than a number.
 TREE_NODES, GAME_NODES = 150, 60
@@ -119,15 +120,18 @@ def tree_figure(tree: Tree) -> Figure:
 
 
 def still_picture(timeline: Timeline, step: int | None) -> dict[str, Any]:
-    """A PNG by its MIME type, to show where widgets cannot run. Without Graphviz, nothing.
+    """A picture by MIME type, to show where widgets cannot run. Without Graphviz, nothing.
 
     Step 0, where a stepper opens, has nothing to see yet, so it stands for the finished search.
     """
     try:
         figure = trace_figure(timeline, step or None, max_nodes=STILL_NODES)
-        return {"image/png": figure.pipe(format="png", quiet=True)}
+        png = figure.pipe(format="png", quiet=True)
     except (NoGraphviz, CalledProcessError, OSError):
         return {}
+    alt = f"The game tree of a search: {heading(timeline)}"
+    html = small_picture(png, alt, has_pieces=figure.has_pieces)
+    return {"image/png": png, "text/html": str(html)}
 
 
 def _figure_node(node: Node, is_leaf: bool) -> FigureNode:

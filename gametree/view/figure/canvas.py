@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import html
 import os
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -20,8 +19,7 @@ from typing import Any
 import graphviz
 
 from gametree.files import write_atomically
-
-NARROW_CELL = 480  # the width of a narrow notebook cell, in points
+from gametree.view.html import image, themed
 
 _pygraphviz_lock = Lock()  # the library has global state, so only one thread may draw
 
@@ -179,18 +177,21 @@ class Figure(graphviz.Digraph):  # type: ignore[misc]
     def _repr_mimebundle_(
         self, include: Iterable[str] | None = None, exclude: Iterable[str] | None = None, **_: Any
     ) -> dict[str, Any]:
-        # An untrusted notebook ignores SVG, so a PNG goes with it.
-        kinds = include or ("image/svg+xml", "image/png")
+        # The HTML follows the notebook's theme. The PNG is for viewers that show no HTML.
+        kinds = set(include or ("text/html", "image/png")) - set(exclude or ())
         try:
-            return dict(super()._repr_mimebundle_(kinds, exclude))
+            shown = dict(super()._repr_mimebundle_(kinds)) if kinds else {}
+            if "text/html" in kinds:
+                svg = image(self.pipe(format="svg"), "image/svg+xml", alt="A game tree")
+                shown["text/html"] = str(themed(svg, has_pieces=self.has_pieces))
         except NoGraphviz as error:
             return {"text/plain": str(error)}
+        return shown
 
-    def _repr_image_svg_xml(self) -> str:
-        """Remove the size from a wide SVG, so that JupyterLab shrinks it and does not crop it."""
-        svg: str = super()._repr_image_svg_xml()
-        size = re.search(r'<svg width="([\d.]+)pt" height="[\d.]+pt"', svg)
-        return svg.replace(size[0], "<svg", 1) if size and float(size[1]) > NARROW_CELL else svg
+    @property
+    def has_pieces(self) -> bool:
+        """Whether it shows black and white pieces. A graph attribute survives `copy`."""
+        return bool(self.graph_attr.get("class") == "pieces")
 
     def __repr__(self) -> str:
         return "<Figure of a game tree>"

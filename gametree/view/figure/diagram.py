@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 from gametree.games.game import CHANCE, MAX, MIN, Player
 from gametree.text import clip
 from gametree.view.figure.canvas import (
@@ -61,6 +63,8 @@ class Diagram:
             for line in wrap(clip(paragraph, 600), MEDIUM + 1, min(right - left, CAPTION_WIDTH)):
                 canvas.text(complex(left, y), line, MEDIUM + 1, INK, side=1)
                 y += 17
+        if any(map(_has_white_piece, layout.places)):
+            canvas.figure.graph_attr["class"] = "pieces"
         return canvas.figure
 
     def _body(self, node: FigureNode, place: Geometry) -> None:
@@ -159,6 +163,12 @@ def _node_style(node: FigureNode, *, rounded: bool = False) -> dict[str, object]
         "penwidth": 0.9 if node.status == "unseen" else 1.2,
         "fixedsize": "shape",
     }
+
+
+def _has_white_piece(node: FigureNode) -> bool:
+    """Whether its board has a mark such as ○ or ♔, which Unicode calls white."""
+    marks = "".join(mark for row in node.board for mark in row)
+    return any("WHITE" in unicodedata.name(mark, "") for mark in set(marks))
 
 
 def _board_label(node: FigureNode, ink: str) -> dict[str, object]:
