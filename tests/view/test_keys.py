@@ -71,6 +71,8 @@ def test_shift_enter_commits_and_goes_on_and_menus_keep_the_keys(either_jupyter)
     press(page, "] Shift+Enter Shift+Enter")
     expect(cells.nth(1)).to_contain_text("[[1, 2], [3, 4]]")
 
+    cells.nth(3).locator(".jp-InputCollapser").click()  # the lessons have such folded cells
+    expect(cells.nth(3).locator(".jp-InputPlaceholder")).to_be_visible()
     body(sheet, "B").click(force=True)
     press(page, "3 ArrowRight < 2 ArrowRight 2 Shift+Enter Shift+Enter")
     expect(cells.nth(3)).to_contain_text("'values': {'B': 3, 'C': '<=2', 'D': 2}")

@@ -94,6 +94,15 @@ async function leaveCell(cell, key) {
 
 /** After the last cell, this adds a new one, as Jupyter does. @param {HTMLElement} cell */
 async function selectNext(cell) {
+  // Jupyter's ↓ passes over a cell whose code is folded away, and that cell would then not be run.
+  const next = cell.nextElementSibling;
+  if (
+    next instanceof HTMLElement &&
+    next.querySelector(".jp-InputPlaceholder")?.checkVisibility()
+  ) {
+    next.focus();
+    return true;
+  }
   const hasMoved = await leaveCell(cell, "ArrowDown");
   return document.activeElement?.matches(".jp-Notebook-footer") ? insertBelow(cell) : hasMoved;
 }
