@@ -52,6 +52,7 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
         NO_CUT_FOR_MIN,
         "gt.side_by_side(gt.record(gt.minimax, tree), gt.record(gt.alphabeta, tree))",
         "gt.side_by_side(*(gt.record(gt.alphabeta, game, table=it) for it in (False, True)))",
+        "gt.Exercise(tree, values=True, windows=True)",
     ]
     page = lab.open(cells, width=1366, height=650, reduced_motion="reduce")
     lab.command("filebrowser:toggle-main")  # as JupyterLab opens
@@ -86,6 +87,24 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
         left, right = cell.locator(".gt-stage").all()
         assert left.bounding_box()["y"] == right.bounding_box()["y"]
         assert measure(left, "faults") == measure(right, "faults") == []
+
+    # What a key brings up in an exercise is scrolled into view.
+    cell = cells.nth(6)
+    cell.scroll_into_view_if_needed()
+    sheet = cell.locator(".gt-worksheet")
+    scroll_to_its_top_edge(page, cell, sheet)
+    sheet.locator(".gt-task b").click()
+    page.keyboard.press("h")
+    expect(sheet.get_by_role("status")).to_contain_text("Begin at")
+    assert is_on_screen(page, sheet.get_by_role("status"))
+    assert is_on_screen(page, sheet.locator(".gt-entry"))
+    page.keyboard.press("s")
+    expect(cell.locator(".gt-stepper")).to_be_focused()
+    assert is_on_screen(page, cell.locator(".gt-stepper"))
+    cell.get_by_role("button", name="Hide", exact=True).click()
+    page.keyboard.press("g")
+    expect(cell.locator(".gt-choices button").first).to_be_visible()
+    assert is_on_screen(page, cell.locator(".gt-guide"))
 
     cells.nth(1).scroll_into_view_if_needed()
     stepper = cells.nth(1).locator(".gt-stepper")

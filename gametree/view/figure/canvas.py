@@ -21,6 +21,8 @@ import graphviz
 from gametree.files import write_atomically
 from gametree.view.html import image, themed
 
+SVG = "image/svg+xml"
+
 _pygraphviz_lock = Lock()  # the library has global state, so only one thread may draw
 
 # A point is x + yj, with y running down. Complex numbers are easy to add, scale and rotate.
@@ -177,13 +179,14 @@ class Figure(graphviz.Digraph):  # type: ignore[misc]
     def _repr_mimebundle_(
         self, include: Iterable[str] | None = None, exclude: Iterable[str] | None = None, **_: Any
     ) -> dict[str, Any]:
-        # The HTML follows the notebook's theme. The PNG is for viewers that show no HTML.
-        kinds = set(include or ("text/html", "image/png")) - set(exclude or ())
+        # The HTML follows the notebook's theme. The others are for viewers that show no HTML.
+        kinds = set(include or ("text/html", SVG, "image/png")) - set(exclude or ())
         try:
             shown = dict(super()._repr_mimebundle_(kinds)) if kinds else {}
             if "text/html" in kinds:
-                svg = image(self.pipe(format="svg"), "image/svg+xml", alt="A game tree")
-                shown["text/html"] = str(themed(svg, has_pieces=self.has_pieces))
+                svg = shown[SVG].encode() if SVG in shown else self.pipe(format="svg")
+                picture = image(svg, SVG, alt="A game tree")
+                shown["text/html"] = str(themed(picture, has_pieces=self.has_pieces))
         except NoGraphviz as error:
             return {"text/plain": str(error)}
         return shown

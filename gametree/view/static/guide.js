@@ -2,6 +2,7 @@
 
 import { button, html } from "./dom.js";
 import { bindKeys } from "./keys.js";
+import { bringIntoView } from "./viewport.js";
 import { questionStage } from "./worksheet.js";
 
 /** @import {Focus, Look} from "./types.js" */
@@ -79,6 +80,8 @@ export class Guide {
     this.element.dataset.kind = reply.next ? "story" : "error";
     if (reply.next) this.pose(reply.next);
     else this.missed.add(this.index);
+    this.stage.refit(); // the question and its choices may need more room than the last
+    if (this.element.contains(document.activeElement)) bringIntoView(this.element);
     this.moved();
   }
 

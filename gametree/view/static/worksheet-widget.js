@@ -6,6 +6,7 @@ import { initialize, Kernel } from "./kernel.js";
 import { WorkStore } from "./saved-work.js";
 import { SavedWorkBar } from "./saved-work-bar.js";
 import { Stepper } from "./stepper.js";
+import { bringIntoView } from "./viewport.js";
 import { Worksheet } from "./worksheet.js";
 
 /** The work as it would be if each draft that is a value were committed. @param {Worksheet} sheet */
@@ -107,6 +108,7 @@ class Practice {
     if (!reply) return;
     if (reply.node) this.sheet.select(this.sheet.work.find(reply.node));
     this.sheet.say(reply.text, reply.right ? "right" : "advice");
+    this.sheet.sentence.scrollIntoView({ block: "nearest" });
   }
 
   async showSolution() {
@@ -122,7 +124,9 @@ class Practice {
     stepper.transport.parts.at(-1)?.append(hide);
     this.solution.append(stepper.element);
     stepper.show(reply.step);
+    stepper.stage.refit(); // so that it has its height before it is scrolled into view
     stepper.element.focus();
+    bringIntoView(stepper.element);
     this.sheet.say("The right search is below, at the first step where yours differs, if it does.");
   }
 
