@@ -20,7 +20,7 @@ from gametree.view.excerpt import excerpt
 from gametree.view.html import bundle
 from gametree.view.nodes import Json, key_id, node_id, node_key
 from gametree.view.scene import Scene
-from gametree.view.widget import Widget
+from gametree.view.widget import Widget, running_request
 
 MOST_NODES = 1000  # every change searches the whole tree, and sends all of it
 MOST_UNDOS = 500
@@ -61,6 +61,10 @@ class Version:
     selected: changes.Key = ()
 
 
+# The last edit of each tree in each cell. If that cell is run again, Redo brings it back.
+_last_edits: dict[tuple[str, str], Tree] = {}
+
+
 class Editor(Widget):
     """Edits a tree. `tree`, `convention` and `trace` can be read and observed, but not set."""
 
@@ -80,12 +84,18 @@ class Editor(Widget):
         )
         self._past: deque[Version] = deque(maxlen=MOST_UNDOS)
         self._future: deque[Version] = deque()
+        cell = running_request()["metadata"].get("cellId")
+        self._origin = (cell, str(tree)) if cell else None
+        if self._origin and (edited := _last_edits.get(self._origin, tree)) != tree:
+            self._future.append(Version(edited, convention))
         self._show(version, trace)
 
     def _answer(self, request: Json) -> Json:
         if request["revision"] != self._view["revision"]:
             raise ValueError("The tree was changed elsewhere just now. Look, and try again.")
         self._do(request["action"], node_key(request["node"]), *request["given"])
+        if self._origin:
+            _last_edits[self._origin] = self.tree
         return {"view": self._view}
 
     def _do(self, action: str, key: changes.Key, *given: Any) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from anywidget import AnyWidget
+from IPython.core.getipython import get_ipython
 from traitlets import Unicode
 
 from gametree.view.html import bundle
@@ -41,3 +42,9 @@ class Widget(AnyWidget):
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         data |= self._still()
         return data | {"text/html": still_html(picture_or_text(data))}, metadata
+
+
+def running_request() -> Json:
+    """Jupyter's request to run the current cell. Outside a notebook, its parts are empty."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    return {part: request.get(part) or {} for part in ("header", "metadata")}

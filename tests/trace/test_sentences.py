@@ -62,6 +62,8 @@ def test_moves_that_tie_are_named():
     told = sentences(gt.minimax, gt.Tree([[3, 9], [1], [4, 3], [3]]))
     assert "Back at A, D gives 3, which ties with B, so v stays 3." in told
     assert told[-1].endswith("is to B. There is a tie: moving to D or E is just as good.")
+    assert "Moving to C may tie or be worse" in sentences(gt.alphabeta, gt.Tree(TIED))[-1]
+    assert "tie" not in sentences(gt.alphabeta, gt.Tree(AIMA))[-1]
     assert "any of 8 others" in sentences(gt.minimax, gt.TicTacToe(), depth=1, evaluate=len)[-1]
 
 

@@ -37,7 +37,7 @@ TRACES = {
     "ragged": lambda: gt.record(gt.negascout, gt.Tree(ragged(random.Random(3), 4))),
     "passes": lambda: gt.record(gt.mtdf, gt.Tree(PLAAT)),
     "folded": lambda: gt.record(gt.alphabeta, gt.Tree([[[list(range(8))] * 2] * 2] * 2)),
-    "tic-tac-toe": lambda: gt.record(gt.alphabeta, gt.TicTacToe(), "X.. .X. .O.", table=True),
+    "tic-tac-toe": lambda: gt.record(gt.alphabeta, gt.TicTacToe(), "X.O .X. .O.", table=True),
     "mancala": lambda: gt.record(gt.alphabeta, gt.Mancala(4, 3), depth=3),
     "chance": lambda: gt.record(gt.expectiminimax, gt.Pig(3, 1), table=True),
 }

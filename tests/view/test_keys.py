@@ -74,7 +74,9 @@ def test_shift_enter_commits_and_goes_on_and_menus_keep_the_keys(either_jupyter)
     cells.nth(3).locator(".jp-InputCollapser").click()  # the lessons have such folded cells
     expect(cells.nth(3).locator(".jp-InputPlaceholder")).to_be_visible()
     body(sheet, "B").click(force=True)
-    press(page, "3 ArrowRight < 2 ArrowRight 2 Shift+Enter Shift+Enter")
+    press(page, "3 ArrowRight < = 2")
+    expect(sheet.get_by_label("Node's value")).to_have_value("<=2")
+    press(page, "ArrowRight 2 Shift+Enter Shift+Enter")
     expect(cells.nth(3)).to_contain_text("'values': {'B': 3, 'C': '<=2', 'D': 2}")
 
     # The last cell is followed by a new one, ready to be typed in.
@@ -125,6 +127,14 @@ def test_shift_enter_commits_and_goes_on_and_menus_keep_the_keys(either_jupyter)
     with page.expect_response(lambda reply: reply.request.method == "PUT" and name in reply.url):
         press(page, "8 Control+s")
     assert len(nbformat.read(either_jupyter.path, as_version=4).cells) == 7
+    expect(text).to_have_value("[[8, 2], [3, 4]]")
+
+    # The cell's code gives its own tree again, and the edits are one Redo away.
+    cells.first.locator(".cm-content").click()
+    press(page, "Control+Enter")
+    expect(editor.get_by_role("status")).to_contain_text("Redo brings back your earlier edits")
+    expect(text).to_have_value(str(AIMA))
+    editor.get_by_role("button", name="Redo").click()
     expect(text).to_have_value("[[8, 2], [3, 4]]")
 
 

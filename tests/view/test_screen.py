@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import gametree as gt
 from gametree.classroom.homework.handouts import sheet_page
 
-NO_CUT_FOR_MIN = """
+NO_DEEP_CUTOFF = """
 from math import inf
 
 def alphabeta(game, state, alpha=-inf, beta=inf):
@@ -17,15 +17,12 @@ def alphabeta(game, state, alpha=-inf, beta=inf):
     maximising = game.to_move(state) == gt.MAX
     v = -inf if maximising else inf
     for move in game.actions(state):
-        child = alphabeta(game, game.result(state, move), alpha, beta)
         if maximising:
-            v = max(v, child)
-            if v >= beta:
-                return v
-            alpha = max(alpha, v)
+            v = max(v, alphabeta(game, game.result(state, move), v, inf))
         else:
-            v = min(v, child)
-            beta = min(beta, v)
+            v = min(v, alphabeta(game, game.result(state, move), -inf, v))
+        if v >= beta if maximising else v <= alpha:
+            return v
     return v
 
 gt.check_search(alphabeta)"""
@@ -49,7 +46,7 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
         f"import gametree as gt\ntree, game = gt.Tree({DEEP}), gt.TicTacToe(){lessons_text}",
         "gt.record(gt.alphabeta, tree)",
         "gt.record(gt.alphabeta, game)",
-        NO_CUT_FOR_MIN,
+        NO_DEEP_CUTOFF,
         "gt.side_by_side(gt.record(gt.minimax, tree), gt.record(gt.alphabeta, tree))",
         "gt.side_by_side(*(gt.record(gt.alphabeta, game, table=it) for it in (False, True)))",
         "gt.Exercise(tree, values=True, windows=True)",
@@ -75,7 +72,9 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
         page.wait_for_function(
             "it => Number(it.dataset.step) === it.dataset.steps - 1", arg=stepper.element_handle()
         )
-        assert measure(stepper.locator(".gt-stage"), "faults") == []
+        for stage in cell.locator(".gt-stage").all():
+            assert measure(stage, "faults") == []
+            assert measure(stage, "smallestText") >= 10
     assert is_on_screen(page, cells.nth(3).get_by_text("Your search", exact=True))
     expect(cells.nth(3).locator(".gt-source [aria-current]")).to_be_in_viewport(ratio=1)
 
@@ -116,6 +115,15 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
     assert stepper.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 650}
     page.keyboard.press("Escape")
     assert stepper.bounding_box() == pytest.approx(place, abs=1)
+
+    # Jupyter hides the whole page while it changes its theme.
+    size = measure(stepper, "smallestText")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+    stepper.get_by_role("button", name="Forward").click()
+    assert measure(stepper, "smallestText") == pytest.approx(size)
+
     page.keyboard.press("p")
     page.keyboard.press("Shift+Enter")  # the notebook has the keys again, so it must be seen
     expect(page.locator(".gt-presenting")).to_have_count(0)

@@ -14,10 +14,15 @@ STYLE = "<style>.gt-pair .gt .gt-code:not(.gt-source) { display: none }</style>"
 
 def steppers(heading: str, views: Sequence[tuple[str, Trace, int]]) -> Any:
     """A widget: the `heading`, which is HTML, over each titled trace at its step."""
-    half = Layout(flex="1 1 26em", min_width="0", margin="0 4px")
     sides = [
-        VBox([HTML(f"<b>{escape(title)}</b>"), trace.show(step)], layout=half)
+        VBox([HTML(f"<b>{escape(title)}</b>"), trace.show(step)], layout=_share(trace))
         for title, trace, step in views
     ]
     row = Box(sides, layout=Layout(flex_flow="row wrap")).add_class("gt-pair")
     return VBox([HTML(STYLE + heading), row])
+
+
+def _share(trace: Trace) -> Layout:
+    """A stepper's share of the row. One with the student's code needs room for that too."""
+    flex = "5 1 41em" if trace.timeline.source else "3 1 24em"
+    return Layout(flex=flex, min_width="0", margin="0 4px")

@@ -115,10 +115,17 @@ def reason(marking: Marking, slip: Slip) -> str:
             return "no move is chosen."
         if answer.move not in children:
             return f"{answer.move} is not among the moves that the search tries from {name}."
-        return (
+        bounds = children[answer.move].bounds
+        told = (
             f"{slip.node.player.name} is sure of {show_number(visit.value)} by another move, "
-            f"and {answer.move} is worth {worth(children[answer.move].bounds)}."
+            f"and {answer.move} is worth {worth(bounds)}."
         )
+        if visit.value in bounds and bounds[0] < bounds[1]:
+            told += (
+                f" That is only a bound. {answer.move} may tie or be worse, and the search has "
+                "not found out which, so it keeps the move that it is sure of."
+            )
+        return told
     if (claim := answer.values.get(name)) is None:
         return "its value is missing."
     pick = "highest" if slip.node.player == MAX else "lowest"

@@ -89,11 +89,12 @@ class WorkStore:
     """
 
     def __init__(self, question: Question) -> None:
-        from IPython.core.getipython import get_ipython
         from jupyter_core.paths import jupyter_data_dir
 
-        request = getattr(get_ipython(), "parent_header", None) or {}
-        metadata = request.get("metadata") or {}
+        from gametree.view.widget import running_request
+
+        request = running_request()
+        metadata = request["metadata"]
         self.work = SavedWork(question_id(question), "", question.homework)
         self.offered: Json = {}
         self.place: Json = {}  # tells the browser where to keep the work

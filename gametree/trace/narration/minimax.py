@@ -204,17 +204,25 @@ class Narrator:
             return done + say(".")
         template = ", and {player}'s best move is {move}."
         done += say(template, player=root.player, move=chosen_move(root, result.move))
-        tied = (c.node for c in root.tried if c.bounds == (low, high) and c.move != result.move)
-        if others := list(dict.fromkeys(tied)):
-            template = " There is a tie: moving to {others} is just as good."
-            done += say(template, others=several(others, "or", "any of {count} others"))
-        return done
+        return done + _about_ties(root, result.move, low)
 
 
 def chosen_move(root: Visit, move: Any) -> Sentence:
     """In a written-out tree a move is named by its child, and in other games by itself."""
     template = "to {child}" if root.node.explicit else "{move}"
     return say(template, child=root.node.child(move), move=str(move))
+
+
+def _about_ties(root: Visit, chosen: Any, value: float) -> Sentence:
+    """Names the other moves that are proved as good or, if there are none, those that may be."""
+    others = {child.node: child.bounds for child in root.tried if child.move != chosen}
+    if nodes := [node for node, bounds in others.items() if bounds == (value, value)]:
+        template = " There is a tie: moving to {nodes} is just as good."
+    elif nodes := [node for node, bounds in others.items() if value in bounds]:
+        template = " Moving to {nodes} may tie or be worse: the search found only a bound."
+    else:
+        return Sentence()
+    return say(template, nodes=several(nodes, "or", "any of {count} others"))
 
 
 def _is_exact(visit: Visit) -> bool:

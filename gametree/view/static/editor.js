@@ -71,6 +71,9 @@ export class Editor {
     );
     bindKeys(this.element, { ...controls.keys, ...this.arrows }, signal, () => this.commit());
     this.draw();
+    if (view.canRedo && view.revision === 1) {
+      this.say("This is the tree in the cell's code. Redo brings back your earlier edits.");
+    }
   }
 
   /** @param {View} view */

@@ -11,6 +11,7 @@ import { isWithin, plyOf } from "./layout.js";
 /** @import {Focus, Look} from "./types.js" */
 
 const CAPTION_HEIGHT = 19;
+const BENDS = [20, 70, 130]; // how far an arrow may swing out
 const FURTHEST = 150; // that a caption may be from the point that it explains
 
 /** @param {{x1: number, y1: number, x2: number, y2: number}} edge @param {Box} box */
@@ -29,6 +30,32 @@ const square = (x, y, radius) => ({
   top: y - radius,
   bottom: y + radius,
 });
+
+/** @param {number[]} curve @param {number} t from 0 at its start to 1 at its tip @returns {[number, number]} */
+function pointOn([x1, y1, xc, yc, x2, y2], t) {
+  const [a, b, c] = [(1 - t) ** 2, 2 * t * (1 - t), t ** 2];
+  return [a * x1 + b * xc + c * x2, a * y1 + b * yc + c * y2];
+}
+
+/**
+ * A curve from a node to one below it. On the right it starts at the labels, if there are any.
+ * @param {NodeView} from @param {NodeView} to
+ * @param {number} side −1 for the left, and 1 for the right
+ * @param {number} bend how far it swings out
+ */
+function curveDown({ geometry, size, place, look }, to, side, bend) {
+  let [dx, dy] = [side * (geometry.valueWidth(look?.bounds ?? "") / 2 + 3), geometry.foot - 10];
+  if (side > 0 && look?.window) {
+    const [width, height] = plateSize(look.window);
+    [dx, dy] = [geometry.plateLeft(height) + width / 2, height - geometry.half[1] + 2];
+  }
+  const [x1, y1] = [place.x + dx * size, place.y + dy * size];
+  const aside = Math.max(0.7 * to.geometry.half[0] + 2, to.geometry.headingWidth / 2 + 9);
+  const x2 = to.place.x + side * aside * to.size;
+  const y2 = to.place.y - (to.geometry.half[1] + 2) * to.size;
+  const outer = side > 0 ? Math.max(x1, x2) : Math.min(x1, x2);
+  return [x1, y1, outer + side * (bend - Math.abs(x1 - x2) * 0.12), y1 + 0.4 * (y2 - y1), x2, y2];
+}
 
 class Overlay {
   /** @type {SVGElement[]} */
@@ -124,24 +151,22 @@ class Overlay {
     this.arrow([x1, y1, (x1 + x2) / 2, Math.min(y1, y2) - rise, x2, y2], to.size);
   }
 
-  /** An arrow down from an ancestor. @param {NodeView} from @param {NodeView} to @param {string} text */
+  /** An arrow down from an ancestor, by the way that crosses the least. @param {NodeView} from @param {NodeView} to @param {string} text */
   pointer(from, to, text) {
-    const { geometry, size, place, look } = from;
-    // It passes on the outer side of the branch. On the right it can start at the labels.
-    const way = to.place.x > place.x && look?.window ? 1 : -1;
-    const [width, height] = plateSize(look?.window ?? [""]);
-    const [dx, dy] =
-      way > 0
-        ? [geometry.plateLeft(height) + width / 2, height - geometry.half[1] + 2]
-        : [-geometry.valueWidth(look?.bounds ?? "") / 2 - 3, geometry.foot - 10];
-    const [x1, y1] = [place.x + dx * size, place.y + dy * size];
-    const aside = Math.max(0.7 * to.geometry.half[0] + 2, to.geometry.headingWidth / 2 + 9);
-    const x2 = to.place.x + way * aside * to.size;
-    const y2 = to.place.y - (to.geometry.half[1] + 2) * to.size;
-    const outer = way > 0 ? Math.max(x1, x2) : Math.min(x1, x2);
-    const [xc, yc] = [outer + way * (20 - Math.abs(x1 - x2) * 0.12), y1 + 0.3 * (y2 - y1)];
-    this.arrow([x1, y1, xc, yc, x2, y2], to.size);
-    this.caption("gt-reason", text, [(x1 + 2 * xc + x2) / 4, (y1 + 2 * yc + y2) / 4], size);
+    const outerSide = to.place.x > from.place.x ? 1 : -1;
+    const [top, bottom] = [from.extent.top, to.extent.top];
+    const between = this.obstacles.filter((box) => box.top > top && box.bottom < bottom);
+    /** @param {number[]} curve */
+    const crossings = (curve) =>
+      Array.from({ length: 17 }, (_, i) => square(...pointOn(curve, 0.1 + i / 20), 1)).filter(
+        (dot) => !overlap(dot, this.frame) || between.some((box) => overlap(dot, box)),
+      ).length;
+    const [{ curve }] = [outerSide, -outerSide]
+      .flatMap((side) => BENDS.map((bend) => ({ curve: curveDown(from, to, side, bend), bend })))
+      .map(({ curve, bend }) => ({ curve, cost: crossings(curve) + bend / 70 }))
+      .sort((a, b) => a.cost - b.cost);
+    this.arrow(curve, to.size);
+    this.caption("gt-reason", text, pointOn(curve, 0.5), from.size);
   }
 }
 

@@ -152,8 +152,9 @@ export class Stage {
   /** Decide anew how tall to be, and how much to unfold. */
   refit() {
     const { element, frame, planner, room } = this;
+    // A hidden stage keeps its last size. Jupyter hides the whole page to change its theme.
+    if (!planner.glyphs.r || !frame.clientWidth) return;
     room.width = frame.clientWidth;
-    if (!planner.glyphs.r || !room.width) return;
     const { best, most } = planner.heights(room.width, heightLeftFor(frame));
     element.style.setProperty("--gt-height", `${best}px`);
     element.parentElement?.style.setProperty("--gt-tallest", `${most}px`); // for a panel beside it

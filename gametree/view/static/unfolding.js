@@ -24,7 +24,8 @@ export class Unfolding {
    */
   skippedPlies({ node, line, pointer }) {
     const depth = plyOf(this.reveal);
-    const showsWholeLine = line?.[0] === node && line[1] === this.reveal;
+    // At the end, the picture may shrink by one row to show every move of the best line.
+    const showsWholeLine = line?.[0] === node && line[1] === this.reveal && depth <= this.rows;
     const kept = [0, depth - 1, plyOf(pointer?.from ?? "r")];
     if (line) kept.push(plyOf(line[0]), plyOf(line[0]) + 1);
     // The root's moves are the last to go.

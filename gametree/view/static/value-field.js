@@ -15,8 +15,8 @@ export function readValue(typed, allowsBound) {
     .replace(/(?<!\d)\s+|\s+(?!\d)/g, "")
     .replace(/[−–—]/g, "-")
     .replace(/∞|infinity/, "inf")
-    .replace(/^(≤|=<|<==)/, "<=") // the key < has typed the = already
-    .replace(/^(≥|=>|>==)/, ">=");
+    .replace(/^(≤|=<)/, "<=")
+    .replace(/^(≥|=>)/, ">=");
   if (!text || NUMBER.test(allowsBound ? text.replace(/^[<>]=/, "") : text)) return text;
   const examples = allowsBound ? "7, -2.5 or a bound, <=2" : "7, -2.5 or inf";
   throw new Error(`“${typed}” is not a value. Type one such as ${examples}.`);
@@ -56,7 +56,10 @@ export class ValueField {
     });
     this.input = input;
     input.addEventListener("focus", () => this.isEdited || input.select());
-    input.addEventListener("input", () => this.setEdited(true));
+    input.addEventListener("input", () => {
+      if (/^[<>]==/.test(input.value)) input.value = input.value.replace("==", "="); // < types <=
+      this.setEdited(true);
+    });
     input.addEventListener("pointerdown", () => {
       this.arrowsLeave = false;
     });

@@ -1,7 +1,7 @@
 // Keeping a widget's buttons, tree and sentence on the screen together.
 
 /** The lowest of these ends what must be seen together. Anything after it may need scrolling. */
-const ESSENTIAL = ".gt-sentence, .gt-choices, .gt-pair .gt-panel";
+const ESSENTIAL = ".gt-sentence, .gt-choices";
 const CLEARANCE = 12;
 
 /** @param {Element} widget */

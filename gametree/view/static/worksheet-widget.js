@@ -108,7 +108,6 @@ class Practice {
     if (!reply) return;
     if (reply.node) this.sheet.select(this.sheet.work.find(reply.node));
     this.sheet.say(reply.text, reply.right ? "right" : "advice");
-    this.sheet.sentence.scrollIntoView({ block: "nearest" });
   }
 
   async showSolution() {
@@ -122,12 +121,12 @@ class Practice {
       this.sheet.element.focus();
     });
     stepper.transport.parts.at(-1)?.append(hide);
+    this.sheet.say("The right search is below, at the first step where yours differs, if it does.");
     this.solution.append(stepper.element);
     stepper.show(reply.step);
     stepper.stage.refit(); // so that it has its height before it is scrolled into view
     stepper.element.focus();
     bringIntoView(stepper.element);
-    this.sheet.say("The right search is below, at the first step where yours differs, if it does.");
   }
 
   hideSolution() {

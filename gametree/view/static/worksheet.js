@@ -331,5 +331,8 @@ export class Worksheet {
   say(text, kind = "story") {
     this.element.dataset.kind = kind;
     this.sentence.replaceChildren(...text.split("\n").map((line) => html("p", {}, line)));
+    // The reply to a button is scrolled into view, but never away from a box that is being typed in.
+    const isReply = kind !== "story" && this.element.matches(":focus, :has(button:focus)");
+    if (isReply) this.sentence.scrollIntoView({ block: "nearest" });
   }
 }
