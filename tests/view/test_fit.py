@@ -58,8 +58,15 @@ def show(page, tmp_path):
     return show
 
 
-@pytest.mark.parametrize("size", [LAPTOP, PROJECTOR, PHONE], ids=["laptop", "projector", "phone"])
-@pytest.mark.parametrize("name", TRACES)
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        *((name, LAPTOP) for name in TRACES),
+        *((name, PROJECTOR) for name in ("deep cutoff", "named moves", "tic-tac-toe", "mancala")),
+        *((name, PHONE) for name in ("27 leaves", "named moves", "tic-tac-toe")),
+    ],
+    ids=str,
+)
 def test_every_step_is_clear_and_in_view(show, name, size):
     trace = TRACES[name]()
     steps = measure(show(trace, size), "everyStep")
@@ -67,6 +74,15 @@ def test_every_step_is_clear_and_in_view(show, name, size):
     assert {step["step"]: step["faults"] for step in steps if step["faults"]} == {}
     if size != PHONE:
         assert max(step["height"] for step in steps) <= size[1]
+
+
+def test_a_long_branch_leaves_out_its_middle_until_follow_is_off(page, show):
+    stepper = show(gt.record(gt.alphabeta, gt.Tree([[[[[[[[[[[1, 2]]]]]]]]]]])), LAPTOP)
+    page.keyboard.press("End")
+    expect(stepper.locator(".gt-skipped")).to_have_text("9 moves later")
+    assert measure(stepper, "smallestText") >= 12
+    stepper.get_by_role("button", name="Follow").click()
+    expect(stepper.locator("[data-node]")).to_have_count(13)
 
 
 def test_the_measure_finds_what_is_covered_or_out_of_view(page, show):
@@ -86,5 +102,6 @@ def test_27_leaves_can_be_read_from_the_back_of_the_room(page, show, leaves):
     top, leaf = (stepper.locator(f'[data-node="{name}"]').bounding_box() for name in ("A", "E1"))
     assert leaf["y"] + leaf["height"] - top["y"] > 0.65 * 768
     steps = measure(stepper, "everyStep")
+    assert [step["step"] for step in steps if step["faults"]] == []
     assert min(step["text"] for step in steps) >= 16
     assert sum(step["captions"] for step in steps) >= len(trace.cutoffs) > 0

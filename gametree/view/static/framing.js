@@ -19,6 +19,10 @@ export const union = (boxes) => ({
 export const overlap = (a, b) =>
   a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
+/** @param {Box} outer @param {Box} inner */
+export const contains = (outer, { left, right, top, bottom }) =>
+  outer.left < left && right < outer.right && outer.top < top && bottom < outer.bottom;
+
 /** @param {Box} box @param {Room} room */
 export const scaleToFit = ({ left, right, top, bottom }, { width, height }) =>
   Math.min((width - 2 * MARGIN) / (right - left), (height - 2 * MARGIN) / (bottom - top));

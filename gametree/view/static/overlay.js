@@ -1,7 +1,7 @@
 // What lies above the tree: the arrow that explains a step, and captions that cover nothing.
 
 import { svg } from "./dom.js";
-import { overlap } from "./framing.js";
+import { contains, overlap } from "./framing.js";
 import { plateSize, TEXT_SIZE, textWidth } from "./geometry.js";
 import { isWithin, plyOf } from "./layout.js";
 
@@ -13,6 +13,17 @@ import { isWithin, plyOf } from "./layout.js";
 const CAPTION_HEIGHT = 19;
 const BENDS = [20, 70, 130]; // how far an arrow may swing out
 const FURTHEST = 150; // that a caption may be from the point that it explains
+
+/** The places to try for a caption, nearest first. A step up or down counts double. */
+const OFFSETS = (() => {
+  const offsets = [];
+  for (let dy = -FURTHEST; dy <= FURTHEST; dy += 3) {
+    for (let dx = -FURTHEST; dx <= FURTHEST; dx += 12) {
+      offsets.push({ dx, dy, distance: Math.hypot(dx, 2 * dy) });
+    }
+  }
+  return offsets.sort((a, b) => a.distance - b.distance);
+})();
 
 /** @param {{x1: number, y1: number, x2: number, y2: number}} edge @param {Box} box */
 function crosses({ x1, y1, x2, y2 }, { left, right, top, bottom }) {
@@ -92,21 +103,14 @@ class Overlay {
     const reach = square(x, y, FURTHEST * size + width);
     const near = this.obstacles.filter((box) => overlap(box, reach));
     let best = { cost: Number.POSITIVE_INFINITY, box: frame };
-    for (let dy = -FURTHEST; dy <= FURTHEST; dy += 3) {
-      for (let dx = -FURTHEST - 6; dx <= FURTHEST + 6; dx += 12) {
-        let cost = Math.hypot(dx, 2 * dy);
-        if (cost >= best.cost) continue;
-        const [left, top] = [x + dx * size - (dx < 0 ? width : 0), y + dy * size - height / 2];
-        const box = { left, right: left + width, top, bottom: top + height };
-        const isInside =
-          left > frame.left &&
-          box.right < frame.right &&
-          top > frame.top &&
-          box.bottom < frame.bottom;
-        if (!isInside || near.some((other) => overlap(box, other))) continue;
-        for (const edge of this.edges) if (crosses(edge, box)) cost += edge.isMarked ? 70 : 20;
-        if (cost < best.cost) best = { cost, box };
-      }
+    for (const { dx, dy, distance } of OFFSETS) {
+      if (distance >= best.cost) break;
+      const [left, top] = [x + dx * size - (dx < 0 ? width : 0), y + dy * size - height / 2];
+      const box = { left, right: left + width, top, bottom: top + height };
+      if (!contains(frame, box) || near.some((other) => overlap(box, other))) continue;
+      let cost = distance;
+      for (const edge of this.edges) if (crosses(edge, box)) cost += edge.isMarked ? 70 : 20;
+      if (cost < best.cost) best = { cost, box };
     }
     if (best.box === frame) return;
     const { left, top } = best.box;
