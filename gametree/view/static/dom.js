@@ -56,6 +56,18 @@ export function button(label, action, { icon, key } = {}) {
   return element;
 }
 
+/** Copy a box's text, and give the words that say so. @param {HTMLTextAreaElement} box @param {string} advice */
+export async function copyText(box, advice) {
+  try {
+    await navigator.clipboard.writeText(box.value);
+    return `Copied. ${advice}`;
+  } catch {
+    box.focus();
+    box.select();
+    return "This page may not use the clipboard. The text is selected: copy it.";
+  }
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);

@@ -1,7 +1,7 @@
 // The editor's buttons, fields and keys.
 
 import { oncePerDoubleClick } from "./clicks.js";
-import { button, html } from "./dom.js";
+import { button, copyText, html } from "./dom.js";
 import { parentOf } from "./layout.js";
 import { ValueField } from "./value-field.js";
 
@@ -135,14 +135,7 @@ export class Controls {
   }
 
   async copy() {
-    try {
-      await navigator.clipboard.writeText(this.text.value);
-      this.editor.say("Copied. gt.Tree reads this text back.");
-    } catch {
-      this.text.focus();
-      this.text.select();
-      this.editor.say("This page may not use the clipboard. The text is selected: copy it.");
-    }
+    this.editor.say(await copyText(this.text, "gt.Tree reads this text back."));
   }
 
   /** @param {View} view */

@@ -1,7 +1,7 @@
 // The bar under an exercise in a notebook. It says where the work is saved, and can clear it.
 
 import { oncePerDoubleClick } from "./clicks.js";
-import { button, html } from "./dom.js";
+import { button, copyText, html } from "./dom.js";
 import { Work } from "./work.js";
 
 const SAVING_ADVICE = {
@@ -24,7 +24,7 @@ export class SavedWorkBar {
     "div",
     { class: "gt-literal", hidden: true },
     this.text,
-    button("Copy", () => this.copy()),
+    button("Copy", async () => this.sheet.say(await copyText(this.text, "Paste it into a cell."))),
   );
   literalButton = button("As Python", () => this.showLiteral(Boolean(this.literal.hidden)));
   loadButton = button("Load that work", () => this.loadOffered());
@@ -78,17 +78,6 @@ export class SavedWorkBar {
       this.sheet.say("The work is loaded. Undo brings back what was here before.");
     } catch (error) {
       this.sheet.say(`The work is damaged. ${/** @type {Error} */ (error).message}`, "error");
-    }
-  }
-
-  async copy() {
-    try {
-      await navigator.clipboard.writeText(this.text.value);
-      this.sheet.say("Copied. Paste it into a cell.");
-    } catch {
-      this.text.focus();
-      this.text.select();
-      this.sheet.say("This page may not use the clipboard. The text is selected: copy it.");
     }
   }
 }
