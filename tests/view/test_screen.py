@@ -64,7 +64,7 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
             shown, box = stepper.locator(".gt-source").bounding_box(), line.bounding_box()
             assert shown["y"] <= box["y"] < shown["y"] + shown["height"]
         step = int(stepper.get_attribute("data-step"))
-        stepper.get_by_role("button", name="Forward").dblclick()  # the second lands on the tree
+        stepper.get_by_role("button", name="Forward").click()
         expect(stepper).to_have_attribute("data-step", str(step + 1))
         for key in ("n", "n", "End"):
             page.keyboard.press(key)
@@ -127,6 +127,29 @@ def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
     page.keyboard.press("p")
     page.keyboard.press("Shift+Enter")  # the notebook has the keys again, so it must be seen
     expect(page.locator(".gt-presenting")).to_have_count(0)
+
+
+def test_a_click_that_was_meant_for_forward_does_not_land_on_a_node(page, tmp_path):
+    gt.record(gt.alphabeta, gt.Tree(DEEP)).save(tmp_path / "search.html")
+    page.goto((tmp_path / "search.html").as_uri())
+    stepper, forward = page.locator(".gt-stepper"), page.get_by_role("button", name="Forward")
+    page.emulate_media(reduced_motion="reduce")
+    button = forward.bounding_box()
+    node = page.locator('[data-node="D"] .gt-body').bounding_box()
+    # Push the stepper down, so far that the first step scrolls D to where the button is.
+    below = stepper.bounding_box()
+    push = 900 - 4 - below["y"] - below["height"] + node["y"] - button["y"]
+    page.add_style_tag(content=f"h1 {{ padding-top: {push}px }} main {{ padding-bottom: 50vh }}")
+    page.add_style_tag(content=f".gt-tree svg {{ translate: {button['x'] - node['x']}px }}")
+    place = forward.bounding_box()
+    x, y = place["x"] + place["width"] / 2, place["y"] + place["height"] / 2
+    for _ in range(2):
+        page.mouse.click(x, y)
+    under = "([x, y]) => document.elementFromPoint(x, y).closest('[data-node]').dataset.node"
+    assert page.evaluate(under, [x, y]) == "D"
+    expect(stepper).to_have_attribute("data-step", "1")
+    page.locator('[data-node="C"] .gt-name').click()
+    expect(stepper.get_by_role("status")).to_contain_text("Go down to C")
 
 
 def test_full_screen_starts_by_presenting_and_the_timeline_keeps_its_secrets(page, tmp_path):

@@ -1,5 +1,6 @@
 // The stepper: it joins the transport, the stage, the panel and the sentence to one step number.
 
+import { allowedSlip, pixelsBetween } from "./clicks.js";
 import { clamp, html } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { Panel } from "./panel.js";
@@ -11,8 +12,6 @@ import { bringIntoView } from "./viewport.js";
 
 /** @import {Opening, Step} from "./types.js" */
 
-const SETTLING_MS = 700; // after the page has scrolled, a click was aimed at what was there before
-
 export class Stepper {
   index = -1;
   /** The step on the screen. It differs from `index` while that step is being fetched. */
@@ -22,7 +21,10 @@ export class Stepper {
   sentenceRoom = html("div", { class: "gt-sentence-room", "aria-hidden": "true" });
   /** Whether the user has stepped since the stepper got the focus. */
   hasStepped = false;
-  scrolledAt = Number.NEGATIVE_INFINITY;
+  /** @type {PointerEvent | null} */
+  lastPress = null;
+  /** Whether the page has scrolled, and the pointer has stayed where it was. */
+  hasSlidAway = false;
 
   /**
    * @param {Opening} opening
@@ -68,6 +70,11 @@ export class Stepper {
     this.element.addEventListener("focusout", ({ relatedTarget: next }) => {
       if (!(next instanceof Node && this.element.contains(next))) this.hasStepped = false;
     });
+    this.element.addEventListener("pointerdown", (press) => {
+      const { lastPress: last } = this;
+      this.hasSlidAway &&= last !== null && pixelsBetween(press, last) < allowedSlip(press);
+      this.lastPress = press;
+    });
     const keys = {
       ...this.transport.keys,
       "+": () => stage.camera.zoom(1.25),
@@ -89,7 +96,7 @@ export class Stepper {
     const before = this.index;
     this.show(index);
     if (this.index !== before) this.moved(this.index);
-    if (!this.hasStepped && bringIntoView(this.element)) this.scrolledAt = performance.now();
+    if (!this.hasStepped && bringIntoView(this.element)) this.hasSlidAway = true;
     this.hasStepped = true;
   }
 
@@ -175,7 +182,7 @@ export class Stepper {
 
   /** Go to a node's next visit, or to the cut that prunes it. @param {string} id */
   jumpTo(id) {
-    if (performance.now() - this.scrolledAt < SETTLING_MS) return;
+    if (this.hasSlidAway) return; // the click was meant for the button that was there before
     const { jumps } = this.store.nodes[id];
     this.transport.pause();
     if (jumps.length) this.go(jumps.find((step) => step > this.index) ?? jumps[0]);
