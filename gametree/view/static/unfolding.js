@@ -21,12 +21,13 @@ export class Unfolding {
   /**
    * The plies to leave out: those in which nothing happens at this step, as few as possible.
    * @param {Focus} focus
+   * @param {number} depth of the current branch
+   * @param {string} source where an arrow comes from
    */
-  skippedPlies({ node, line, pointer }) {
-    const depth = plyOf(this.reveal);
+  skippedPlies({ node, line }, depth, source) {
     // At the end, the picture may shrink by one row to show every move of the best line.
     const showsWholeLine = line?.[0] === node && line[1] === this.reveal && depth <= this.rows;
-    const kept = [0, depth - 1, plyOf(pointer?.from ?? "r")];
+    const kept = [0, depth - 1, plyOf(source)];
     if (line) kept.push(plyOf(line[0]), plyOf(line[0]) + 1);
     // The root's moves are the last to go.
     const plies = [...Array.from({ length: depth }, (_, ply) => ply).slice(2), 1];
@@ -41,18 +42,20 @@ export class Unfolding {
    * @returns {(id: string) => string[]}
    */
   childrenAt(glyphs, focus) {
-    const skipped = focus ? this.skippedPlies(focus) : new Set();
+    /** An exported page may lack the deepest plies. @param {string} id @returns {string} */
+    const known = (id) => (glyphs[id] ? id : known(parentOf(id)));
+    const [reveal, source] = [this.reveal, focus?.pointer?.from ?? "r"].map(known);
+    const skipped = focus ? this.skippedPlies(focus, plyOf(reveal), source) : new Set();
     const firstGap = Math.min(...skipped);
-    const source = focus?.pointer?.from ?? "r";
     return (id) => {
       let ply = plyOf(id) + 1;
-      const ends = [this.reveal, source].filter((end) => isWithin(parentOf(end), id));
+      const ends = [reveal, source].filter((end) => isWithin(parentOf(end), id));
       if (ends.length && skipped.has(ply) && !this.chosen.has(id)) {
         while (skipped.has(ply)) ply++;
         const below = ends.map((end) => end.split(".", ply + 1).join("."));
         return [...new Set(below)].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
       }
-      const isWanted = id === this.reveal || ends.length || (this.base.has(id) && ply < firstGap);
+      const isWanted = id === reveal || ends.length || (this.base.has(id) && ply < firstGap);
       if (!(this.chosen.get(id) ?? isWanted) || !glyphs[`${id}.0`]) return [];
       return Array.from({ length: glyphs[id].width }, (_, place) => `${id}.${place}`);
     };
