@@ -1,16 +1,14 @@
 """Reads the tree tests of UC Berkeley's CS188 Pacman project (http://ai.berkeley.edu)."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 from gametree.games.game import CHANCE, MAX, MIN
 from gametree.trees.draft import (
     MAX_DEPTH,
     MAX_NODES,
-    TOO_BIG,
-    TOO_DEEP,
     Draft,
     Flaw,
     as_label,
@@ -18,7 +16,8 @@ from gametree.trees.draft import (
     quote,
     set_layers,
 )
-from gametree.trees.from_text import BLANK, position, typed_number
+from gametree.trees.from_text import BLANK, INVISIBLE, position, typed_number
+from gametree.trees.size import check_size
 
 SEARCHES = {
     "MinimaxAgent": "minimax",
@@ -33,7 +32,8 @@ OPENING = re.compile(
 ENTRY = re.compile(
     rf"""(?:[{BLANK}]++|\#[^\n]*+)*+
     (?: (?P<key>\w++)\s*+:\s*+
-        (?: {QUOTE}{{3}}(?P<block>.*?){QUOTE}{{3}} | {QUOTE}(?P<line>[^"“”\n]*+){QUOTE}(?!{QUOTE}) )
+        (?: {QUOTE}{{3}}(?P<block>(?:[^"“”]++|(?!{QUOTE}{{3}}).)*+){QUOTE}{{3}}
+          | {QUOTE}(?P<line>[^"“”\n]*+){QUOTE}(?!{QUOTE}) )
       | (?P<stray>.) | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -99,24 +99,45 @@ class TreeTest:
         terminal = {
             w for key in ("win_states", "lose_states") for r in self.rows(key) for w in r.words
         }
+        self.check_size(plies, terminal)
         values, edges = self.values(), self.edges()
 
-        def node(name: str, start: int, ply: int, counter: Iterator[int]) -> Draft:
-            if ply > MAX_DEPTH or next(counter) > MAX_NODES:
-                raise ValueError(f"The tree {TOO_DEEP if ply > MAX_DEPTH else TOO_BIG}")
+        def node(name: str, start: int, ply: int) -> Draft:
             draft = Draft(values.get(name), name=name)
             if ply < plies and name not in terminal:
                 for move, row in edges.get(name, {}).items():
-                    draft.children.append(node(row.words[2], row.start, ply + 1, counter))
+                    draft.children.append(node(row.words[2], row.start, ply + 1))
                     draft.children[-1].move = move
             if not draft.children and draft.value is None:
                 raise self.error(start, f"leads to {quote(name)}, a leaf with no evaluation.")
             return draft
 
         first = self.single_word("start_state")
-        root = node(first.words[0], first.start, 0, count(1))
+        root = node(first.words[0], first.start, 0)
         set_layers(root, [MAX] + [ghost] * min(agents - 1, MAX_DEPTH))
         return root
+
+    def check_size(self, plies: int, terminal: set[str]) -> None:
+        """Count the states within the depth from the bare words, before any row is checked."""
+        start, end = self.entries["successors"]
+        root = self.single_word("start_state").words[0], 0
+        below: dict[str, list[str]] = defaultdict(list)
+
+        def children_of(node: tuple[str, int]) -> list[tuple[str, int]]:
+            name, ply = node
+            if name not in below or ply == plies or name in terminal:
+                return []
+            return [(child, ply + 1) for child in below[name]]
+
+        # The first rows may already make too many nodes, so a long table is taken in parts.
+        rest = re.sub(f"[{INVISIBLE}]", " ", self.text[start:end])
+        while words := rest.split(maxsplit=3 * MAX_NODES):
+            rest = words.pop() if len(words) > 3 * MAX_NODES else ""
+            if len(words) % 3:
+                return  # `edges` will report the row that does not have three words
+            for state, successor in zip(words[::3], words[2::3], strict=True):
+                below[state].append(successor)
+            check_size(root, children_of, is_large=True)
 
     def edges(self) -> dict[str, dict[str, Row]]:
         """For each state and each of its actions, the row that gives the next state."""

@@ -5,19 +5,17 @@ children by name, such as `{"A": ["B", "C"], "B": [3, 5], "C": [2, 9]}`. `from_l
 `random_draft` make full trees, in which every inner node has the same number of children.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from graphlib import CycleError, TopologicalSorter
 from math import fsum
 from numbers import Integral
 from random import Random
 from typing import Any, TypeVar
 
-from gametree.games.game import CHANCE
+from gametree.games.game import CHANCE, Player
 from gametree.options import whole_number
 from gametree.trees.draft import (
     MAX_DEPTH,
-    MAX_NODES,
-    TOO_BIG,
     TOO_DEEP,
     Draft,
     Flaw,
@@ -31,11 +29,14 @@ from gametree.trees.draft import (
     quote,
 )
 from gametree.trees.from_text import Word, typed_number
+from gametree.trees.size import FEW_NODES, check_count, check_leaf_count, check_size
 
 Path = tuple[Any, ...]  # the indexes and keys that lead to a piece of the data
 T = TypeVar("T")
 # The keys of a record.
 FIELDS = ("players", "name", "player", "move", "board", "value", "probabilities", "children")
+LISTS, DICTS = (list, tuple, range), (dict, Mapping)
+LISTS_AND_DICTS = (*LISTS, dict)
 
 
 class FlawAtPath(ValueError):
@@ -71,6 +72,7 @@ class DataReader:
 
     def read(self, data: object, path: Path = ()) -> Draft:
         self.words_are_names = starts_with_name(data) or isinstance(data, Mapping)
+        check_size(data, children_in)
         root = self.node(data, path)
         if self.ambiguous_number and not self.has_plain_leaves:
             problem = (
@@ -114,8 +116,7 @@ class DataReader:
 
     def count(self, more: int) -> None:
         self.nodes += more
-        if self.nodes > MAX_NODES:
-            raise ValueError(f"The tree {TOO_BIG}")
+        check_count(self.nodes)
 
     def inner(self, data: Any, path: Path, has_estimates: bool = False, first: int = 0) -> Draft:
         """Read `[child, child, ...]`, starting at the index `first`."""
@@ -216,7 +217,7 @@ class DataReader:
 
 
 def is_list(data: object) -> bool:
-    return isinstance(data, list | tuple | range)
+    return isinstance(data, LISTS)
 
 
 def is_record(data: Mapping[Any, Any]) -> bool:
@@ -237,8 +238,7 @@ def without_numpy(data: Any) -> Any:
     """Turn a numpy array into nested lists. Anything else is returned as it is."""
     if not hasattr(data, "tolist"):
         return data
-    if getattr(data, "size", 0) > MAX_NODES:
-        raise ValueError(f"The tree {TOO_BIG}")
+    check_count(getattr(data, "size", 0))
     return data.tolist()
 
 
@@ -277,25 +277,47 @@ def _refuse_weighted_pairs(draft: Draft, path: Path) -> Draft:
     return draft
 
 
-def check_size(data: object) -> None:
-    """Quickly refuse data that is far too big.
+def children_in(data: Any) -> Collection[Any]:
+    """The children that `DataReader` will find in a node, without any that may be its value."""
+    if not isinstance(data, LISTS_AND_DICTS):
+        data = without_numpy(data)
+    if isinstance(data, LISTS):
+        return _after_heading(data) if data and isinstance(data[0], str | Player) else data
+    if not isinstance(data, DICTS):
+        return ()
+    if is_record(data):
+        if (data := data.get("children")) is None:
+            return ()
+        if not isinstance(data := without_numpy(data), DICTS):
+            return data if is_list(data) else ()
+    if len(data) == 1:
+        ((key, below),) = data.items()
+        if is_list(below) and player_called(key) is not None:
+            children: Collection[Any] = below
+            return children
+    return data.values()
 
-    A small object can stand for a huge tree, if it holds the same list many times at each level. So
-    this counts the paths to each list, and does not walk along them all.
+
+def _after_heading(data: Any) -> Collection[Any]:
+    """The children in a list that starts with a name or a player."""
+    if len(data) == 2 and not isinstance(data[1], LISTS):
+        return ()  # nearly always a named leaf
+    first = 1
+    if len(data) > 2 and (data[1] is None or is_number(data[1])):
+        others = data[2] if _has_list_of_children(data, 2) else data[2:]
+        if data[1] is None or all(map(starts_with_name, others)):
+            first = 2
+    children: Collection[Any] = data[first] if _has_list_of_children(data, first) else data[first:]
+    return children
+
+
+def check_entry_count(data: Mapping[Any, Any]) -> None:
+    """Refuse a table of children, or a dict of moves, that is too big from its lengths alone.
+
+    Each entry is a node, and its items are children, except for as many as a record has fields.
     """
-    level, numbers = [(data, 1)], 0  # each container, with the number of paths that reach it
-    for _ in range(2 * MAX_DEPTH):
-        below: dict[int, tuple[object, int]] = {}
-        for items, ways in level:
-            parts = list(items.values()) if isinstance(items, dict) else items
-            for item in parts if isinstance(parts, list | tuple) else ():
-                if isinstance(item, list | tuple | dict):
-                    below[id(item)] = item, ways + below.get(id(item), (item, 0))[1]
-                elif not isinstance(item, str):
-                    numbers += ways
-            if numbers > 6 * MAX_NODES:  # a record may hold several numbers
-                raise ValueError(f"The tree {TOO_BIG}")
-        level = list(below.values())
+    check_count(len(data))
+    check_count(sum(len(e) - len(FIELDS) for e in data.values() if isinstance(e, LISTS_AND_DICTS)))
 
 
 def is_children_table(data: Mapping[Any, Any]) -> bool:
@@ -317,9 +339,10 @@ def read_children_table(table: Mapping[Any, Any]) -> Draft:
 
     The root is the only node that is not a child of another. A node with two parents is copied.
     """
+    _check_table_size(table)
     below = {name: _named_children(table, name) for name in table}
     try:
-        leaves_first = list(TopologicalSorter(below).static_order())
+        TopologicalSorter(below).prepare()
     except CycleError as error:
         cycle = error.args[1][::-1]
         route = " -> ".join(map(quote, cycle[:6])) + (" ..." if cycle[6:] else "")
@@ -329,13 +352,24 @@ def read_children_table(table: Mapping[Any, Any]) -> Draft:
     if others:
         problem = f"cannot be reached from {quote(root)}, and a tree has one root."
         raise FlawAtPath(f"The node {quote(others[0])}", (others[0],), problem)
-    sizes: dict[str, int] = {}
-    for name in leaves_first:
-        unnamed = len(_edges(table[name])) - len(below[name])
-        sizes[name] = 1 + unnamed + sum(sizes[child] for child in below[name])
-        if sizes[name] > MAX_NODES:
-            raise ValueError(f"The tree {TOO_BIG}")
     return _table_node(table, root, (root,), 0)
+
+
+def _check_table_size(table: Mapping[Any, Any]) -> None:
+    """Count exactly the nodes below the root. A node with two parents counts twice."""
+
+    def children_of(name: Any) -> Collection[Any]:
+        return _entry_items(table.get(name)) if isinstance(name, str) or name is root else ()
+
+    named = {c for entry in table.values() for c in _entry_items(entry) if isinstance(c, str)}
+    root = next((name for name in table if name not in named), None)
+    check_size(root, children_of, is_large=len(table) > FEW_NODES)
+
+
+def _entry_items(entry: Any) -> Collection[Any]:
+    if isinstance(entry, LISTS):
+        return entry
+    return entry.values() if isinstance(entry, DICTS) else ()
 
 
 def _edges(entry: Any) -> list[tuple[Any, Any]]:
@@ -383,8 +417,7 @@ def from_leaves(leaves: list[Draft], branching: object) -> Draft:
             f"{len(leaves):,} leaves do not fill a tree of branching {width}. "
             f"It takes {full // width:,} or {full:,}."
         )
-    if (full * width - 1) // (width - 1) > MAX_NODES:
-        raise ValueError(f"The tree {TOO_BIG}")
+    check_leaf_count(full, width)
     while len(leaves) > 1:
         leaves = _group(leaves, width)
     return leaves[0]
@@ -395,8 +428,7 @@ def random_draft(branching: object, depth: object, seed: object) -> Draft:
     width, plies = whole_number("branching", branching, 1), whole_number("depth", depth, 0)
     if plies > MAX_DEPTH:
         raise ValueError(f"The tree {TOO_DEEP}")
-    if sum(width**ply for ply in range(plies + 1)) > MAX_NODES:
-        raise ValueError(f"The tree {TOO_BIG}")
+    check_count(sum(width**ply for ply in range(plies + 1)))
     if seed is not None and not isinstance(seed, Integral | str):
         raise ValueError("seed= must be a whole number or a string.")
     # Only random() is sure to give the same numbers in every version of Python. shuffle() is not.

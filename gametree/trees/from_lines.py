@@ -11,9 +11,11 @@ from itertools import islice
 from typing import Any
 
 from gametree.games.game import Player
-from gametree.trees.draft import MAX_NODES, TOO_BIG, Draft, Flaw, is_number, player_called, quote
+from gametree.trees.draft import Draft, Flaw, is_number, player_called, quote
 from gametree.trees.from_data import FlawAtPath, is_list, read_children_table
 from gametree.trees.from_text import BLANK, CELL_ERROR, parse, typed_number
+from gametree.trees.size import check_count
+from gametree.trees.text_size import check_lines_size
 
 LINE = re.compile(
     rf"""[{BLANK}]*+ (?P<quote>["']?) (?P<name>\w++'*?) (?P=quote) [{BLANK}]*+
@@ -50,14 +52,19 @@ def has_node_lines(text: str) -> bool:
     return not re.match(r"[\w.:|,\[\] \t\xa0]*+(?:=|<-)", rest)  # as in `tree: list[int] = ...`
 
 
-def read_node_lines(text: str) -> Draft:
+def has_only_node_lines(text: str) -> bool:
+    """Whether the text can be in no other form. After `A =`, it could still be a tree in code."""
+    first = LINE.match(next(_lines(text[:20_000]), (0, ""))[1])
+    return first is not None and first["sign"] != "=" and has_node_lines(text)
+
+
+def read_node_lines(text: str, players: int | None) -> Draft:
     """Read the lines into a table of children by name, which `read_children_table` checks."""
+    check_lines_size(text, players)
     table: dict[str, Any] = {}
     line_of: dict[str, int] = {}
-    players: dict[str | None, Player | None] = {}
-    for count, (number, line) in enumerate(_lines(text)):
-        if count > MAX_NODES:
-            raise ValueError(f"The tree {TOO_BIG}")
+    movers: dict[str | None, Player | None] = {}
+    for number, line in _lines(text):
         try:
             parts = _parts(line)
             name, entry = parts["name"], _entry(parts, number)
@@ -69,8 +76,9 @@ def read_node_lines(text: str) -> Draft:
                 raise Flaw(f"is about {quote(name)}, as line {line_of[name]} is. Keep only one.")
         except Flaw as flaw:
             raise ValueError(f"Line {number} {flaw}") from None
+        check_count(len(table))
         if parts["player"]:
-            players[name] = player_called(parts["player"])
+            movers[name] = player_called(parts["player"])
     try:
         root = read_children_table(table)
     except FlawAtPath as error:
@@ -83,7 +91,7 @@ def read_node_lines(text: str) -> Draft:
         )
     nodes = [root]
     for node in nodes:  # the list grows as we go
-        node.player = players.get(node.name)
+        node.player = movers.get(node.name)
         nodes += node.children
     return root
 
@@ -91,7 +99,10 @@ def read_node_lines(text: str) -> Draft:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number, and without a comment or a last , or ;."""
     for number, whole in enumerate(StringIO(text), 1):
-        line = re.split(rf"(?!{CELL_ERROR})#|//", whole, maxsplit=1)[0].rstrip().rstrip(",;")
+        line = whole.partition("//")[0]
+        if "#" in line:
+            line = re.split(rf"(?!{CELL_ERROR})#", line, maxsplit=1)[0]
+        line = line.rstrip().rstrip(",;")
         if re.search(rf"[^{BLANK}]", line) and not whole.lstrip().startswith("```"):
             yield number, line
 

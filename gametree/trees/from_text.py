@@ -6,7 +6,6 @@ functions at the end split text into tokens, and read single numbers and strings
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import islice, pairwise
@@ -15,8 +14,6 @@ from typing import Any
 
 from gametree.trees.draft import (
     MAX_DEPTH,
-    MAX_NODES,
-    TOO_BIG,
     TOO_DEEP,
     Draft,
     Flaw,
@@ -26,10 +23,12 @@ from gametree.trees.draft import (
     player_called,
     quote,
 )
+from gametree.trees.size import check_count
 
 # ruff: noqa: RUF001  (this file has to name the quotation marks that word processors use)
 
-BLANK = r"\s\u200b-\u200f\u202a-\u202e\u2060\ufeff\x1a"  # spaces, and marks that cannot be seen
+INVISIBLE = r"\u200b-\u200f\u202a-\u202e\u2060\ufeff\x1a"  # marks that cannot be seen
+BLANK = rf"\s{INVISIBLE}"
 DASHES = "\u2212\u2010\u2011\u2012\u2013\u2014\u2015\ufe63\uff0d\xad"
 SIGN = rf"[-+{DASHES}]?"
 DELIMITERS = rf"""{BLANK}\[\](){{}},;:=\#"“”"""  # these end a number or a word
@@ -42,19 +41,21 @@ CELL_ERROR = r"(?-i:\#(?:N/A|DIV/0!|(?:REF|VALUE|NUM|NULL)!|NAME\?))"
 EMPTY_ROW = r"(?m:^[,;]{2,}+$)"
 COMMENT = rf"(?:(?!{CELL_ERROR})\#|//|```|{LISP_COMMENT})[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|{EMPTY_ROW}"
 SKIP = rf"(?:[{BLANK}]++|{COMMENT})*+"
+NUMBER = (
+    rf"{SIGN}(?:{DECIMAL}(?:/[0-9]++)?|{NOT_FINITE}"
+    rf"""|float\(["'“”‘’]{SIGN}(?:{NOT_FINITE})["'“”‘’]\)"""
+    rf"|np\.(?:u?int|float)[0-9]++\({SIGN}(?:{DECIMAL}|{NOT_FINITE})\)"
+    rf")(?![^{DELIMITERS}/])(?!/[^/*])"
+)
+STRING = (
+    r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+    r"""|[“”„«](?:[^“”»"\\\n]|\\.)*+[“”»"]|[‘’‚](?:[^‘’'\\\n]|\\.)*+[‘’'])"""
+)
 # One token, after any spaces and comments. The name of the group that matches is its kind.
 TOKEN = re.compile(
     rf"""{SKIP}(?:
       (?P<open>[\[({{]) | (?P<close>[\])}}]) | (?P<mark>[,;:=])
-    | (?P<number>{SIGN}(?:
-          {DECIMAL}(?:/[0-9]++)? | {NOT_FINITE}
-        | float\(["'“”‘’]{SIGN}(?:{NOT_FINITE})["'“”‘’]\)
-        | np\.(?:u?int|float)[0-9]++\({SIGN}(?:{DECIMAL}|{NOT_FINITE})\)
-      ))(?![^{DELIMITERS}/])(?!/[^/*])
-    | (?P<string>
-          "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'
-        | [“”„«](?:[^“”»"\\\n]|\\.)*+[“”»"] | [‘’‚](?:[^‘’'\\\n]|\\.)*+[‘’']
-      )
+    | (?P<number>{NUMBER}) | (?P<string>{STRING})
     | (?P<quote>["'“”„«‘’‚]) | (?P<word>{CELL_ERROR}|[^{DELIMITERS}]++) | (?P<end>\Z)
     )""",
     re.VERBOSE | re.IGNORECASE,
@@ -101,8 +102,6 @@ class Pairs(dict[Any, Any]):
 
 def parse(text: str) -> Items:
     """The items that are outside all brackets. They should be one tree, or a row of leaves."""
-    if len(text) > 2 * MAX_NODES:
-        _check_token_count(text)
     return Parser(text).sequence(None, 0)[0]
 
 
@@ -284,8 +283,6 @@ def is_outline(text: str, *, has_payoffs: bool) -> bool:
 
 def read_outline(text: str) -> Draft:
     """Read an outline. A line's parent is the nearest line above it that is indented less."""
-    if sum(1 for _ in islice(_outline_lines(text), MAX_NODES + 1)) > MAX_NODES:
-        raise ValueError(f"The tree {TOO_BIG}")
     nodes: list[tuple[int, Draft]] = []  # each with its line number
     ancestors: list[tuple[int, Draft]] = []  # from the root to the latest node, with their indents
     # The first line below the root that has a dash (True), and the first that has none (False).
@@ -300,6 +297,7 @@ def read_outline(text: str) -> Draft:
                 first_lines.setdefault(bool(re.search(r"(?<!-)[-–]\s*$", margin)), line)
             ancestors.append((indent, node))
             nodes.append((line, node))
+            check_count(len(nodes))
         if len(first_lines) == 2:
             line = first_lines[True]
             raise Flaw("follows a dash, which may be a minus sign. Use it on every line, or none.")
@@ -398,15 +396,3 @@ def read_string(token: str) -> str:
         return token[1:-1]
     text = ESCAPE.sub(unescape, token[1:-1])  # JSON writes an emoji as two UTF-16 escapes
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-
-
-def _check_token_count(text: str) -> None:
-    """Refuse a text that has too many tokens for any tree. Counting is quicker than parsing."""
-    allowed = {"number": 3, "open": 3} if ":" in text else {"number": 1, "open": 2}
-    left = defaultdict(lambda: 15 * MAX_NODES, {k: n * MAX_NODES for k, n in allowed.items()})
-    for token in tokens(text):
-        if (kind := token.lastgroup or "end") == "quote":
-            return  # the parser will report this unclosed quotation mark
-        left[kind] -= 1
-        if left[kind] < 0:
-            raise ValueError(f"The tree {TOO_BIG}")

@@ -26,16 +26,25 @@ from gametree.trees.from_data import (
     FlawAtPath,
     as_value_or_text,
     check_at,
-    check_size,
+    check_entry_count,
+    children_in,
     from_leaves,
     is_children_table,
     is_list,
     is_record,
     read_children_table,
 )
-from gametree.trees.from_lines import EXAMPLE, has_node_lines, read_node_lines, refuse_drawing
+from gametree.trees.from_lines import (
+    EXAMPLE,
+    has_node_lines,
+    has_only_node_lines,
+    read_node_lines,
+    refuse_drawing,
+)
 from gametree.trees.from_text import is_outline, locate, parse, position, read_outline
 from gametree.trees.payoffs import set_first_player, set_players, warn_of_tuples
+from gametree.trees.size import check_leaf_count
+from gametree.trees.text_size import check_brackets_size, check_outline_size
 from gametree.trees.write import FORMAT, FORMAT_2
 
 FILE_NAME = re.compile(r"[^\[({\n]{1,300}\.(?:txt|json|test|tree|csv|py|dot|gv|mmd)", re.IGNORECASE)
@@ -54,6 +63,8 @@ def read(source: object, branching: int | None, players: int | None = None) -> D
     elif isinstance(source, str):
         draft = _read_text(source, branching, players)
     else:
+        if branching is not None and not isinstance(source, Mapping):
+            check_leaf_count(len(children_in(source)), branching)
         draft = _read_data(source, players)
     set_players(draft, players)
     if branching is None:
@@ -94,7 +105,6 @@ def _is_file_name(text: str) -> bool:
 
 
 def _read_data(data: object, players: int | None) -> Draft:
-    check_size(data)
     try:
         return _draft_of(data, players)
     except FlawAtPath as error:
@@ -110,15 +120,21 @@ def _read_text(text: str, branching: int | None, players: int | None) -> Draft:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if is_test(text):
         return TreeTest(text).draft()
+    is_indented = is_outline(text, has_payoffs=players is not None)
+    if not is_indented and has_only_node_lines(text):
+        refuse_drawing(text)
+        return read_node_lines(text, players)
     try:
-        if is_outline(text, has_payoffs=players is not None):
+        if is_indented:
+            check_outline_size(text)
             return read_outline(text)
+        check_brackets_size(text, branching, players)
         return _read_brackets(text, branching, players)
     except ValueError:
         refuse_drawing(text)
         if not has_node_lines(text):
             raise
-    return read_node_lines(text)
+    return read_node_lines(text, players)
 
 
 def _read_brackets(text: str, branching: int | None, players: int | None) -> Draft:
@@ -161,8 +177,10 @@ def _draft_of(data: Any, players: int | None) -> Draft:
         if "tree" not in data:
             raise FlawAtPath("The saved tree", (), 'has no "tree" field.')
         return DataReader().read(data["tree"], ("tree",))
-    if isinstance(data, Mapping) and not is_record(data) and is_children_table(data):
-        return read_children_table(data)
+    if isinstance(data, Mapping) and not is_record(data):
+        check_entry_count(data)
+        if is_children_table(data):
+            return read_children_table(data)
     draft = DataReader().read(data)
     if players is None and draft.players is None:
         warn_of_tuples(data)
