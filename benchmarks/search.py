@@ -103,8 +103,8 @@ def recording(search, game, opening="", **options):
     nodes = len(trace.visited)
     return report(
         f"recording {search.__name__} on {game}, {nodes:,} nodes: {recording_took / took:.2f}× the "
-        f"search (limit 3); {kept / nodes:.1f} bytes a node, {peak / nodes:.1f} at peak (limit 64)",
-        recording_took / took <= 3 and peak / nodes <= 64,
+        f"search (limit 3); {kept / nodes:.1f} bytes a node, {peak / nodes:.1f} at peak (limit 40)",
+        recording_took / took <= 3 and peak / nodes <= 40,
     )
 
 
@@ -124,9 +124,9 @@ def main():
     parser.add_argument("--skip-counts", action="store_true")
     skip_counts = parser.parse_args().skip_counts
     met = [
-        race("tic_tac_toe", gt.TicTacToe(), "", 9, None, None, 1.8),
-        race("mancala", gt.Mancala(), "", 8, None, store_difference, 1.3),
-        race("othello", gt.Othello(), MIDGAME, 7, constant, constant, 1.1),
+        race("tic_tac_toe", gt.TicTacToe(), "", 9, None, None, 2.2),
+        race("mancala", gt.Mancala(), "", 8, None, store_difference, 1.6),
+        race("othello", gt.Othello(), MIDGAME, 7, constant, constant, 1.4),
         recording(gt.minimax, gt.TicTacToe()),
         recording(gt.alphabeta, gt.TicTacToe()),
         recording(gt.alphabeta, gt.Mancala(), depth=8),

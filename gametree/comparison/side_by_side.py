@@ -93,7 +93,7 @@ def _number_nodes(rows: Rows, known: Numbers) -> Column:
     """The number of each visit's node."""
     numbers: list[int] = []
     names = [repr(move) for move in rows.moves]  # a move need not be hashable
-    for parent, move in zip(rows["parent"].tolist(), rows["move"].tolist(), strict=True):
+    for parent, move in zip(rows.parent.tolist(), rows["move"].tolist(), strict=True):
         if parent < 0:
             numbers.append(0)
         elif rows.moves[move] is PROBE:

@@ -4,7 +4,16 @@ from math import inf
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.base import Evaluate, Result, estimate, no_move_error, recorded, start
+from gametree.search.base import (
+    NO_MOVE,
+    Evaluate,
+    Result,
+    ValueAndMove,
+    estimate,
+    no_move_error,
+    recorded,
+    start,
+)
 from gametree.search.convention import Convention, as_convention, cut_tests
 from gametree.search.ordering import Order
 from gametree.search.table import Table, with_order_and_table
@@ -49,43 +58,50 @@ def alphabeta(
 
     @recorded("alphabeta", rule)
     @use_options
-    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> ValueAndMove:
         if game.is_terminal(state):
-            return Result(game.utility(state))
+            return game.utility(state), None
         if depth == 0:
-            return Result(estimate(game, state, evaluate))
+            return estimate(game, state, evaluate), None
         player = game.to_move(state)
-        best = (max_value if player == MAX else min_value)(state, depth, alpha, beta)
-        if best is None or player not in (MAX, MIN):  # there was no move, or chance moves here
+        if player == MAX:
+            value, move = max_value(state, depth, alpha, beta)
+        elif player == MIN:
+            value, move = min_value(state, depth, alpha, beta)
+        else:  # chance moves here
+            move = NO_MOVE
+        if move is NO_MOVE:
             raise no_move_error(game, state)
         if rule.fail_hard:  # some courses never return a value outside the window
-            return Result(min(max(best.value, alpha), beta), best.move)
-        return best
+            value = min(max(value, alpha), beta)
+        return value, move
 
-    def max_value(state: Any, depth: float, alpha: float, beta: float) -> Result | None:
-        best = None
+    def max_value(state: Any, depth: float, alpha: float, beta: float) -> ValueAndMove:
+        best, best_move = -inf, NO_MOVE
         for move in game.actions(state):
-            value = search(game.result(state, move), move, depth - 1, alpha, beta).value
-            if best is None or value > best.value:
-                best = Result(value, move)
+            value, _ = search(game.result(state, move), move, depth - 1, alpha, beta)
+            if best_move is NO_MOVE or value > best:
+                best, best_move = value, move
                 if at_least(value, beta):
                     # MIN already has a move earlier on this path that is at least as good for
                     # MIN, so it will never let the game get here. Skip the other moves.
                     break
-                alpha = max(alpha, value)
-        return best
+                if value > alpha:
+                    alpha = value
+        return best, best_move
 
-    def min_value(state: Any, depth: float, alpha: float, beta: float) -> Result | None:
-        best = None
+    def min_value(state: Any, depth: float, alpha: float, beta: float) -> ValueAndMove:
+        best, best_move = inf, NO_MOVE
         for move in game.actions(state):
-            value = search(game.result(state, move), move, depth - 1, alpha, beta).value
-            if best is None or value < best.value:
-                best = Result(value, move)
+            value, _ = search(game.result(state, move), move, depth - 1, alpha, beta)
+            if best_move is NO_MOVE or value < best:
+                best, best_move = value, move
                 if at_most(value, alpha):
                     # MAX already has a move earlier on this path that is at least as good for
                     # MAX, so it will never let the game get here. Skip the other moves.
                     break
-                beta = min(beta, value)
-        return best
+                if value < beta:
+                    beta = value
+        return best, best_move
 
     return start(search, game, state, depth, *window)

@@ -36,7 +36,13 @@ class Result:
 Search = Callable[..., Result]
 """A search as users call it, with a game, a state and options."""
 
-Recursion = Callable[..., Result]
+ValueAndMove = tuple[float, Any]
+"""What a search finds at each node. It is a plain pair, which is quicker to make than a Result."""
+
+NO_MOVE: Any = object()
+"""The best move before any move has been tried. `None` will not do, since it may be a move."""
+
+Recursion = Callable[..., ValueAndMove]
 """The recursive function inside a search, of `(state, last_move, depth)`.
 
 A search with a window takes `alpha` and `beta` too. Keep these names, because `timeouts.py` finds
@@ -114,10 +120,10 @@ def start(
         raise ValueError(f"window={window!r} must be (alpha, beta), with alpha below beta.")
     state, limit = root_state(game, state), plies(depth)
     with supervised(depth), Diagnosing(game, state):
-        result = search(state, None, limit, *window)
-        if result.value is None or isinstance(result.value, str):
-            raise BrokenGame(f"The value of {state!r} is {result.value!r}, which is no number.")
-    return result
+        value, move = search(state, None, limit, *window)
+        if value is None or isinstance(value, str):
+            raise BrokenGame(f"The value of {state!r} is {value!r}, which is no number.")
+    return Result(value, move)
 
 
 def root_state(game: AnyGame, state: Any) -> Any:

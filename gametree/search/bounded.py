@@ -17,8 +17,10 @@ from typing import Any
 from gametree.games.game import CHANCE, MAX, MIN, AnyGame, ExplicitState
 from gametree.games.players import check_is_chance
 from gametree.search.base import (
+    NO_MOVE,
     Evaluate,
     Result,
+    ValueAndMove,
     estimate,
     no_move_error,
     plies,
@@ -58,43 +60,43 @@ def bounded_search(
 
     @recorded(algorithm, rule)
     @use_options
-    def search(state: Any, last_move: Any, depth: float, alpha: Exact, beta: Exact) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: Exact, beta: Exact) -> ValueAndMove:
         if depth == 0 or game.is_terminal(state):
             value = leaf_value(game, state, evaluate, bounds)
-            return Result(exact(value) if has_chance else value)
-        player, best = game.to_move(state), None
+            return exact(value) if has_chance else value, None
+        player, move = game.to_move(state), NO_MOVE
         if player in (MAX, MIN):
-            best = (max_value if player == MAX else min_value)(state, depth, alpha, beta)
+            value, move = (max_value if player == MAX else min_value)(state, depth, alpha, beta)
         elif player == CHANCE and has_chance:
             check_is_chance(game, state)
-            best = Result(chance_value(state, depth, alpha, beta))
-        if best is None:
+            value, move = chance_value(state, depth, alpha, beta), None
+        if move is NO_MOVE:
             raise no_move_error(game, state)
         if rule.fail_hard:
-            return Result(min(max(best.value, alpha), beta), best.move)
-        return best
+            value = min(max(value, alpha), beta)
+        return value, move
 
-    def max_value(state: Any, depth: float, alpha: Exact, beta: Exact) -> Result | None:
-        best = None
+    def max_value(state: Any, depth: float, alpha: Exact, beta: Exact) -> ValueAndMove:
+        best, best_move = -inf, NO_MOVE
         for move in game.actions(state):
-            value = search(game.result(state, move), move, depth - 1, alpha, beta).value
-            if best is None or value > best.value:
-                best = Result(value, move)
+            value, _ = search(game.result(state, move), move, depth - 1, alpha, beta)
+            if best_move is NO_MOVE or value > best:
+                best, best_move = value, move
                 if at_least(value, beta) or value == high:  # no other move can beat `high`
                     break
                 alpha = max(alpha, value)
-        return best
+        return best, best_move
 
-    def min_value(state: Any, depth: float, alpha: Exact, beta: Exact) -> Result | None:
-        best = None
+    def min_value(state: Any, depth: float, alpha: Exact, beta: Exact) -> ValueAndMove:
+        best, best_move = inf, NO_MOVE
         for move in game.actions(state):
-            value = search(game.result(state, move), move, depth - 1, alpha, beta).value
-            if best is None or value < best.value:
-                best = Result(value, move)
+            value, _ = search(game.result(state, move), move, depth - 1, alpha, beta)
+            if best_move is NO_MOVE or value < best:
+                best, best_move = value, move
                 if at_most(value, alpha) or value == low:
                     break
                 beta = min(beta, value)
-        return best
+        return best, best_move
 
     def chance_value(state: Any, depth: float, alpha: Exact, beta: Exact) -> Exact:
         outcomes = list(game.chances(state))
@@ -108,7 +110,8 @@ def bounded_search(
             # This outcome must beat `a` for the average to beat α, even if all the rest are `high`.
             a = (alpha - total - share(rest, high)) / p if p else -inf
             b = (beta - total - share(rest, low)) / p if p else inf
-            total += share(p, search(game.result(state, move), move, depth - 1, a, b).value)
+            value, _ = search(game.result(state, move), move, depth - 1, a, b)
+            total += share(p, value)
             if abs(total) == inf:  # no other outcome can change that
                 break
             if at_most(most := total + share(rest, high), alpha):

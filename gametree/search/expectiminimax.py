@@ -12,6 +12,7 @@ from gametree.search.base import (
     MetChance,
     Result,
     Search,
+    ValueAndMove,
     estimate,
     no_move_error,
     recorded,
@@ -60,23 +61,24 @@ def expectiminimax(
 
     @recorded("expectiminimax")
     @with_exact_table(game, evaluate, table)
-    def search(state: Any, last_move: Any, depth: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float) -> ValueAndMove:
         if game.is_terminal(state):
-            return Result(game.utility(state))
+            return game.utility(state), None
         if depth == 0:
-            return Result(estimate(game, state, evaluate))
+            return estimate(game, state, evaluate), None
 
-        def value(move: Any) -> float:
-            return search(game.result(state, move), move, depth - 1).value
+        def value_of(move: Any) -> float:
+            value, _ = search(game.result(state, move), move, depth - 1)
+            return value
 
         player = game.to_move(state)
         if player == CHANCE:
             check_is_chance(game, state)
-            return Result(average([(value(move), p) for move, p in game.chances(state)], state))
-        results = [Result(value(move), move) for move in game.actions(state)]
+            return average([(value_of(move), p) for move, p in game.chances(state)], state), None
+        results = [(value_of(move), move) for move in game.actions(state)]
         if not results or player not in (MAX, MIN):
             raise no_move_error(game, state)
-        return max(results, key=lambda result: player * result.value)
+        return max(results, key=lambda result: player * result[0])
 
     return start(search, game, state, depth)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gametree.games.game import AnyGame, ExplicitState
-from gametree.search.base import Result, recorded, root_state, start
+from gametree.search.base import Result, ValueAndMove, recorded, root_state, start
 
 
 def maxn(game: AnyGame, state: Any = None) -> Result:
@@ -25,15 +25,14 @@ def maxn(game: AnyGame, state: Any = None) -> Result:
         )
 
     @recorded("maxn")
-    def search(state: Any, last_move: Any, depth: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float) -> ValueAndMove:
         if game.is_terminal(state):
-            return Result(state.payoffs)
-        results: list[Any] = []
+            return state.payoffs, None
+        results: list[tuple[Any, Any]] = []
         for move in game.actions(state):
-            payoffs = search(game.result(state, move), move, depth - 1).value
+            payoffs, _ = search(game.result(state, move), move, depth - 1)
             results.append((payoffs, move))
         # The mover looks only at their own place in each tuple. Of equals, `max` gives the first.
-        payoffs, move = max(results, key=lambda result: result[0][state.turn])
-        return Result(payoffs, move)
+        return max(results, key=lambda result: result[0][state.turn])
 
     return start(search, game, state, None)

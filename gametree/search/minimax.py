@@ -1,9 +1,19 @@
 """Minimax: look at everything, and assume that both players choose their best."""
 
+from math import inf
 from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
-from gametree.search.base import Evaluate, Result, estimate, no_move_error, recorded, start
+from gametree.search.base import (
+    NO_MOVE,
+    Evaluate,
+    Result,
+    ValueAndMove,
+    estimate,
+    no_move_error,
+    recorded,
+    start,
+)
 
 
 def minimax(
@@ -23,19 +33,19 @@ def minimax(
     # `@recorded` lets the stepper watch each call, and changes nothing else. The search does not
     # use `last_move`, the move that led to `state`, but the stepper needs it.
     @recorded("minimax")
-    def search(state: Any, last_move: Any, depth: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float) -> ValueAndMove:
         if game.is_terminal(state):
-            return Result(game.utility(state))
+            return game.utility(state), None
         if depth == 0:
-            return Result(estimate(game, state, evaluate))
+            return estimate(game, state, evaluate), None
         player = game.to_move(state)
-        best = None
+        best, best_move = (-inf if player == MAX else inf), NO_MOVE
         for move in game.actions(state):
-            value = search(game.result(state, move), move, depth - 1).value
-            if best is None or (value > best.value if player == MAX else value < best.value):
-                best = Result(value, move)
-        if best is None or player not in (MAX, MIN):  # there was no move, or chance moves here
+            value, _ = search(game.result(state, move), move, depth - 1)
+            if best_move is NO_MOVE or (value > best if player == MAX else value < best):
+                best, best_move = value, move
+        if best_move is NO_MOVE or player not in (MAX, MIN):  # no move, or chance moves here
             raise no_move_error(game, state)
-        return best
+        return best, best_move
 
     return start(search, game, state, depth)  # checks the options, and calls `search` at the root

@@ -5,10 +5,12 @@ from typing import Any
 
 from gametree.games.game import MAX, MIN, AnyGame
 from gametree.search.base import (
+    NO_MOVE,
     Decorator,
     Evaluate,
     Recursion,
     Result,
+    ValueAndMove,
     estimate,
     no_move_error,
     python_number,
@@ -46,28 +48,30 @@ def negamax(
     game, use_options = with_order_and_table(game, evaluate, rule, order, table)
 
     @in_maxs_values(game, recorded("negamax", rule), use_options)
-    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> ValueAndMove:
         if depth == 0 or game.is_terminal(state):
-            return Result(leaf_value(game, state, evaluate))
-        mover, best, first_alpha = game.to_move(state), None, alpha
+            return leaf_value(game, state, evaluate), None
+        mover, first_alpha = game.to_move(state), alpha
         if mover not in (MAX, MIN):
             raise no_move_error(game, state)
+        best, best_move = -inf, NO_MOVE
         for move in game.actions(state):
             child = game.result(state, move)
             if side(game, child) == mover:  # the same player moves again, as in Mancala
-                value = search(child, move, depth - 1, alpha, beta).value
+                value, _ = search(child, move, depth - 1, alpha, beta)
             else:  # the opponent sees every number with the opposite sign
-                value = -search(child, move, depth - 1, -beta, -alpha).value
-            if best is None or value > best.value:
-                best = Result(value, move)
+                value, _ = search(child, move, depth - 1, -beta, -alpha)
+                value = -value
+            if best_move is NO_MOVE or value > best:
+                best, best_move = value, move
                 if at_least(value, beta):
                     break
                 alpha = max(alpha, value)
-        if best is None:
+        if best_move is NO_MOVE:
             raise no_move_error(game, state)
         if rule.fail_hard:  # a value outside the window is replaced by the window's edge
-            return Result(min(max(best.value, first_alpha), beta), best.move)
-        return best
+            best = min(max(best, first_alpha), beta)
+        return best, best_move
 
     return start(negated_for_min(game, search), game, state, depth, -inf, inf)
 
@@ -91,8 +95,10 @@ def child_value(
     if mover not in (MAX, MIN):
         raise no_move_error(game, state)
     if side(game, child) == mover:
-        return search(child, move, depth - 1, alpha, beta).value
-    return -search(child, move, depth - 1, -beta, -alpha).value
+        value, _ = search(child, move, depth - 1, alpha, beta)
+        return value
+    value, _ = search(child, move, depth - 1, -beta, -alpha)
+    return -value
 
 
 # The rest is not part of the algorithm. The recorder, the table and the caller all expect MAX's
@@ -102,11 +108,11 @@ def child_value(
 def negated_for_min(game: AnyGame, search: Recursion) -> Recursion:
     """Turn a function of the mover's values into one of MAX's values, or the other way round."""
 
-    def negated(state: Any, move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def negated(state: Any, move: Any, depth: float, alpha: float, beta: float) -> ValueAndMove:
         if game.to_move(state) != MIN:
             return search(state, move, depth, alpha, beta)
         value, best = search(state, move, depth, -beta, -alpha)
-        return Result(-value, best)
+        return -value, best
 
     return negated
 

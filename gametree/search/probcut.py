@@ -6,7 +6,16 @@ from numbers import Real
 from typing import Any
 
 from gametree.games.game import AnyGame
-from gametree.search.base import PROBE, Evaluate, Result, no_move_error, recorded, start
+from gametree.search.base import (
+    NO_MOVE,
+    PROBE,
+    Evaluate,
+    Result,
+    ValueAndMove,
+    no_move_error,
+    recorded,
+    start,
+)
 from gametree.search.convention import Convention
 from gametree.search.negamax import child_value, in_maxs_values, leaf_value, negated_for_min
 from gametree.search.nullwindow import above, below
@@ -44,30 +53,31 @@ def probcut(
     )
 
     @in_maxs_values(game, recorded("probcut", rule), use_options)
-    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> Result:
+    def search(state: Any, last_move: Any, depth: float, alpha: float, beta: float) -> ValueAndMove:
         if depth == 0 or game.is_terminal(state):
-            return Result(leaf_value(game, state, evaluate))
+            return leaf_value(game, state, evaluate), None
         for line in lines.get((game.phase(state), depth), ()):
             margin = threshold * line.sigma
             high, low = line.needed_for(beta + margin), line.needed_for(alpha - margin)
             if isfinite(high) and probe(state, line.shallow, below(high), high) >= high:
-                return Result(beta, PROBE)
+                return beta, PROBE
             if isfinite(low) and probe(state, line.shallow, low, above(low)) <= low:
-                return Result(alpha, PROBE)
-        best = None
+                return alpha, PROBE
+        best, best_move = -inf, NO_MOVE
         for move in game.actions(state):
             value = child_value(search, game, state, move, depth, alpha, beta)
-            if best is None or value > best.value:
-                best = Result(value, move)
+            if best_move is NO_MOVE or value > best:
+                best, best_move = value, move
                 if value >= beta:
                     break
                 alpha = max(alpha, value)
-        if best is None:
+        if best_move is NO_MOVE:
             raise no_move_error(game, state)
-        return best
+        return best, best_move
 
     def probe(state: Any, shallow: int, alpha: float, beta: float) -> float:
-        return search(state, PROBE, shallow, alpha, beta).value
+        value, _ = search(state, PROBE, shallow, alpha, beta)
+        return value
 
     return start(negated_for_min(game, search), game, state, depth, -inf, inf)
 

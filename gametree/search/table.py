@@ -12,7 +12,7 @@ from gametree.search.base import (
     Decorator,
     Evaluate,
     Recursion,
-    Result,
+    ValueAndMove,
     python_number,
     recorder,
 )
@@ -150,7 +150,7 @@ def with_order_and_table(
     def decorate(search: Recursion) -> Recursion:
         def search_with_options(
             state: Any, move: Any, depth: float, alpha: float, beta: float
-        ) -> Result:
+        ) -> ValueAndMove:
             known = None if stored is None else stored._get(state, depth)
             if stored is not None and known and (hit := answer(known, alpha, beta)):
                 stored.hits += 1
@@ -162,29 +162,29 @@ def with_order_and_table(
             maximising = game.to_move(state) == MAX
             proved = known and (known.low > -inf if maximising else known.high < inf)
             table_moves.append(known.move if known and proved else None)
-            result = search(state, move, depth, alpha, beta)
+            value, best = search(state, move, depth, alpha, beta)
             table_moves.pop()
 
             # Outside the window an inner node's value is only a bound. A leaf's is always exact.
-            leaf = result.move is None and (depth == 0 or game.is_terminal(state))
+            leaf = best is None and (depth == 0 or game.is_terminal(state))
             if leaf:
-                result.value = python_number(result.value)
-            low = result.value if leaf or not at_most(result.value, alpha) else -inf
-            high = result.value if leaf or not at_least(result.value, beta) else inf
-            if result.move not in (None, PROBE) and (low > -inf if maximising else high < inf):
-                ordering.learn(state, result.move, len(table_moves), cut=low < high)
+                value = python_number(value)
+            low = value if leaf or not at_most(value, alpha) else -inf
+            high = value if leaf or not at_least(value, beta) else inf
+            if best not in (None, PROBE) and (low > -inf if maximising else high < inf):
+                ordering.learn(state, best, len(table_moves), cut=low < high)
             if stored is not None:
-                found = Entry(depth, low, high, result.move, recording and recording.here())
+                found = Entry(depth, low, high, best, recording and recording.here())
                 stored._put(state, merge_entries(known, found, maximising))
-            return result
+            return value, best
 
         return search_with_options
 
-    def answer(entry: Entry, alpha: float, beta: float) -> Result | None:
+    def answer(entry: Entry, alpha: float, beta: float) -> ValueAndMove | None:
         """The result that an entry gives: it must be exact, or a bound outside the window."""
         if entry.low == entry.high or at_least(entry.low, beta):
-            return Result(entry.low, entry.move)
-        return Result(entry.high, entry.move) if at_most(entry.high, alpha) else None
+            return entry.low, entry.move
+        return (entry.high, entry.move) if at_most(entry.high, alpha) else None
 
     return override(game, actions=actions, chances=chances), decorate
 
@@ -214,15 +214,15 @@ def with_exact_table(
         recording.note(Options(table=stored))
 
     def decorate(search: Recursion) -> Recursion:
-        def search_with_table(state: Any, move: Any, depth: float) -> Result:
+        def search_with_table(state: Any, move: Any, depth: float) -> ValueAndMove:
             if known := stored._get(state, depth):
                 stored.hits += 1
                 if recording:
                     recording.note(known)
-                return Result(known.low, known.move)
-            value, best = result = search(state, move, depth)
+                return known.low, known.move
+            value, best = search(state, move, depth)
             stored._put(state, Entry(depth, value, value, best, recording and recording.here()))
-            return result
+            return value, best
 
         return search_with_table
 

@@ -41,7 +41,7 @@ def prove_bounds(rows: Rows) -> tuple[Column, Column]:
     window and no inner node's returned value, so it holds under every convention. A chance node
     in a search that prunes nothing keeps its value.
     """
-    parent, player, levels = rows["parent"], rows["player"].copy(), rows["level"].copy()
+    parent, player, levels = rows.parent, rows["player"].copy(), rows["level"].copy()
     low = np.select([player == MAX, player == MIN], [-np.inf, np.inf], rows["value"])
     floor, ceiling = rows.leaf_range or UNKNOWN
     if outcomes := rows.noted(Outcomes):  # averages are worked out in fractions, as in the search
@@ -54,7 +54,7 @@ def prove_bounds(rows: Rows) -> tuple[Column, Column]:
     unfinished = rows.untried() > 0
     high[unfinished & (player == MAX)] = ceiling
     low[unfinished & (player == MIN)] = floor
-    for level in range(levels.max(), 0, -1):
+    for level in range(int(levels.max()), 0, -1):
         children = np.flatnonzero((levels == level) & rows.is_final)
         for side, pick in ((MAX, np.maximum), (MIN, np.minimum)):
             group = children[player[parent[children]] == side]

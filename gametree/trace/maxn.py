@@ -8,10 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
-import numpy as np
-
 from gametree.games.game import MAX, AnyGame, Player, override
-from gametree.search.base import Recursion, Result
+from gametree.search.base import Recursion, Result, ValueAndMove
 from gametree.search.convention import Convention
 from gametree.text import show_payoffs, show_turn
 from gametree.trace.bounds import UNKNOWN, Bounds
@@ -19,7 +17,7 @@ from gametree.trace.narration.minimax import Listing, Narrator
 from gametree.trace.node import Node
 from gametree.trace.record import Recorder
 from gametree.trace.recursive import RecursiveTimeline
-from gametree.trace.rows import FIELDS, Rows
+from gametree.trace.rows import Rows
 from gametree.trace.sentence import Sentence, say, several
 from gametree.trace.steps import Kind, Step
 from gametree.trace.timeline import Label, NodeState, Status
@@ -38,7 +36,7 @@ def record_search(
     recorder = PayoffRecorder(game, max_visits)
     with recorder.switched_on():
         result = search(game, state, **options)
-    rows = Rows(np.frombuffer(recorder.packed, dtype=list(FIELDS.items())), recorder.moves)
+    rows = Rows(recorder.packed.as_array(), recorder.moves)
     visits = PayoffVisits(Node(game, state), rows, recorder.payoffs)
     return PayoffTrace._of(PayoffTimeline(visits, result, None, MaxnNarrator(None)), None)
 
@@ -49,16 +47,16 @@ class PayoffRecorder(Recorder):
         self.payoffs: list[Any] = []
 
     def wrap(self, search: Recursion, algorithm: str, rule: Convention | None) -> Recursion:
-        def with_place(*arguments: Any) -> Result:
+        def with_place(*arguments: Any) -> ValueAndMove:
             payoffs, move = search(*arguments)
             self.payoffs.append(payoffs)
-            return Result(len(self.payoffs) - 1, move)
+            return len(self.payoffs) - 1, move
 
         write_row = super().wrap(with_place, algorithm, rule)
 
-        def with_payoffs(*arguments: Any) -> Result:
+        def with_payoffs(*arguments: Any) -> ValueAndMove:
             place, move = write_row(*arguments)
-            return Result(self.payoffs[place], move)
+            return self.payoffs[int(place)], move
 
         return with_payoffs
 

@@ -1,5 +1,6 @@
 """Recording one of our searches: each call of its recursive function becomes a row of numbers."""
 
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from gametree.games.game import AnyGame
-from gametree.search.base import Evaluate, Recursion, Result, current_recorder
+from gametree.search.base import Evaluate, Recursion, Result, ValueAndMove, current_recorder
 from gametree.search.convention import Convention
 from gametree.search.table import Entry, Options
 from gametree.text import plain
 from gametree.trace.narration import narrator_for
-from gametree.trace.rows import FIELDS, ROW, Bookmark, Notes, Rows
+from gametree.trace.packed import PackedRows
+from gametree.trace.rows import NO_LIMIT, Bookmark, Notes, Rows
 from gametree.trace.setup import Setup
 from gametree.trace.trace import Trace
 
@@ -45,8 +47,8 @@ class Recorder:
         self.max_visits = max_visits
         self.algorithm = ""
         self.rule: Convention | None = None
-        self.packed = bytearray()  # the rows, one after another
-        self.stack = [-1]  # the rows of the visits in progress; -1 stands for the root's parent
+        self.packed = PackedRows()
+        self.stack: list[int] = []  # the rows of the visits in progress
         self.moves: list[Any] = [None]  # each different move once, since a row holds only numbers
         self.move_ids: dict[Any, int] = {None: 0}
         self.notes: Notes = {}
@@ -66,15 +68,14 @@ class Recorder:
         self.algorithm, self.rule = algorithm, rule
         # `visit` runs at every node, so everything that it needs is looked up once, here.
         game, packed, stack, ids = self.game, self.packed, self.stack, self.move_ids
-        write, size, blank = ROW.pack_into, ROW.size, bytes(ROW.size)
         limit, has_window = self.max_visits, rule is not None
-        count = len(packed) // size
+        count = len(packed)
 
         def visit(
             state: Any, move: Any, depth: float, alpha: float = -inf, beta: float = inf
-        ) -> Result:
+        ) -> ValueAndMove:
             # Before the call, reserve the next row, so that the rows are in order of entry.
-            nonlocal count, packed
+            nonlocal count
             row = count
             count += 1
             if count > limit:
@@ -82,28 +83,31 @@ class Recorder:
                     f"Recording stopped at its limit of {limit:,} visits. Pass depth= to look "
                     "only a few moves ahead, such as depth=4, or raise max_visits=."
                 )
-            packed += blank
+            packed.data.frombytes(packed.blank)
 
             stack.append(row)
             if has_window:
-                result = search(state, move, depth, alpha, beta)
+                value, best = search(state, move, depth, alpha, beta)
             else:
-                result = search(state, move, depth)
+                value, best = search(state, move, depth)
             stack.pop()
 
             # After the call, fill in the row, in the order of `rows.FIELDS`.
             try:
-                move_id, best_id = ids[move], ids[result.move]
+                move_id, best_id = ids[move], ids[best]
             except (KeyError, TypeError):
-                move_id, best_id = self.move_id(move), self.move_id(result.move)
+                move_id, best_id = self.move_id(move), self.move_id(best)
             width = player = 0
             if count > row + 1:  # it made calls of its own, so it is not a leaf
                 width, player = len(game.actions(state)), game.to_move(state)
-            write(
-                packed, row * size, stack[-1], count, move_id, best_id, width,
-                len(stack) - 1, player, depth, alpha, beta, result.value,
-            )  # fmt: skip
-            return result
+            plies = NO_LIMIT if depth == inf else depth
+            numbers = len(stack), count, move_id, best_id, width, player, plies, alpha, beta, value
+            try:
+                packed.pack_into(packed.data, row * packed.size, *numbers)
+            except struct.error:
+                packed.enlarge()
+                packed.pack_into(packed.data, row * packed.size, *numbers)
+            return value, best
 
         return visit
 
@@ -123,10 +127,10 @@ class Recorder:
             raise ValueError(
                 "There is nothing to record: that function ran no search of gametree's."
             )
-        array, setup = np.frombuffer(self.packed, dtype=list(FIELDS.items())), self.setup
+        array, setup = self.packed.as_array(), self.setup
         rows = Rows(array, self.moves, self.notes, setup.bounds, setup.ordering.is_right_to_left)
         if not isinstance(result, Result):  # a function around our search kept only a part of it
-            root = rows.array[rows["parent"] < 0][-1]
+            root = rows.array[rows.roots[-1]]
             result = Result(plain(root["value"]), rows.moves[root["best"]])
         narrator = narrator_for(self.algorithm, self.rule, rows, setup)
         trace = Trace(self.game, state, result, rows, narrator, evaluate=evaluate)
@@ -139,10 +143,10 @@ class Recorder:
 
     @property
     def busy(self) -> bool:
-        return len(self.stack) > 1
+        return bool(self.stack)
 
     def here(self) -> Bookmark:
-        return Bookmark(self.token, self.stack[-1] if self.busy else len(self.packed) // ROW.size)
+        return Bookmark(self.token, self.stack[-1] if self.busy else len(self.packed))
 
     def note(self, fact: object) -> None:
         if isinstance(fact, Options):
@@ -156,7 +160,8 @@ class Recorder:
 
     def rewind(self, bookmark: object) -> None:
         assert isinstance(bookmark, Bookmark)
-        del self.packed[bookmark.row * ROW.size :], self.stack[1:]
+        self.packed.keep_first(bookmark.row)
+        self.stack.clear()
         if not self.packed:
             self.setup = Setup()
         for kind, facts in self.notes.items():

@@ -41,8 +41,7 @@ class Setup:
 
     def phrases(self, rows: Rows, *, prunes: bool, in_passes: bool) -> list[str]:
         """Each option in a few words. The usual order matters only to a search that prunes."""
-        roots = rows.array[rows["parent"] < 0]
-        window, depth = (roots[0]["alpha"], roots[0]["beta"]), roots["depth"].max()
+        window, depth = (rows["alpha"][0], rows["beta"][0]), max(map(rows.depth, rows.roots))
         phrases = [self.ordering.words if prunes or type(self.ordering) is not Ordering else ""]
         if self.bounds:
             phrases.append("leaves {} to {}".format(*Fractions().window(self.bounds)))

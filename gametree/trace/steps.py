@@ -110,7 +110,7 @@ class Steps:
 
     def __init__(self, visits: Visits, rule: Convention | None, *, in_passes: bool) -> None:
         self.visits, rows = visits, visits.rows
-        self.is_pass = (rows["parent"] < 0) & in_passes
+        self.is_pass = (rows.parent < 0) & in_passes
         self.narrows, test_succeeded = _compare_with_windows(rows, rule)
         first, last = _number_the_steps(rows, self.narrows, self.is_pass)
         self.columns = _list_the_steps(
@@ -153,7 +153,7 @@ def _compare_with_windows(rows: Rows, rule: Convention | None) -> tuple[Column, 
     """
     if rule is None:
         return np.zeros(len(rows), bool), np.zeros(0, int)
-    value, alpha, beta, parent = rows["value"], rows["alpha"], rows["beta"], rows["parent"]
+    value, alpha, beta, parent = rows["value"], rows["alpha"], rows["beta"], rows.parent
     chooser = np.where((parent >= 0) & rows.is_final, rows["player"][parent], 0)
     by_max, by_min = chooser == MAX, chooser == MIN
     at_least, at_most = cut_tests(rule)
@@ -217,7 +217,7 @@ def _list_the_steps(
         (Kind.BEGIN, is_pass, first, -1),
         (Kind.ENTER, inner, first, 0),
         (ending, slice(None), last, 0),
-        (Kind.UPDATE, rows["parent"] >= 0, last, 1),
+        (Kind.UPDATE, rows.parent >= 0, last, 1),
         (Kind.RETRY, rows.is_retried, last, 1),  # in place of the UPDATE
         (Kind.PROBED, rows.is_probe, last, 1),  # in place of the UPDATE
         (Kind.END, is_pass, last, 1),

@@ -68,7 +68,7 @@ class Visits(PicklesWithoutCaches):
     @cached_property
     def passes(self) -> list[Visit]:
         """The visits to the root. A pass is one whole search from there; most searches make one."""
-        return [self[int(row)] for row in np.flatnonzero(self.rows["parent"] < 0)]
+        return [self[int(row)] for row in self.rows.roots]
 
     @cached_property
     def has_revisits(self) -> bool:
@@ -90,13 +90,13 @@ class Visit:
 
     def __init__(self, visits: Visits, row: int) -> None:
         self.visits, self.row = visits, row
-        parent, end, move, best, width, _, _, depth, *numbers = visits.rows.array[row].item()
-        self.parent_row: int = parent
+        _, end, move, best, width, _, _, *numbers = visits.rows.array[row].item()
+        self.parent_row = int(visits.rows.parent[row])
         self.end: int = end
         self.move = visits.rows.moves[move]
         self.best_move = visits.rows.moves[best]
         self.width: int = width
-        self.depth: float = plain(depth)
+        self.depth = visits.rows.depth(row)
         self.alpha, self.beta, self.value = map(plain, numbers)
 
     @cached_property

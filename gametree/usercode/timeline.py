@@ -196,10 +196,11 @@ def _tabulate(search: InferredSearch) -> Rows:
         width = len(log.moves) if log.is_cut else len(log.children)
         window = search.first_window(log) or search.nearest_window(log, log.first)
         table.append((
-            parent.row if parent else -1, row + sizes[row], row, next(best, 0), width,
-            ply, log.player, search.depth_limit - ply, *window, _value(search, log),
+            ply, row + sizes[row], row, next(best, 0), width,
+            log.player, search.depth_limit - ply, *window, _value(search, log),
         ))  # fmt: skip
     rows = Rows(np.array(table[::-1], dtype=list(FIELDS.items())), moves)
+    rows.parent[:] = [log.parent.row if log.parent else -1 for log in logs]
     rows.is_leaf[:] = [log in search.reads for log in logs]
     return rows
 

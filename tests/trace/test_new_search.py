@@ -16,9 +16,10 @@ def first_move_only(game, state=None):
     @recorded("first")
     def search(state, last_move, depth):
         if game.is_terminal(state):
-            return gt.Result(game.utility(state))
+            return game.utility(state), None
         move = game.actions(state)[0]
-        return gt.Result(search(game.result(state, move), move, depth - 1).value, move)
+        value, _ = search(game.result(state, move), move, depth - 1)
+        return value, move
 
     return start(search, game, state, None)
 
