@@ -3,15 +3,17 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
 /**
- * Set attributes. Null, undefined and false remove one.
+ * Set attributes. Null, undefined and false remove one. One that already has its value is left
+ * alone, because the browser would lay its element out again.
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes
  */
 export function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
+    const text = value === true ? "" : String(value);
     if (value === null || value === undefined || value === false) element.removeAttribute(name);
-    else element.setAttribute(name, value === true ? "" : String(value));
+    else if (element.getAttribute(name) !== text) element.setAttribute(name, text);
   }
   return element;
 }

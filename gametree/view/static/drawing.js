@@ -1,7 +1,7 @@
 // The SVG of a laid-out tree. It keeps each node's element, and changes only what has changed.
 
 import { svg, Tween } from "./dom.js";
-import { isWithin, parentOf, plyOf } from "./layout.js";
+import { parentOf, plyOf } from "./layout.js";
 import { NodeView } from "./node.js";
 
 /** @import {Row} from "./arrangement.js" */
@@ -15,6 +15,8 @@ export class Drawing {
   views = new Map();
   /** @type {Set<string>} the nodes that have something drawn below them */
   unfolded = new Set();
+  /** @type {Map<string, NodeView[]>} for each class that `mark` sets, the nodes that have it */
+  marks = new Map();
   tween = new Tween();
   edges = svg("g");
   nodes = svg("g");
@@ -35,10 +37,13 @@ export class Drawing {
     const moves = places.map(({ id, parent, x, row }) => {
       const above = this.views.get(parent);
       const view = this.views.get(id) ?? this.add(id, geometryOf(id), above);
-      [view.parent, view.place, view.size] = [above, { x, y: row.y }, row.size];
-      view.edge.classList.toggle("gt-skips", plyOf(id) > plyOf(parent) + 1);
+      view.setPlace(above, { x, y: row.y }, row.size);
       return { view, x: view.x, y: view.y };
     });
+    const skipping = [...this.views.values()].filter(
+      ({ id, parent }) => parent && plyOf(id) > plyOf(parent.id) + 1,
+    );
+    this.mark("gt-skips", "edge", skipping);
     /** @param {number} t */
     const draw = (t) => {
       for (const { view, x, y } of moves) {
@@ -70,19 +75,42 @@ export class Drawing {
     return /** @type {NodeView} */ (this.views.get(this.nearest(id) || "r"));
   }
 
+  /** The nodes that are drawn on the way from a node up to the root. @param {string} [id] */
+  pathUpFrom(id = "") {
+    const path = [];
+    for (let up = id; up; up = parentOf(up)) path.push(this.views.get(up));
+    return path.filter((view) => view !== undefined);
+  }
+
+  /** The nodes that have a class. @param {string} name */
+  marked(name) {
+    return this.marks.get(name) ?? [];
+  }
+
+  /**
+   * Give a class to some nodes or to their edges, and take it from the others that have it.
+   * @param {string} name @param {"element" | "edge"} part @param {NodeView[]} views
+   */
+  mark(name, part, views) {
+    const wanted = new Set(views);
+    for (const view of [...this.marked(name), ...views]) {
+      view[part].classList.toggle(name, wanted.has(view));
+    }
+    this.marks.set(name, views);
+  }
+
   /** @param {(id: string) => Look} lookOf @param {Focus | null} focus */
   paint(lookOf, focus) {
-    const current = focus && this.nearest(focus.node);
-    const [top, end] = focus?.line ?? [];
-    for (const [id, view] of this.views) {
-      view.paint(lookOf(id));
-      view.setFolded(!this.unfolded.has(id));
-      const active = Boolean(focus && isWithin(focus.child ?? focus.node, id));
-      const best = Boolean(end && isWithin(end, id) && id.length > top.length);
-      view.element.classList.toggle("gt-current", id === current);
-      view.element.classList.toggle("gt-cause", id === focus?.pointer?.from);
-      view.edge.classList.toggle("gt-active", active);
-      view.edge.classList.toggle("gt-best", best);
+    for (const view of this.views.values()) {
+      view.paint(lookOf(view.id));
+      view.setFolded(!this.unfolded.has(view.id));
     }
+    const cause = this.views.get(focus?.pointer?.from ?? "");
+    const [top, end] = focus?.line ?? [];
+    const best = this.pathUpFrom(end).filter(({ id }) => id.length > top.length);
+    this.mark("gt-current", "element", focus ? [this.viewOf(focus.node)] : []);
+    this.mark("gt-cause", "element", cause ? [cause] : []);
+    this.mark("gt-active", "edge", this.pathUpFrom(focus?.child ?? focus?.node));
+    this.mark("gt-best", "edge", best);
   }
 }

@@ -86,6 +86,8 @@ export class Geometry {
   valueRoom = 0;
   foldRoom = 0;
   plateRoom = [0, 0];
+  /** @type {Look | null} the last look that room was made for */
+  lastLook = null;
 
   /** @param {TreeGlyph} glyph */
   constructor(glyph) {
@@ -113,6 +115,8 @@ export class Geometry {
 
   /** @param {Look} look */
   makeRoom(look) {
+    if (look === this.lastLook) return;
+    this.lastLook = look;
     this.valueRoom = Math.max(this.valueRoom, this.valueWidth(look.bounds));
     this.foldRoom = Math.max(this.foldRoom, foldWidth(foldText(look)));
     if (!look.window) return;

@@ -55,11 +55,14 @@ export class NodeView {
   ends = { x1: 0, y1: 0, x2: 0, y2: 0 };
   /** @type {Look | null} */
   look = null;
+  /** @type {Box | null} its `extent`, until its place, its look or its handle changes */
+  knownExtent = null;
   labels = svg("g", { class: "gt-window" });
 
   /** @param {string} id @param {Geometry} geometry */
   constructor(id, geometry) {
     const { glyph, half, isBoard, isLeaf, foot, top } = geometry;
+    this.id = id;
     this.geometry = geometry;
     this.bounds = isLeaf
       ? label("gt-value", TEXT_SIZE.value, 0)
@@ -94,8 +97,20 @@ export class NodeView {
     this.edge = svg("g", { class: "gt-edge" }, this.line, this.strike);
   }
 
-  /** All that it covers in its place, with its labels. @returns {Box} */
+  /** @param {NodeView | undefined} parent @param {{x: number, y: number}} place @param {number} size */
+  setPlace(parent, place, size) {
+    [this.parent, this.place, this.size] = [parent, place, size];
+    this.knownExtent = null;
+  }
+
+  /** All that it covers in its place, with its labels. */
   get extent() {
+    this.knownExtent ??= this.measure();
+    return this.knownExtent;
+  }
+
+  /** @returns {Box} */
+  measure() {
     const { geometry, size, look } = this;
     const folded = this.element.dataset.folded === "true";
     const plate = look?.window ? plateSize(look.window) : [0, 0];
@@ -167,6 +182,7 @@ export class NodeView {
   paint(look) {
     if (look === this.look) return;
     this.look = look;
+    this.knownExtent = null;
     this.element.dataset.status = look.status;
     this.edge.dataset.edge = look.status;
     this.edge.classList.toggle("gt-cut", look.cut);
@@ -216,6 +232,7 @@ export class NodeView {
     const { below } = this.look;
     if (this.handle === `${folded} ${below}`) return;
     this.handle = `${folded} ${below}`;
+    this.knownExtent = null;
     this.element.dataset.folded = String(folded);
     const text = folded ? foldText(this.look) : "−";
     const width = foldWidth(text);
@@ -244,12 +261,13 @@ export class NodeView {
   /** @param {number} x @param {number} y */
   moveTo(x, y) {
     [this.x, this.y] = [x, y];
-    this.element.setAttribute("transform", `translate(${x} ${y}) scale(${this.size})`);
+    setAttributes(this.element, { transform: `translate(${x} ${y}) scale(${this.size})` });
     if (!this.parent) return;
     const { mark, ...ends } = this.edgeBetween(this.parent, this);
     this.ends = ends;
     setAttributes(this.line, ends);
     const turn = (Math.atan2(ends.x1 - ends.x2, ends.y2 - ends.y1) * 180) / Math.PI;
-    this.strike.setAttribute("transform", `translate(${mark}) rotate(${turn}) scale(${this.size})`);
+    const transform = `translate(${mark}) rotate(${turn}) scale(${this.size})`;
+    setAttributes(this.strike, { transform });
   }
 }

@@ -81,8 +81,10 @@ class Overlay {
     this.frame = frame;
     this.edges = views.flatMap((view) => {
       if (!view.parent) return [];
-      const isMarked = view.edge.matches(".gt-best, .gt-active, .gt-cut");
-      return [{ ...view.edgeBetween(view.parent.place, view.place), isMarked, view }];
+      const edge = view.edgeBetween(view.parent.place, view.place);
+      // Only an edge in view can be hidden by a caption, but a cut's mark is wider than its edge.
+      if (!crosses(edge, frame) && !view.look?.cut) return [];
+      return [{ ...edge, isMarked: view.edge.matches(".gt-best, .gt-active, .gt-cut"), view }];
     });
     const cuts = this.edges.filter(({ view }) => view.look?.cut);
     this.obstacles = [
@@ -191,18 +193,17 @@ export function withCaption(lookOf, focus) {
  * @param {Drawing} drawing @param {Focus | null} focus @param {Box} frame @param {Box[]} headings
  */
 export function annotate(drawing, focus, frame, headings) {
-  const views = [...drawing.views.values()];
-  const skipping = [...drawing.views].filter(([, { edge }]) => edge.matches(".gt-skips"));
+  const skipping = drawing.marked("gt-skips");
   const source = focus?.pointer && drawing.views.get(focus.pointer.from);
   if (!source && !skipping.length) return drawing.overlay.replaceChildren();
-  const overlay = new Overlay(views, frame, headings);
+  const overlay = new Overlay([...drawing.views.values()], frame, headings);
   const current = focus && drawing.viewOf(focus.node);
   if (focus?.pointer && source && current && source !== current) {
     if (!isWithin(focus.node, focus.pointer.from)) overlay.reference(current, source);
     else overlay.pointer(source, current, focus.pointer.text);
   }
-  for (const [id, { parent, place, size }] of skipping) {
-    const moves = plyOf(id) - plyOf(parent?.element.dataset.id ?? "r");
+  for (const { id, parent, place, size } of skipping) {
+    const moves = plyOf(id) - plyOf(parent?.id ?? "r");
     overlay.caption("gt-skipped", `${moves} moves later`, [place.x, place.y], size);
   }
   drawing.overlay.replaceChildren(...overlay.parts);

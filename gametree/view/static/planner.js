@@ -11,6 +11,7 @@ import {
   tightHeight,
 } from "./arrangement.js";
 import { clamp } from "./dom.js";
+import { MOST_ANIMATED } from "./drawing.js";
 import { Geometry, isBoard, plateSize, textWidth } from "./geometry.js";
 import { isWithin, layOut, parentOf, plyOf } from "./layout.js";
 import { Unfolding } from "./unfolding.js";
@@ -32,6 +33,14 @@ export const SIZES = {
   cell: { largest: 1.15, legible: 0.85, heading: 11, widest: 1.35, extraGap: 60 },
   screen: { largest: 2.6, legible: 1.05, heading: 14, widest: 1.8, extraGap: 160 },
 };
+
+/**
+ * What to draw at one step, before it is laid out.
+ * @typedef {object} Plan
+ * @property {(id: string) => string[]} childrenOf the nodes to draw directly below a node
+ * @property {(id: string) => number[]} plateOf the width and height to leave for a node's labels
+ * @property {string} summary two plans with the same summary have the same layout
+ */
 
 export class Planner {
   /** @type {Record<string, Glyph>} */
@@ -64,9 +73,8 @@ export class Planner {
   /** @param {string} id */
   geometryOf(id) {
     const glyph = this.glyphs[id];
-    const geometry = this.geometries.get(glyph) ?? new Geometry(glyph);
-    this.geometries.set(glyph, geometry);
-    return geometry;
+    if (!this.geometries.has(glyph)) this.geometries.set(glyph, new Geometry(glyph));
+    return /** @type {Geometry} */ (this.geometries.get(glyph));
   }
 
   /**
@@ -75,8 +83,9 @@ export class Planner {
    * @param {string} id
    */
   plateRoom(id) {
-    const [own, roots] = [id, "r"].map((node) => this.geometryOf(node).plateRoom);
-    return this.glyphs[id].width ? own.map((size, i) => Math.max(size, roots[i])) : own;
+    const own = this.geometryOf(id).plateRoom;
+    if (!this.glyphs[id].width) return own;
+    return this.geometryOf("r").plateRoom.map((size, i) => Math.max(size, own[i]));
   }
 
   /**
@@ -156,36 +165,51 @@ export class Planner {
   }
 
   /**
-   * The rows at one step.
+   * The plan for one step.
    * @param {(id: string) => Look} lookOf
    * @param {Focus | null} focus null to leave no ply out
-   * @param {boolean} isStill whether to leave room for labels everywhere, so that no node moves
+   * @returns {Plan}
    */
-  rowsAt(lookOf, focus, isStill, unfolding = this.unfolding) {
+  planAt(lookOf, focus, unfolding = this.unfolding) {
     /** @param {string} id */
     const isThere = (id) =>
       !this.grows || (lookOf(parentOf(id)).below !== 0 && !lookOf(id).isAbsent);
-    return this.layOutRows(unfolding.childrenAt(this.glyphs, focus, isThere), (id) => {
+    const childrenOf = unfolding.childrenAt(this.glyphs, focus, isThere);
+    const ids = ["r"];
+    for (const id of ids) ids.push(...childrenOf(id)); // the list grows as it is read
+
+    // A small folded tree moves anyway, so it makes room for labels only where they are. Any
+    // other leaves room for them everywhere, so that no node moves.
+    const isStill = this.whole || ids.length > MOST_ANIMATED;
+    /** @param {string} id */
+    const plateOf = (id) => {
       const look = lookOf(id);
       // A caption is there for one step, so no room is kept for it.
       if (look.isCaptioned && look.window) return plateSize(look.window);
       this.geometryOf(id).makeRoom(look);
       // In a tree that grows, the labels are on the children of the current node.
-      const isNear = isWithin(unfolding.reveal, this.grows ? parentOf(id) : id);
-      return isStill || look.window || isNear ? this.plateRoom(id) : [0, 0];
+      const isNear = () => isWithin(unfolding.reveal, this.grows ? parentOf(id) : id);
+      return isStill || look.window || isNear() ? this.plateRoom(id) : [0, 0];
+    };
+    const sizes = ids.map((id) => {
+      const [width, height] = plateOf(id);
+      const { valueRoom, foldRoom } = this.geometryOf(id);
+      return `${id} ${width} ${height} ${valueRoom} ${foldRoom}`;
     });
+    return { childrenOf, plateOf, summary: sizes.join() };
   }
 
   /**
-   * The rows of all that a growing tree has so far, or null if they do not fit.
+   * The plan for all that a growing tree has so far, or null if that does not fit.
    * @param {(id: string) => Look} lookOf @param {Room} room
    */
-  allRowsAt(lookOf, room) {
+  planForAll(lookOf, room) {
     const all = new Unfolding(new Set(Object.keys(this.glyphs)));
     all.chosen = this.unfolding.chosen;
-    const rows = this.rowsAt(lookOf, null, false, all);
+    const plan = this.planAt(lookOf, null, all);
+    const rows = this.layOutRows(plan.childrenOf, plan.plateOf);
     const fits = scaleForWidth(rows, room.width) >= SMALLEST_WHOLE.growing;
-    return fits && rows.length <= this.unfolding.rows ? rows : null;
+    return fits && rows.length <= this.unfolding.rows ? plan : null;
   }
 
   /** A tree that grows is drawn large at first, and smaller as it needs. @param {Row[]} rows @param {Room} room */

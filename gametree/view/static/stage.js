@@ -3,7 +3,7 @@
 import { boxOf } from "./arrangement.js";
 import { Camera } from "./camera.js";
 import { button, html, setAttributes, svg } from "./dom.js";
-import { Drawing, MOST_ANIMATED } from "./drawing.js";
+import { Drawing } from "./drawing.js";
 import { framed, including, inView, scaleToFit, union } from "./framing.js";
 import { SANS } from "./geometry.js";
 import { Headings } from "./headings.js";
@@ -44,7 +44,7 @@ export class Stage {
   /** @type {Row[]} */
   rows = [];
   box = { left: 0, right: 1, top: 0, bottom: 1 };
-  /** A summary of the layout that is drawn. */
+  /** The summary of the plan that is drawn. */
   arranged = "";
 
   drawing = new Drawing();
@@ -93,8 +93,13 @@ export class Stage {
       if (id && target.closest(".gt-fold")) this.toggle(id);
       else if (id) options.pick(id);
     });
-    // Resizing inside the observer's own call would make it report a loop.
-    const observer = new ResizeObserver(() => requestAnimationFrame(() => this.refit()));
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      // With a size in per cent, Chromium lays out all the SVG's text again at most steps.
+      this.screen.style.width = `${contentRect.width}px`;
+      this.screen.style.height = `${contentRect.height}px`;
+      // Resizing the frame inside the observer's own call would make it report a loop.
+      requestAnimationFrame(() => this.refit());
+    });
     observer.observe(this.frame);
     signal.addEventListener("abort", () => observer.disconnect());
     window.addEventListener("resize", () => requestAnimationFrame(() => this.refit()), { signal });
@@ -177,22 +182,20 @@ export class Stage {
     const { camera, drawing, focus, planner, room } = this;
     if (!room.height || !this.lookOf) return;
     const lookOf = withCaption(this.lookOf, focus);
-    // A small folded tree moves anyway, so it makes room for labels only where they are.
-    const isStill = planner.whole || drawing.views.size > MOST_ANIMATED;
-    const rows =
-      (focus?.isSmall && !planner.whole && planner.allRowsAt(lookOf, room)) ||
-      planner.rowsAt(lookOf, this.following ? focus : null, isStill);
-    const summary = rows.map((row) => [row.right, row.places.map(({ id, x }) => [id, x])]).join();
-    if (summary !== this.arranged) {
-      [this.arranged, this.rows] = [summary, rows];
+    const plan =
+      (focus?.isSmall && !planner.whole && planner.planForAll(lookOf, room)) ||
+      planner.planAt(lookOf, this.following ? focus : null);
+    if (plan.summary !== this.arranged) {
+      const rows = planner.layOutRows(plan.childrenOf, plan.plateOf);
+      [this.arranged, this.rows] = [plan.summary, rows];
       planner.place(rows, room);
       this.element.classList.toggle("gt-scrolls", planner.overflows);
       drawing.arrange(rows, (id) => planner.geometryOf(id), smooth);
       this.headings.set(rows, planner.sizes.heading);
     }
     drawing.paint(lookOf, focus);
-    for (const [id, { element }] of drawing.views)
-      element.classList.toggle("gt-tip", this.isTip(id));
+    const tips = [...drawing.views.values()].filter(({ id }) => this.isTip(id));
+    drawing.mark("gt-tip", "element", tips);
     this.aim(subject, smooth);
     this.shoot(camera.shot);
     annotate(drawing, focus, inView(camera.goal, room), this.headings.boxes(camera.goal));
@@ -209,8 +212,7 @@ export class Stage {
     // The handles of folded nodes hang below the last row.
     const lastRow = this.rows[this.rows.length - 1].places.map(({ id }) => id);
     this.box = union([boxOf(this.rows, this.planner.scale), around(lastRow)]);
-    const ids = [...drawing.views.keys()];
-    const best = ids.filter((id) => drawing.viewOf(id).edge.matches(".gt-best"));
+    const best = drawing.marked("gt-best").map(({ id }) => id);
     const explains = this.options.steps && subject && subject === focus?.node && !camera.manual;
     const needed = [subject];
     if (explains) needed.push(focus.child ?? "", focus.pointer?.from, focus.line?.[0], ...best);
@@ -225,7 +227,9 @@ export class Stage {
     }
     if (subject) {
       const view = drawing.viewOf(subject);
-      const children = ids.filter((id) => drawing.viewOf(id).parent === view);
+      const children = [...drawing.views.values()]
+        .filter(({ parent }) => parent === view)
+        .map(({ id }) => id);
       if (!this.options.scrolls) shot = including(shot, around([subject, ...children]), room);
       shot = including(shot, around(needed), room);
     }
@@ -235,7 +239,7 @@ export class Stage {
   /** @param {Shot} shot */
   shoot(shot) {
     const { x, y, scale } = shot;
-    this.drawing.element.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    setAttributes(this.drawing.element, { transform: `translate(${x} ${y}) scale(${scale})` });
     this.headings.follow(shot);
     const { left, right } = inView(shot, this.room);
     this.frame.classList.toggle("gt-more-left", this.box.left < left - 1);

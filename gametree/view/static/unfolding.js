@@ -55,6 +55,7 @@ export class Unfolding {
     const skipped = focus ? this.skippedPlies(focus, plyOf(reveal), source) : new Set();
     const firstGap = Math.min(...skipped);
     return (id) => {
+      if (!glyphs[id].width) return [];
       let ply = plyOf(id) + 1;
       const ends = [reveal, source].filter((end) => isWithin(parentOf(end), id));
       if (ends.length && skipped.has(ply) && !this.chosen.has(id)) {
