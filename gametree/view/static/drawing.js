@@ -1,14 +1,17 @@
 // The SVG of a laid-out tree. It keeps each node's element, and changes only what has changed.
 
 import { svg, Tween } from "./dom.js";
+import { overlap } from "./framing.js";
 import { parentOf, plyOf } from "./layout.js";
 import { NodeView } from "./node.js";
 
 /** @import {Row} from "./arrangement.js" */
+/** @import {Box} from "./framing.js" */
 /** @import {Geometry} from "./geometry.js" */
 /** @import {Focus, Look} from "./types.js" */
 
 export const MOST_ANIMATED = 250;
+const OVERHANG = 40; // how far a stroke, a shadow or a star may reach beyond a node or an edge
 
 export class Drawing {
   /** @type {Map<string, NodeView>} */
@@ -112,5 +115,23 @@ export class Drawing {
     this.mark("gt-cause", "element", cause ? [cause] : []);
     this.mark("gt-active", "edge", this.pathUpFrom(focus?.child ?? focus?.node));
     this.mark("gt-best", "edge", best);
+  }
+
+  /**
+   * Hide the nodes and edges that are out of view, so that the browser spends no time on them.
+   * A small tree is left whole, because its nodes may be on their way to their places.
+   * @param {Box} frame the part of the picture that is in view
+   */
+  hideOutside({ left, right, top, bottom }) {
+    const near = {
+      left: left - OVERHANG,
+      right: right + OVERHANG,
+      top: top - OVERHANG,
+      bottom: bottom + OVERHANG,
+    };
+    const isSmall = this.views.size <= MOST_ANIMATED;
+    for (const view of this.views.values()) {
+      view.setShown(isSmall || overlap(view.extent, near), isSmall || overlap(view.edgeBox, near));
+    }
   }
 }

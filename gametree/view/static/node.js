@@ -53,6 +53,8 @@ export class NodeView {
   handle = "";
   /** The ends of the edge above it. */
   ends = { x1: 0, y1: 0, x2: 0, y2: 0 };
+  /** Whether it is displayed, and whether its edge is. */
+  shown = { node: true, edge: true };
   /** @type {Look | null} */
   look = null;
   /** @type {Box | null} its `extent`, until its place, its look or its handle changes */
@@ -122,6 +124,19 @@ export class NodeView {
       top: y + top * size,
       bottom: y + (bottom + (folded ? FOLD_HEIGHT + 4 : 0)) * size,
     };
+  }
+
+  /** The smallest box that holds the edge above it. @returns {Box} */
+  get edgeBox() {
+    const { x1, y1, x2, y2 } = this.ends;
+    return { left: Math.min(x1, x2), right: Math.max(x1, x2), top: y1, bottom: y2 };
+  }
+
+  /** @param {boolean} node @param {boolean} edge */
+  setShown(node, edge) {
+    if (node !== this.shown.node) setAttributes(this.element, { display: !node && "none" });
+    if (edge !== this.shown.edge) setAttributes(this.edge, { display: !edge && "none" });
+    this.shown = { node, edge };
   }
 
   box() {

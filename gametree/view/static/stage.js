@@ -241,8 +241,9 @@ export class Stage {
     const { x, y, scale } = shot;
     setAttributes(this.drawing.element, { transform: `translate(${x} ${y}) scale(${scale})` });
     this.headings.follow(shot);
-    const { left, right } = inView(shot, this.room);
-    this.frame.classList.toggle("gt-more-left", this.box.left < left - 1);
-    this.frame.classList.toggle("gt-more-right", this.box.right > right + 1);
+    const seen = inView(shot, this.room);
+    this.drawing.hideOutside(seen);
+    this.frame.classList.toggle("gt-more-left", this.box.left < seen.left - 1);
+    this.frame.classList.toggle("gt-more-right", this.box.right > seen.right + 1);
   }
 }
