@@ -198,8 +198,8 @@ export class NodeView {
     if (look === this.look) return;
     this.look = look;
     this.knownExtent = null;
-    this.element.dataset.status = look.status;
-    this.edge.dataset.edge = look.status;
+    setAttributes(this.element, { "data-status": look.status });
+    setAttributes(this.edge, { "data-edge": look.status });
     this.edge.classList.toggle("gt-cut", look.cut);
     const { isLeaf, glyph } = this.geometry;
     if (!isLeaf) this.paintValue(look.bounds || glyph.value || "");
@@ -211,7 +211,8 @@ export class NodeView {
   paintLeaf(text) {
     const room = 2 * this.geometry.half[0] - 5;
     const textLength = text.length > 2 && Math.min(leafTextWidth(text), room);
-    setAttributes(this.bounds, { textLength, lengthAdjust: "spacingAndGlyphs" }).textContent = text;
+    setAttributes(this.bounds, { textLength, lengthAdjust: "spacingAndGlyphs" });
+    if (this.bounds.textContent !== text) this.bounds.textContent = text;
   }
 
   /** @param {string} text */
