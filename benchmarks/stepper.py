@@ -2,19 +2,24 @@
 
     python benchmarks/stepper.py
 
-The stepper is timed beside an ipywidgets slider that re-runs Graphviz, and on a huge trace beside
-a small one.
+The stepper is timed beside an ipywidgets slider that re-runs Graphviz, and on larger trees beside
+a small one. A press must wait for a frame however little it does, which can hide a difference. So
+each case also has the CPU time of the page's main thread, with the animation after the press.
 """
 
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
+from typing import NamedTuple
+
+from playwright.sync_api import Page
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from browser import Lab, chromium, jupyter
 
-PRESSES = 60
+ROUNDS = 3  # the cases take turns, so that a busy moment does not fall on one of them
+PRESSES = 20  # in each round
 
 SETUP = """import random, time
 import ipywidgets
@@ -55,6 +60,11 @@ ARM = """(selector) => {
     }, { once: true, capture: true });
   });
 }"""
+UNFOLD_ALL = """() => {
+  for (let handle; (handle = document.querySelector("[data-folded=true] .gt-fold")); ) {
+    handle.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  }
+}"""
 FIRST_PICTURE = """new MutationObserver(() => {
   if (!window.drawn && document.querySelector("[data-node]")) {
     window.drawn = true;
@@ -63,26 +73,70 @@ FIRST_PICTURE = """new MutationObserver(() => {
 }).observe(document.body, { childList: true, subtree: true })"""
 
 
-def press_time(page, focus, selector):
-    """The median milliseconds from → to the frame that shows the next step."""
+class Case(NamedTuple):
+    trace: str
+    starts: tuple[int, ...] = tuple(range(0, ROUNDS * PRESSES, PRESSES))  # a step for each round
+    unfold: bool = False
+    keys: str = ""  # pressed before the timing starts
+
+
+class Press(NamedTuple):
+    """Milliseconds from → to the frame that shows the next step, and of CPU time in all."""
+
+    wait: float
+    cpu: float
+
+
+SMALL = "40 nodes"
+CASES = {
+    SMALL: Case("small"),
+    "400 nodes, as it opens": Case("medium"),
+    "400 nodes, unfolded": Case("medium", unfold=True),
+    # Later, the causes of cuts are further away, and the camera zooms out to show them.
+    "400 nodes, unfolded, later steps": Case("medium", (150, 300, 450), unfold=True),
+    "400 nodes, unfolded, all in view": Case("medium", unfold=True, keys="0-"),
+    "549,946 nodes": Case("gt.record(gt.minimax, gt.TicTacToe())", (700_000, 700_020, 700_040)),
+}
+
+
+def time_presses(page: Page, focus: str, selector: str) -> list[Press]:
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_time() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(1000 * item["value"] for item in metrics if item["name"] == "TaskDuration")
+
     page.locator(focus).focus()
-    times = []
+    presses = []
     for _ in range(PRESSES):
         page.evaluate(ARM, selector)
+        before = cpu_time()
         page.keyboard.press("ArrowRight")
-        times.append(page.evaluate("window.timing"))
+        wait = page.evaluate("window.timing")
         page.wait_for_timeout(250)  # a brisk reader
-    return median(times)
+        presses.append(Press(wait, cpu_time() - before))
+    session.detach()
+    return presses
 
 
-def stepper_time(lab, cell, *, unfold=False):
-    page = lab.open([SETUP, cell])
-    while unfold and (folded := page.locator('[data-folded="true"] .gt-fold')).count():
-        folded.first.dispatch_event("click")
-    drawn = page.locator("[data-node]").count()
-    milliseconds = press_time(page, ".gt-stepper", ".gt-stepper")
+def time_stepper(lab: Lab, case: Case, start: int) -> list[Press]:
+    page = lab.open([SETUP, f"{case.trace}.show({start})"])
+    page.locator(f'.gt-stepper[data-step="{start}"] .gt-current').wait_for()
+    if case.unfold:
+        page.evaluate(UNFOLD_ALL)
+        assert page.locator("[data-node]").count() == 400
+    for key in case.keys:
+        page.locator(".gt-stepper").press(key)
+        page.wait_for_timeout(500)
+    presses = time_presses(page, ".gt-stepper", ".gt-stepper")
     lab.clear()
-    return milliseconds, drawn
+    return presses
+
+
+def summary(presses: list[Press]) -> Press:
+    """The median wait, and the mean CPU time, in which a few slow steps do count."""
+    return Press(median(press.wait for press in presses), mean(press.cpu for press in presses))
 
 
 def first_picture(lab):
@@ -110,17 +164,21 @@ def main():
         jupyter(folder) as server,
         Lab(browser, server) as lab,
     ):
-        slider = press_time(lab.open([SETUP, SLIDER]), ".noUi-handle", ".timed")
-        lab.clear()
-        print(f"400 nodes, slider over Graphviz: {slider:.0f} ms")
-        for unfold in (False, True):
-            took, drawn = stepper_time(lab, "medium", unfold=unfold)
-            print(f"400 nodes, stepper, {drawn} drawn: {took:.0f} ms, {slider / took:.1f}× as fast")
-        small, _ = stepper_time(lab, "small")
-        huge, _ = stepper_time(lab, "gt.record(gt.minimax, gt.TicTacToe()).show(700_000)")
-        print(
-            f"40 nodes: {small:.0f} ms; 549,946 nodes: {huge:.0f} ms, {huge / small:.1f}× as long"
-        )
+        slider: list[Press] = []
+        presses: dict[str, list[Press]] = {name: [] for name in CASES}
+        for turn in range(ROUNDS):
+            slider += time_presses(lab.open([SETUP, SLIDER]), ".noUi-handle", ".timed")
+            for name, case in CASES.items():
+                presses[name] += time_stepper(lab, case, case.starts[turn])
+        graphviz, small = summary(slider), summary(presses[SMALL])
+        print(f"400 nodes, slider over Graphviz: {graphviz.wait:.0f} ms")
+        for name, case in CASES.items():
+            wait, cpu = summary(presses[name])
+            faster = f"; {graphviz.wait / wait:.1f}× as fast as the slider"
+            print(
+                f"{name}: {wait:.0f} ms, {wait / small.wait:.2f}× as long as {SMALL}; "
+                f"CPU {cpu:.0f} ms, {cpu / small.cpu:.2f}×{faster * (case.trace == 'medium')}"
+            )
         recording, showing = first_picture(lab)
         print(
             f"549,946 nodes: recording {recording:.2f} s; first picture {showing:.2f} s, "
