@@ -2,16 +2,22 @@
 
 import sys
 from threading import Lock
+from time import monotonic
 from typing import Any
 
 from gametree.environment import IN_BROWSER
 
 BAR_COLUMNS = 90
+LOG_GROWTH = 4  # A log gets a line when the work has run this many times as long as at the last.
 
 
 def in_notebook() -> bool:
     ipython = sys.modules.get("IPython")
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+def in_terminal() -> bool:
+    return hasattr(sys.stderr, "isatty") and sys.stderr.isatty()
 
 
 class StatusLine:
@@ -56,8 +62,37 @@ class StatusLine:
         pass
 
 
+class LogLines:
+    """Takes what tqdm writes, and prints a few whole lines of it to `sys.stderr`.
+
+    A file or a pipe cannot replace a line, so it would keep every redrawn bar. The lines come
+    further and further apart, after about 1, 4, 16 and 64 seconds, and there is one at the end.
+    """
+
+    encoding = "utf-8"  # tqdm takes this object for a file
+
+    def __init__(self) -> None:
+        self._started = monotonic()
+        self._due = 0.0  # seconds after the start
+        self._waiting = ""  # the latest line, if it has not been printed
+
+    def write(self, text: str) -> None:
+        """Print the latest line if one is due. tqdm writes a line break after its last bar."""
+        self._waiting = text.strip() or self._waiting
+        elapsed = monotonic() - self._started
+        if self._waiting and (elapsed >= self._due or text == "\n"):
+            print(self._waiting, file=sys.stderr, flush=True)
+            self._waiting, self._due = "", LOG_GROWTH * max(elapsed, 1)
+
+    def flush(self) -> None:
+        pass
+
+
 def progress_bar(*, leave: bool = False, disable: bool | None = None, **options: Any) -> Any:
-    """A tqdm bar. With `disable=None`, it is shown only in a notebook or a terminal."""
+    """A tqdm bar, for a notebook or a terminal.
+
+    Anywhere else, it shows nothing with `disable=None`, and a few lines with `disable=False`.
+    """
     from tqdm import tqdm
 
     if IN_BROWSER:
@@ -65,4 +100,6 @@ def progress_bar(*, leave: bool = False, disable: bool | None = None, **options:
     if in_notebook():
         columns = BAR_COLUMNS if options.get("total") else None
         options |= {"file": StatusLine(), "position": 0, "ncols": columns}
+    elif disable is False and not in_terminal():
+        options |= {"file": LogLines(), "position": 0}
     return tqdm(leave=leave, disable=disable, **options)
