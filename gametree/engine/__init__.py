@@ -3,6 +3,7 @@
 Read the files in this order:
 
     bitboards   the rules, as shifts and masks
+    stability   discs that can never be flipped, which limit the score
     endgame     null-window alpha-beta for the last few squares
     patterns    an estimate of the final score, from learned weights
     ordering    which move to try first
@@ -14,7 +15,7 @@ Read the files in this order:
 You can skip the others, which support those:
 
     intrinsics  how functions are compiled, and some processor instructions
-    simd        one instruction that works on four bitboards at once
+    simd        one instruction that works on four numbers at once
     threads     running one search on several threads
     progress    the line of text that a long solve shows
 

@@ -22,7 +22,8 @@ Bits: TypeAlias = np.uint64  # constants need this type too, or Numba makes the 
 
 NONE, ONE = Bits(0), Bits(1)
 INNER = Bits(othello.INNER)
-INFINITY = 65  # larger than any score
+MAX_SCORE = 64  # no score and no estimate is further from 0
+INFINITY = MAX_SCORE + 1
 
 
 class Position(NamedTuple):
@@ -46,14 +47,14 @@ def offset(size: int) -> int:
 @inlined
 def legal_moves(own: Bits, other: Bits, empty: Bits) -> Bits:
     """The empty squares at the end of a run that begins next to one of the mover's discs."""
-    up, down, step = _runs(own, other)
+    up, down, step = runs(own, other)
     return union(up << step | down >> step) & empty
 
 
 @inlined
 def flips(own: Bits, other: Bits, square: int) -> Bits:
     """The discs that a move turns over: each run from `square` that ends at the mover's disc."""
-    up, down, step = _runs(ONE << square, other)
+    up, down, step = runs(ONE << square, other)
     ends = vector(own, own, own, own)
     return union(where(up << step & ends, up) | where(down >> step & ends, down))
 
@@ -73,7 +74,7 @@ def final_score(own: Bits, other: Bits, empty: Bits) -> int:
 
 
 @inlined
-def _runs(start: Bits, other: Bits) -> tuple[Any, Any, Any]:
+def runs(start: Bits, other: Bits) -> tuple[Any, Any, Any]:
     """The unbroken runs of the opponent's discs that begin next to a square of `start`.
 
     It returns the runs towards higher bits, those towards lower bits, and each line's step.

@@ -20,7 +20,9 @@ from gametree.engine.bitboards import (
     play,
 )
 from gametree.engine.intrinsics import compiled, count, inlined, zeros_below
+from gametree.engine.stability import highest_score
 
+FASTEST_FIRST_FROM = 5  # empty squares. With fewer, only parity orders the moves.
 QUARTERS = np.array([0x0F0F0F0F << shift for shift in (0, 4, 32, 36)], Bits)
 
 
@@ -31,6 +33,9 @@ def search_endgame(own: Bits, other: Bits, empty: Bits, beta: int, worker: Any) 
     A result of `beta` or more is a lower bound on the score. A smaller one is an upper bound.
     """
     worker.nodes += 1
+    highest = highest_score(own, other, empty, beta)
+    if highest < beta:
+        return highest
     moves = legal_moves(own, other, empty)
     if not moves:
         if legal_moves(other, own, empty):
@@ -38,7 +43,10 @@ def search_endgame(own: Bits, other: Bits, empty: Bits, beta: int, worker: Any) 
         return final_score(own, other, empty)
     best, odd = -INFINITY, odd_quarters(empty)
     while moves:
-        square = zeros_below(moves & odd or moves)
+        if best == -INFINITY and count(empty) >= FASTEST_FIRST_FROM and count(moves) > 1:
+            square = fastest_move(own, other, empty, moves, odd)
+        else:
+            square = zeros_below(moves & odd or moves)
         moves ^= ONE << square
         next_own, next_other, next_empty = play(own, other, empty, square)
         if count(next_empty) == 1:
@@ -50,6 +58,19 @@ def search_endgame(own: Bits, other: Bits, empty: Bits, beta: int, worker: Any) 
             return score
         best = max(best, score)
     return best
+
+
+@inlined
+def fastest_move(own: Bits, other: Bits, empty: Bits, moves: Bits, odd: Bits) -> int:
+    """The move that leaves the opponent the fewest replies. A move in `odd` wins a tie."""
+    cheapest = INFINITY << 6
+    while moves:
+        square = zeros_below(moves)
+        moves &= moves - ONE
+        next_own, next_other, next_empty = play(own, other, empty, square)
+        cost = 2 * count(legal_moves(next_own, next_other, next_empty)) - count(odd & ONE << square)
+        cheapest = min(cheapest, cost << 6 | square)
+    return cheapest & 63
 
 
 @inlined

@@ -13,7 +13,7 @@ from gametree.engine.patterns import Patterns, evaluate
 
 DISC_COST, REPLY_COST = 16, 44  # giving the opponent one more reply costs about three discs
 ESTIMATE_FROM = 7  # empty squares. With fewer, a cost only counts the replies.
-SEARCH_FROM = 15  # plies left. With this many, a cost comes from a short search.
+SEARCH_FROM = 16  # plies left. With this many, a cost comes from a short search.
 
 
 @inlined

@@ -7,14 +7,16 @@ Logistello.
 """
 
 from functools import cache
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gametree.engine.bitboards import NONE, Bits, legal_moves, offset
+from gametree.engine.bitboards import MAX_SCORE, NONE, Bits, legal_moves, offset
 from gametree.engine.intrinsics import compiled, count, inlined
+from gametree.engine.simd import element, load_vector, vector
 from gametree.games.othello import SQUARES
 
 SHAPES = {
@@ -48,14 +50,16 @@ PHASES = {4: 6, 6: 8, 8: 10}
 COUNTS = 65
 
 VERSION = 1  # of the weight files. Raise it if the shapes, the phases or the unit change.
-UNIT = 1 / 8  # a file holds each weight as one byte, in eighths of a disc
+UNIT = 1 / 8  # weights are in eighths of a disc
 
 
 class Patterns(NamedTuple):
     digits: NDArray[np.uint64]  # [row, discs in the row, shape]: see `_digits`
     starts: NDArray[np.uint64]  # [shape]: where its weights begin
     phases: NDArray[np.uint64]  # [empty squares]: the phase
-    weights: NDArray[np.float32]  # [phase, pattern]
+    # [phase, pattern]. Training needs floats. Trained weights are rounded to bytes, because the
+    # search is faster when more of them fit in the processor's cache.
+    weights: NDArray[np.float32] | NDArray[np.int8]
 
 
 @compiled
@@ -64,20 +68,29 @@ def evaluate(own: Bits, other: Bits, empty: Bits, patterns: Patterns) -> float:
     weights = patterns.weights[patterns.phases[count(empty)]]
     a, b, c = count_indices(own, other, empty)
     total: float = weights[a] + weights[b] + weights[c]
-    for shape in range(len(patterns.starts)):
-        a, b, c, d = shape_indices(own, other, shape, patterns)
-        total += (weights[a] + weights[b]) + (weights[c] + weights[d])
-    return max(-64.0, min(total, 64.0))  # a search needs every score to be above -INFINITY
+    for first in range(0, len(patterns.starts), 4):
+        numbers = read_shapes(own, other, first, patterns)
+        for index in range(4):
+            if first + index < len(patterns.starts):
+                a, b, c, d = shape_indices(element(numbers, index), patterns.starts[first + index])
+                total += (weights[a] + weights[b]) + (weights[c] + weights[d])
+    return max(-MAX_SCORE, min(total * UNIT, MAX_SCORE))
 
 
 @inlined
-def shape_indices(own: Bits, other: Bits, shape: int, patterns: Patterns) -> Any:
-    """The indices of the four weights that a shape picks, one for each rotation."""
-    ours = theirs = NONE
+def read_shapes(own: Bits, other: Bits, first: int, patterns: Patterns) -> Any:
+    """A vector with four shapes' patterns, from the shape `first` on, packed as in `_digits`."""
+    ours = theirs = vector(NONE, NONE, NONE, NONE)
     for row in range(8):
-        ours += patterns.digits[row, own >> 8 * row & 255, shape]
-        theirs += patterns.digits[row, other >> 8 * row & 255, shape]
-    packed, start, mask = ours + theirs + theirs, patterns.starts[shape], Bits(0xFFFF)
+        ours = ours + load_vector(patterns.digits[row, own >> 8 * row & 255], first)
+        theirs = theirs + load_vector(patterns.digits[row, other >> 8 * row & 255], first)
+    return ours + theirs + theirs
+
+
+@inlined
+def shape_indices(packed: Bits, start: Bits) -> Any:
+    """The indices of the four weights that a shape picks, one for each rotation."""
+    mask = Bits(0xFFFF)
     return (
         start + (packed & mask),
         start + (packed >> 16 & mask),
@@ -104,9 +117,10 @@ def untrained(size: int) -> Patterns:
 def _digits(size: int) -> NDArray[np.uint64]:
     """A table of what each row of discs adds to each shape's number.
 
-    One 64-bit entry holds the amounts for all four rotations, in 16 bits each.
+    One 64-bit entry holds the amounts for all four rotations, in 16 bits each. Shapes are read four
+    at a time, so the table is padded with zeros to a multiple of four shapes.
     """
-    worth = np.zeros((64, len(SHAPES[size])), Bits)
+    worth = np.zeros((64, 4 * ceil(len(SHAPES[size]) / 4)), Bits)
     for shape, names in enumerate(SHAPES[size]):
         for digit, name in enumerate(names.split()):
             row, column = divmod(SQUARES.index(name) + offset(size), 8)
@@ -128,7 +142,7 @@ def shipped_path(size: int) -> Path:
 
 
 def save(patterns: Patterns, path: Path) -> None:
-    weights = np.clip(np.rint(patterns.weights / UNIT), -127, 127).astype(np.int8)
+    weights = np.clip(np.rint(patterns.weights), -127, 127).astype(np.int8)
     with path.open("wb") as file:
         np.savez_compressed(file, version=VERSION, weights=weights)
 
@@ -141,5 +155,4 @@ def load(path: Path, size: int) -> Patterns:
                 f"{path} does not hold version {VERSION} weights for {size}×{size}. "
                 f"Make them with: python -m gametree.engine.train {size}"
             )
-        patterns.weights[:] = file["weights"] * UNIT
-    return patterns
+        return patterns._replace(weights=np.ascontiguousarray(file["weights"], np.int8))

@@ -4,7 +4,7 @@ from contextlib import closing
 
 from loky import cpu_count
 
-from gametree.engine.bitboards import INFINITY
+from gametree.engine.bitboards import MAX_SCORE
 from gametree.engine.solver import Solver
 from gametree.games.othello import OthelloBoard, count_empty
 from gametree.progress import in_notebook, progress_bar
@@ -55,7 +55,7 @@ def describe(solver: Solver) -> str:
 def proved(solver: Solver) -> str:
     """A sentence with the bounds proved so far on the final score, or an empty string."""
     low, high = sorted(bound * solver.state.mover for bound in (solver.low, solver.high))
-    bounds = [f"at least {low}"] * (low > -INFINITY) + [f"at most {high}"] * (high < INFINITY)
+    bounds = [f"at least {low}"] * (low > -MAX_SCORE) + [f"at most {high}"] * (high < MAX_SCORE)
     if solver.depth < count_empty(solver.state) or not bounds:
         return ""
     return f". Black's lead is {low if low == high else ' and '.join(bounds)}"

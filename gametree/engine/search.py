@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 
 from gametree.engine.bitboards import INFINITY, ONE, Bits, final_score, legal_moves, play
 from gametree.engine.endgame import odd_quarters, search_endgame
-from gametree.engine.intrinsics import compiled, count, prefetch, zeros_below
+from gametree.engine.intrinsics import compiled, count, inlined, prefetch, zeros_below
 from gametree.engine.ordering import insert_move, move_cost
 from gametree.engine.patterns import Patterns, evaluate
+from gametree.engine.stability import highest_score
 from gametree.engine.table import hash_index, look_up, store
 
 ENDGAME_SQUARES = 6  # with this many empty squares or fewer, `search_endgame` takes over
+CHILDREN_FROM = 9  # plies left. With this many, a node looks up its children before it searches.
 SPLIT_FROM = 11  # plies left. A smaller search is not worth sharing between threads.
 LOWEST_COST = -(2**20)  # a cost below all others
 
@@ -44,6 +46,10 @@ def search(
     if depth == count(empty) <= ENDGAME_SQUARES:
         return search_endgame(own, other, empty, beta, worker)
     worker.nodes += 1
+    if depth == count(empty):
+        highest = highest_score(own, other, empty, beta)
+        if highest < beta:
+            return highest
     moves = legal_moves(own, other, empty)
     if not moves:
         if legal_moves(other, own, empty):
@@ -58,6 +64,13 @@ def search(
         return low
     if high < beta:
         return high
+    if depth > ENDGAME_SQUARES + 1:
+        prefetch_children(own, other, empty, moves, shared.table)
+    if depth >= CHILDREN_FROM:
+        proved = bound_from_children(own, other, empty, moves, depth, shared.table)
+        if proved >= beta:
+            worker.nodes += 1  # the child that gave the bound counts as visited
+            return proved
 
     order_moves(own, other, empty, moves, depth, move, worker, shared)
     move_list, length = worker.moves[count(empty)], count(moves)
@@ -91,6 +104,32 @@ def search(
     return best
 
 
+@inlined
+def prefetch_children(own: Bits, other: Bits, empty: Bits, moves: Bits, table: Any) -> None:
+    """Start to fetch all the children's buckets, because waiting for each in turn is slow."""
+    while moves:
+        next_own, next_other, _ = play(own, other, empty, zeros_below(moves))
+        moves &= moves - ONE
+        prefetch(table[hash_index(next_own, next_other, len(table))])
+
+
+@inlined
+def bound_from_children(
+    own: Bits, other: Bits, empty: Bits, moves: Bits, depth: int, table: Any
+) -> int:
+    """The best lower bound on the score that the children's entries in the table give.
+
+    If it is high enough, no move needs a search. This is called an enhanced transposition cutoff.
+    """
+    best = -INFINITY
+    while moves:
+        next_own, next_other, _ = play(own, other, empty, zeros_below(moves))
+        moves &= moves - ONE
+        bucket = table[hash_index(next_own, next_other, len(table))]
+        best = max(best, -look_up(bucket, next_own, next_other, depth - 1)[1])
+    return best
+
+
 @compiled
 def order_moves(
     own: Bits,
@@ -108,8 +147,6 @@ def order_moves(
         square = zeros_below(moves)
         moves &= moves - ONE
         next_own, next_other, next_empty = play(own, other, empty, square)
-        if depth > ENDGAME_SQUARES + 1:
-            prefetch(shared.table[hash_index(next_own, next_other, len(shared.table))])
         cost = -count(odd & ONE << square)  # parity breaks ties
         if square == first:
             cost = LOWEST_COST

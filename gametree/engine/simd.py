@@ -1,4 +1,4 @@
-"""A vector of four bitboards, one for each line through a square.
+"""A vector of four 64-bit numbers, such as a bitboard for each line through a square.
 
 One SIMD ("single instruction, multiple data") instruction works on all four at once. Numba has
 no such type, so this file adds one, for compiled code only. LLVM, the compiler that Numba uses,
@@ -40,6 +40,7 @@ def _operator(symbol: Callable[..., Any], instruction: str) -> None:
     )
 
 
+_operator(operator.add, "add")
 _operator(operator.and_, "and_")
 _operator(operator.or_, "or_")
 _operator(operator.lshift, "shl")
@@ -54,6 +55,22 @@ def _vector(_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
         return result
 
     return VECTOR_TYPE(*[types.uint64] * 4), emit
+
+
+def _load_vector(_context: Any, array: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), LLVM_VECTOR.as_pointer())
+        return builder.load(address, align=8)
+
+    return VECTOR_TYPE(array, types.int64), emit
+
+
+def _element(_context: Any, four: Any, index: Any) -> Any:
+    def emit(_context: Any, builder: Any, _types: Any, arguments: Any) -> Any:
+        return builder.extract_element(*arguments)
+
+    return types.uint64(VECTOR_TYPE, types.int64), emit
 
 
 def _where(_context: Any, test: Any, kept: Any) -> Any:
@@ -76,6 +93,10 @@ def _union(_context: Any, four: Any) -> Any:
 
 # Make a vector from four numbers.
 vector: Callable[[Any, Any, Any, Any], Any] = numba.intrinsic(_vector)
+# `load_vector(array, start)`: a vector of `array[start : start + 4]`. All four must exist.
+load_vector: Callable[[Any, int], Any] = numba.intrinsic(_load_vector)
+# `element(four, index)`: one number of a vector.
+element: Callable[[Any, int], np.uint64] = numba.intrinsic(_element)
 # `where(test, kept)`: `kept`, with 0 in each place where `test` has 0.
 where: Callable[[Any, Any], Any] = numba.intrinsic(_where)
 # The squares that are in any of the four bitboards.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gametree.engine.bitboards import INFINITY, offset, position
+from gametree.engine.bitboards import INFINITY, MAX_SCORE, offset, position
 from gametree.engine.patterns import shipped
 from gametree.engine.search import Shared, order_root_moves, search
 from gametree.engine.table import new_table
@@ -45,7 +45,7 @@ class Solver:
         table = new_table(min(megabytes * 10**6, useful_bytes))
         self.shared = Shared(table, np.zeros(2**16, np.bool_), shipped(state.size))
         self.threads = Threads(threads, lambda: poll(self))
-        self.depth, self.low, self.high = 0, -INFINITY, INFINITY  # of the current MTD(f) search
+        self.depth, self.low, self.high = 0, -MAX_SCORE, MAX_SCORE  # of the current MTD(f) search
 
     def deepen(self, limit: int | None = None) -> Iterator[Outcome]:
         """Search deeper and deeper. Each search gives the next a first guess and good moves."""
@@ -62,7 +62,7 @@ class Solver:
 
     def mtdf(self, moves: list[str], depth: int, guess: int) -> int:
         """The score at this depth. A move that achieves it is moved to the front of `moves`."""
-        self.depth, self.low, self.high = depth, -INFINITY, INFINITY
+        self.depth, self.low, self.high = depth, -MAX_SCORE, MAX_SCORE
         while self.low < self.high:
             beta = guess + 1 if guess == self.low else guess
             guess, good_move = self.test(self.state, moves, depth, beta)

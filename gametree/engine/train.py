@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from gametree.engine.bitboards import INFINITY, ONE, Bits, final_score, legal_moves, play, position
 from gametree.engine.intrinsics import compiled, count, zeros_below
@@ -23,16 +22,20 @@ from gametree.engine.ordering import look_ahead
 from gametree.engine.patterns import (
     COUNTS,
     SHAPES,
+    UNIT,
     Patterns,
     count_indices,
     evaluate,
+    read_shapes,
     save,
     shape_indices,
     shipped_path,
     untrained,
 )
+from gametree.engine.simd import element
 from gametree.engine.threads import WORKER
 from gametree.games.othello import Othello
+from gametree.progress import progress_bar
 
 GAMES = {4: 100_000, 6: 400_000, 8: 200_000}
 FIRST_RATE, LAST_RATE = 0.32, 0.016  # the share of an error that the shapes' weights correct
@@ -46,7 +49,7 @@ def train(size: int, games: int, seed: int = 0) -> Patterns:
     own, other, empty = position(Othello(size).initial)
     rng = np.random.default_rng(seed)
     rates = np.geomspace(FIRST_RATE, LAST_RATE, games)
-    for game, rate in enumerate(tqdm(rates, unit=" games", disable=None)):
+    for game, rate in enumerate(progress_bar(iterable=rates, unit=" games", leave=True)):
         # With the colours swapped, the start is its own mirror image.
         sides = (own, other) if game % 2 else (other, own)
         self_play(*sides, empty, rng.random(COUNTS), rate, worker, patterns)
@@ -101,12 +104,14 @@ def update_weights(
     own: Bits, other: Bits, empty: Bits, target: float, rate: float, patterns: Patterns
 ) -> None:
     """One step of gradient descent on the squared error."""
-    step = rate * (target - evaluate(own, other, empty, patterns)) / (4 * len(patterns.starts))
+    error = (target - evaluate(own, other, empty, patterns)) / UNIT
+    step = rate * error / (4 * len(patterns.starts))
     weights = patterns.weights[patterns.phases[count(empty)]]
     for index in count_indices(own, other, empty):
         weights[index] += step / 8  # a smaller step, because these are used very often
     for shape in range(len(patterns.starts)):
-        for pattern in shape_indices(own, other, shape, patterns):
+        numbers = read_shapes(own, other, shape - shape % 4, patterns)
+        for pattern in shape_indices(element(numbers, shape % 4), patterns.starts[shape]):
             weights[pattern] += step
 
 

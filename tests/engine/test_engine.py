@@ -174,9 +174,9 @@ def test_the_shipped_weights_predict_exact_scores(size):
     assert np.corrcoef(guesses, [gt.solve(game, s).value for s in states])[0, 1] > 0.85
 
 
-@pytest.mark.parametrize("weight", [-15, 15])
+@pytest.mark.parametrize("weight", [-120, 120])
 def test_absurd_weights_change_no_exact_score(weight):
-    game, absurd = gt.Othello(6), patterns.untrained(6)
+    game, absurd = gt.Othello(6), patterns.load(patterns.shipped_path(6), 6)
     absurd.weights[:] = weight
     state = with_empties(game, 17, 0)
     assert abs(patterns.evaluate(*bitboards.position(state), absurd)) == 64

@@ -2,6 +2,7 @@
 
 import _thread
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -89,6 +90,7 @@ def test_an_interrupt_stops_every_thread_and_the_next_solve_works(monkeypatch, c
     timer = threading.Timer(0.2, _thread.interrupt_main)
     monkeypatch.setattr(progress, "describe", interrupt_when_under_way)
     monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     with pytest.raises(KeyboardInterrupt):
         gt.solve(gt.Othello(8), threads=2, megabytes=8)
     for thread in threading.enumerate():
@@ -101,6 +103,38 @@ def test_an_interrupt_stops_every_thread_and_the_next_solve_works(monkeypatch, c
     assert "Solved. Black's lead is -10" in capsys.readouterr().err
     gt.solve(gt.Othello(4), progress=False)
     assert capsys.readouterr().err == ""
+
+
+def test_a_log_gets_a_few_whole_lines_however_long_the_solve(monkeypatch, capsys):
+    seconds = [0.0]
+    monkeypatch.setattr("gametree.progress.monotonic", lambda: seconds[0])
+    monkeypatch.setattr("tqdm.std.time", lambda: seconds[0])
+
+    def interrupt_after_an_hour(solver):
+        seconds[0] += 2 if seconds[0] < 20 else 200
+        if seconds[0] > 3600:
+            raise KeyboardInterrupt
+        return "Working"
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(progress, "describe", interrupt_after_an_hour)
+        gt.solve(gt.Othello(8), threads=1, megabytes=8)
+    *earlier, last, end = capsys.readouterr().err.split("\n")
+    assert 3 <= len(earlier) <= 7
+    assert all(re.fullmatch(r"Working: [\d,]+ nodes in [\d:]+", line) for line in earlier)
+    assert last.startswith("Interrupted: ") and end == ""
+
+
+def test_a_log_gets_the_result_unless_the_solve_is_quick_or_silent(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "DELAY", 600)
+    gt.solve(gt.Othello(4))
+    monkeypatch.setattr(progress, "DELAY", 0)
+    gt.solve(gt.Othello(4), progress=False)
+    assert capsys.readouterr().err == ""
+    gt.solve(gt.Othello(4))
+    log = capsys.readouterr().err
+    assert "\r" not in log
+    assert log.splitlines()[-1].startswith("Solved. Black's lead is -10: ")
 
 
 @pytest.mark.parametrize("option", ["threads", "megabytes"])
