@@ -129,8 +129,10 @@ class TreeTest:
                 return []
             return [(child, ply + 1) for child in below[name]]
 
+        rest = self.text[start:end]
+        if not rest.isascii() or "\x1a" in rest:  # only then can it have a mark that is invisible
+            rest = re.sub(f"[{INVISIBLE}]", " ", rest)
         # The first rows may already make too many nodes, so a long table is taken in parts.
-        rest = re.sub(f"[{INVISIBLE}]", " ", self.text[start:end])
         while words := rest.split(maxsplit=3 * MAX_NODES):
             rest = words.pop() if len(words) > 3 * MAX_NODES else ""
             if len(words) % 3:

@@ -97,9 +97,9 @@ def as_value(given: object) -> float:
 
 def as_label(given: object) -> str | int:
     """Check a node's name or a move's label, and return it as a plain `str` or `int`."""
-    if isinstance(given, Integral) and is_number(given) and abs(int(given)) <= MAX_INTEGER:
-        return int(given)
     if not isinstance(given, str) or not given.strip() or UNPRINTABLE.search(given):
+        if isinstance(given, Integral) and is_number(given) and abs(int(given)) <= MAX_INTEGER:
+            return int(given)
         raise Flaw(f"has the label {quote(given)}. Use printable text or a whole number.")
     if len(given) > MAX_LABEL:
         raise Flaw(f"has a label of more than {MAX_LABEL:,} characters, which is the limit.")

@@ -6,14 +6,13 @@ may be a name, a value or a bound, and only a shape or a colour says who moves.
 
 import re
 from collections.abc import Iterator
-from io import StringIO
 from itertools import islice
 from typing import Any
 
 from gametree.games.game import Player
 from gametree.trees.draft import Draft, Flaw, is_number, player_called, quote
 from gametree.trees.from_data import FlawAtPath, is_list, read_children_table
-from gametree.trees.from_text import BLANK, CELL_ERROR, parse, typed_number
+from gametree.trees.from_text import BLANK, CELL_ERROR, each_line, parse, typed_number
 from gametree.trees.size import check_count
 from gametree.trees.text_size import check_lines_size
 
@@ -98,7 +97,7 @@ def read_node_lines(text: str, players: int | None) -> Draft:
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number, and without a comment or a last , or ;."""
-    for number, whole in enumerate(StringIO(text), 1):
+    for number, whole in enumerate(each_line(text), 1):
         line = whole.partition("//")[0]
         if "#" in line:
             line = re.split(rf"(?!{CELL_ERROR})#", line, maxsplit=1)[0]

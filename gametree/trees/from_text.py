@@ -7,7 +7,6 @@ functions at the end split text into tokens, and read single numbers and strings
 
 import re
 from collections.abc import Iterable, Iterator
-from io import StringIO
 from itertools import islice, pairwise
 from math import inf, isinf, nan
 from typing import Any
@@ -312,7 +311,7 @@ def read_outline(text: str) -> Draft:
 
 def _outline_lines(text: str) -> Iterator[tuple[int, str, str]]:
     """The number, margin and content of each line that is not blank or only a comment."""
-    for number, whole in enumerate(StringIO(text), 1):
+    for number, whole in enumerate(each_line(text), 1):
         line = whole.partition("#")[0].rstrip()
         margin = found[0] if (found := OUTLINE_MARGIN.match(line)) else ""
         if (content := line[len(margin) :]) and not content.startswith("```"):
@@ -346,6 +345,15 @@ def _pop_to_parent(ancestors: list[tuple[int, Draft]], indent: int) -> None:
         raise Flaw("lines up with no node above it. Indent it as far as its siblings.")
     if len(ancestors) > MAX_DEPTH:
         raise Flaw(TOO_DEEP)
+
+
+def each_line(text: str) -> Iterator[str]:
+    """The lines of a text, one at a time, so that a look at the first ones does not copy it all."""
+    start = 0
+    while (end := text.find("\n", start)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
 
 
 def tokens(text: str) -> Iterator[re.Match[str]]:

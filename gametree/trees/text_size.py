@@ -5,7 +5,7 @@ Regular expressions do the work, because they are many times as fast as a loop o
 """
 
 import re
-from collections import Counter
+from collections import deque
 from functools import cache
 from itertools import islice
 
@@ -48,8 +48,9 @@ WRAPPER = rf"(?:{'|'.join(map(re.escape, sorted(WRAPPERS)))}){GAP}\({GAP}"
 NAME = rf"(?:{STRING}{GAP}|(?!{VALUE}|{WRAPPER}(?!\[{GAP}(?:\[|{VALUE}))){WORD})(?!:)"
 # A bracket surely starts a node if a name or a key comes first in it. A call is not a name.
 NAMED = rf"(?:{STRING}|{ATOM}:|(?!{VALUE}|{'|'.join(sorted(NONE_WORDS))}){WORD}(?!\())"
+NAMES = rf'(?:"\w++", ?)++{GAP}'  # a table has many of these, and this is the quickest test
 # After a name, a single number may be the node's value, and a bracket may only hold its children.
-AFTER_NAME = rf"(?:{OPEN}(?!{NAMED})|{VALUE}{GAP}(?!{VALUE})|(?![][(){{}}0-9]){NAME})*+"
+AFTER_NAME = rf"(?:{NAMES}|{OPEN}(?!{NAMED})|{VALUE}{GAP}(?!{VALUE})|(?![][(){{}}0-9]){NAME})*+"
 HEADING = NAME + AFTER_NAME
 CALL = rf"{NAME}{OPEN}(?:(?=\w++\()(?!{WRAPPER})|{AFTER_NAME})"  # a call in a call is a child
 # The value of a record's field, such as a board, is one item or up to two levels of brackets.
@@ -116,8 +117,8 @@ def _count_items(text: str, most: int) -> tuple[int, bool]:
     if start is None:
         return 0, False
     matches = _next_node(is_saved).finditer(text, start.end())
-    found = Counter(match.lastgroup for match in islice(matches, most + SURPLUS))
-    return found.total() - SURPLUS, "unknown" not in found
+    last_two = deque(enumerate(islice(matches, most + SURPLUS), 1), maxlen=2)
+    return last_two[-1][0] - SURPLUS, not any(match["unknown"] for _, match in last_two)
 
 
 @cache
@@ -137,7 +138,8 @@ def _next_node(is_saved: bool) -> re.Pattern[str]:
     plain = r"[\[({]|[-.0-9]++(?:[]),]|\s++[-0-9])|\w++\("
     no_node = rf"{close}|(?!{plain})(?:{entry}|(?!{WORD}\(){HEADING})"
     node = rf"{VALUE}{GAP}(?!:)|{OPEN}(?:(?![\[({{0-9]){HEADING})?|{CALL}"
-    return re.compile(rf"(?:{no_node})*+(?:{node}|\Z|(?P<unknown>(?s:.+)))")
+    leaf_in_a_run = r"-?[0-9]++(?:, ?| )(?=[-0-9])"  # the commonest case, tested first
+    return re.compile(rf"{leaf_in_a_run}|(?:{no_node})*+(?:{node}|\Z|(?P<unknown>(?s:.+)))")
 
 
 def _count_tokens(text: str) -> int:
