@@ -46,12 +46,16 @@ def hash_index(own: Bits, other: Bits, slots: int) -> Bits:
 
 @inlined
 def look_up(bucket: Any, own: Bits, other: Bits, depth: int) -> tuple[int, int, int]:
-    """The bounds that are known at this depth, and the move that did well at any depth."""
+    """The bounds that are known at this depth, and a move that did well at half of it or more.
+
+    A move from a much shallower search is a worse first try than the one that `ordering` picks.
+    """
     low, high, move = -INFINITY, INFINITY, NO_MOVE
     if try_lock(bucket):
         for way in range(WAYS):
             if bucket.own[way] == own and bucket.other[way] == other:
-                move = bucket.move[way]
+                if 2 * bucket.depth[way] >= depth:
+                    move = bucket.move[way]
                 if bucket.depth[way] == depth:
                     low, high = bucket.low[way], bucket.high[way]
         unlock(bucket)
