@@ -123,11 +123,12 @@ class TreeTest:
         root = self.single_word("start_state").words[0], 0
         below: dict[str, list[str]] = defaultdict(list)
 
-        def children_of(node: tuple[str, int]) -> list[tuple[str, int]]:
+        def children_of(node: tuple[str, int]) -> list[tuple[str, int] | int]:
             name, ply = node
             if name not in below or ply == plies or name in terminal:
                 return []
-            return [(child, ply + 1) for child in below[name]]
+            # A number stands for a leaf, which `check_size` counts without a visit.
+            return [(child, ply + 1) if child in below else 0 for child in below[name]]
 
         rest = self.text[start:end]
         if not rest.isascii() or "\x1a" in rest:  # only then can it have a mark that is invisible
