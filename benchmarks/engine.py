@@ -1,8 +1,8 @@
-"""The Othello engine: 6×6 from the start, its speed beside OpenSpiel's, and a second thread.
+"""The Othello engine: 6×6, one-sided endgames, its speed beside OpenSpiel's, and two threads.
 
-    python benchmarks/engine.py [solve] [speed] [threads]
+    python benchmarks/engine.py [solve] [endgames] [speed] [threads]
 
-With no argument it runs all three. `threads` needs two idle cores.
+With no argument it runs all four. `threads` needs two idle cores.
 The exit status is 1 if a target is missed.
 """
 
@@ -24,6 +24,18 @@ from gametree.engine.bitboards import ONE, final_score, legal_moves, play, posit
 from gametree.engine.intrinsics import OPTIONS, zeros_below
 from gametree.engine.threads import WORKER
 from gametree.games.othello import count_empty
+
+# Problem 39 of the magazine FForum. White wins by 64.
+PROBLEM_39 = "O-OOOO--XOXXOX--XOOOXXX-XOOOXX--XOOXOX--XOXXX---X-XX------------ O"
+
+# Games of 1981 that ended 64-0, 60-4, 56-8 and 57-7, with 20 squares still empty. They are from
+# the French Othello Federation's WTHOR database.
+ONE_SIDED = [
+    "-------------O-O--OOOOOX-OXXXXXXOOXXOXXXOOOXXXXX--OXXOXX-XXXXXXX X",
+    "-OOO-X----OOOOOOOOOOOOOOOOXXXXOOOOOOOOOO--OOOOOO--O--O-O--O----- X",
+    "-OOOOX--XOOOO---XXOXOO--XOXOOO--XXXOXO--XOOXOOO--OOOXO----OOOO-- X",
+    "---OOOO---OOXX---OOXXXOOXOXOOOOOXXXOOX--XOOOXO--X--OOOO---XO-OO- X",
+]
 
 
 def peak_bytes():
@@ -53,10 +65,27 @@ def solve(threads=1):
     solution, took = six_by_six(threads)
     return report(
         f"6×6 with threads={threads}: {solution.value} (known: -4) in {took:.1f} s, "
-        f"{solution.nodes / 1e6:.0f} million nodes (limit 600), "
+        f"{solution.nodes / 1e6:.0f} million nodes (limit 250), "
         f"{solution.nodes / took / 1e6:.1f} million a second, "
         f"{peak_bytes() / 1e6:.0f} MB at peak (limit 1000)\n  {' '.join(solution.line)}",
-        solution.value == -4 and solution.nodes <= 600e6 and peak_bytes() <= 1e9,
+        solution.value == -4 and solution.nodes <= 250e6 and peak_bytes() <= 1e9,
+    )
+
+
+def endgames():
+    """Positions that one side wins by many discs, on one thread."""
+    game = gt.Othello()
+    problem, *games = (
+        gt.solve(game, text, threads=1, progress=False) for text in (PROBLEM_39, *ONE_SIDED)
+    )
+    nodes = sum(solution.nodes for solution in games)
+    return report(
+        f"FForum 39: {problem.value} (known: -64) in {problem.nodes:,} nodes (limit 200 million)",
+        problem.value == -64 and problem.nodes <= 200e6,
+    ) & report(
+        f"{len(games)} one-sided games: {[solution.value for solution in games]} "
+        f"in {nodes / 1e6:.1f} million nodes (limit 20)",
+        nodes <= 20e6,
     )
 
 
@@ -142,7 +171,7 @@ def speed():
 
 
 def main():
-    parts = {part.__name__: part for part in (solve, speed, threads)}
+    parts = {part.__name__: part for part in (solve, endgames, speed, threads)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     chosen = parser.parse_args().parts or list(parts)

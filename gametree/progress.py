@@ -8,7 +8,7 @@ from typing import Any
 from gametree.environment import IN_BROWSER
 
 BAR_COLUMNS = 90
-LOG_GROWTH = 4  # A log gets a line when the work has run this many times as long as at the last.
+LOG_GROWTH = 4  # each line in a log comes this many times as long after the start as the last
 
 
 def in_notebook() -> bool:

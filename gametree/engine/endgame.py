@@ -22,7 +22,7 @@ from gametree.engine.bitboards import (
 from gametree.engine.intrinsics import compiled, count, inlined, zeros_below
 from gametree.engine.stability import highest_score
 
-FASTEST_FIRST_FROM = 5  # empty squares. With fewer, only parity orders the moves.
+FASTEST_FIRST_FROM = 5  # empty squares. With this many, `fastest_move` picks the first move.
 QUARTERS = np.array([0x0F0F0F0F << shift for shift in (0, 4, 32, 36)], Bits)
 
 
@@ -43,7 +43,8 @@ def search_endgame(own: Bits, other: Bits, empty: Bits, beta: int, worker: Any) 
         return final_score(own, other, empty)
     best, odd = -INFINITY, odd_quarters(empty)
     while moves:
-        if best == -INFINITY and count(empty) >= FASTEST_FIRST_FROM and count(moves) > 1:
+        is_first = best == -INFINITY
+        if is_first and count(empty) >= FASTEST_FIRST_FROM and count(moves) > 1:
             square = fastest_move(own, other, empty, moves, odd)
         else:
             square = zeros_below(moves & odd or moves)
@@ -63,7 +64,7 @@ def search_endgame(own: Bits, other: Bits, empty: Bits, beta: int, worker: Any) 
 @inlined
 def fastest_move(own: Bits, other: Bits, empty: Bits, moves: Bits, odd: Bits) -> int:
     """The move that leaves the opponent the fewest replies. A move in `odd` wins a tie."""
-    cheapest = INFINITY << 6
+    cheapest = INFINITY << 6  # a cost and a square in one number, as in `ordering.insert_move`
     while moves:
         square = zeros_below(moves)
         moves &= moves - ONE

@@ -61,7 +61,11 @@ class Solver:
         return sorted({1, *range(2, min(last, end - SOLVE_WITHIN + 1), 2), last})
 
     def mtdf(self, moves: list[str], depth: int, guess: int) -> int:
-        """The score at this depth. A move that achieves it is moved to the front of `moves`."""
+        """The score at this depth. A move that achieves it is moved to the front of `moves`.
+
+        The bounds start at the limits of any score. Without them, a win by 64 would be followed
+        by a test for 65, which must refute every move.
+        """
         self.depth, self.low, self.high = depth, -MAX_SCORE, MAX_SCORE
         while self.low < self.high:
             beta = guess + 1 if guess == self.low else guess
