@@ -15,7 +15,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # `_nrt` turns off reference counting for arrays. It would cost more than the search, and threads
 # would wait for each other to update the counts. Without it, compiled code cannot create arrays.
-OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,  # nothing calls these functions from C, and a wrapper slows compiling
+}
 SOURCE_CHECKSUM = crc32(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 )
@@ -44,8 +49,7 @@ def compiled(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compile a small function into each of its callers, which must be compiled too."""
-    options = OPTIONS | {"forceinline": True, "no_cfunc_wrapper": True}
-    return register_jitable(**options)(function)
+    return register_jitable(forceinline=True, **OPTIONS)(function)
 
 
 def _instruction(returns: Any, emit: Callable[[Any, Any], Any]) -> Any:
