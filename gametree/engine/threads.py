@@ -57,3 +57,6 @@ class Threads:
         """Stop the threads. One that is compiling cannot be stopped, so do not wait for it."""
         self.workers["stop"] = True
         self.pool.shutdown(wait=False, cancel_futures=True)
+        # `poll` refers to the solver, which refers to this object. Python frees such a cycle late,
+        # so a series of solves would hold several tables at once.
+        self.poll = lambda: None

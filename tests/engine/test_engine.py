@@ -1,6 +1,7 @@
 """The compiled engine against the Python rules and searches, on seeded positions."""
 
 import random
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -120,6 +121,14 @@ def test_many_threads_fighting_over_a_tiny_table_stay_exact(size):
         *_, outcome = solver.deepen()
         solver.threads.close()
         assert outcome.score * state.mover == gt.solve(game, state, threads=1).value
+
+
+def test_a_closed_solver_frees_its_table_at_once():
+    solver = Solver(gt.Othello(4).initial, threads=1, megabytes=1, poll=lambda solver: None)
+    buckets = weakref.ref(solver.shared.table)
+    solver.threads.close()
+    del solver
+    assert buckets() is None
 
 
 def test_no_thread_reads_half_an_entry():
