@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from gametree.games import svg
 from gametree.games.game import MAX, MIN, Game, Player, Units
+from gametree.games.memo import Memo
 from gametree.games.notation import PASS
 from gametree.games.positions import EMPTY, normalise, read_cells, split_mover, turn_line
 from gametree.text import show_count
@@ -23,6 +24,7 @@ from gametree.text import show_count
 SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]
 BIT = {square: 1 << place for place, square in enumerate(SQUARES)}
 BOARD = {size: sum((1 << size) - 1 << 8 * row for row in range(size)) for size in (4, 6, 8)}
+ROWS = [0xFF << 8 * row for row in range(8)]
 INNER = 0x7E7E7E7E7E7E7E7E  # columns b to g: a run inside these cannot wrap round an edge
 
 NAMES = {MAX: "Black", MIN: "White"}
@@ -229,12 +231,16 @@ class OthelloBoard(NamedTuple):
 
 def squares(bitboard: int) -> list[str]:
     """The names of the squares in a set, row by row."""
-    names = []
-    while bitboard:
-        lowest = bitboard & -bitboard
-        names.append(SQUARES[lowest.bit_length() - 1])
-        bitboard ^= lowest
+    names: list[str] = []
+    for row in ROWS:
+        names += _squares_in_a_row[bitboard & row]
     return names
+
+
+@Memo
+def _squares_in_a_row(bitboard: int) -> list[str]:
+    """A row has only 256 sets of squares, so the names for each are worked out once."""
+    return [square for square, bit in BIT.items() if bit & bitboard]
 
 
 def count_empty(board: OthelloBoard) -> int:

@@ -18,7 +18,7 @@ class PackedRows:
     def _use(self, fields: dict[str, str]) -> None:
         self.fields = fields
         row = Struct("=" + "".join(fields.values()))
-        self.pack_into, self.size, self.blank = row.pack_into, row.size, bytes(row.size)
+        self.pack_into, self.size, self.blank = row.pack_into, row.size, array("B", bytes(row.size))
 
     def __len__(self) -> int:
         return len(self.data) // self.size

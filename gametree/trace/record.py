@@ -83,7 +83,7 @@ class Recorder:
                     f"Recording stopped at its limit of {limit:,} visits. Pass depth= to look "
                     "only a few moves ahead, such as depth=4, or raise max_visits=."
                 )
-            packed.data.frombytes(packed.blank)
+            packed.data += packed.blank
 
             stack.append(row)
             if has_window:
