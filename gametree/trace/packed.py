@@ -23,6 +23,10 @@ class PackedRows:
     def __len__(self) -> int:
         return len(self.data) // self.size
 
+    @property
+    def is_small(self) -> bool:
+        return self.fields is SMALL_FIELDS
+
     def enlarge(self) -> None:
         self.data = array("B", self.as_array().astype(list(FIELDS.items())).tobytes())
         self._use(FIELDS)

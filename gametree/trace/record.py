@@ -100,14 +100,17 @@ class Recorder:
             width = player = 0
             if count > row + 1:  # it made calls of its own, so it is not a leaf
                 width, player = len(game.actions(state)), game.to_move(state)
-            plies = NO_LIMIT if depth == inf else depth
-            numbers = len(stack), count, move_id, best_id, width, player, plies, alpha, beta, value
-            try:
-                packed.pack_into(packed.data, row * packed.size, *numbers)
-            except struct.error:
-                packed.enlarge()
-                packed.pack_into(packed.data, row * packed.size, *numbers)
-            return value, best
+            while True:
+                try:
+                    packed.pack_into(
+                        packed.data, row * packed.size, len(stack), count, move_id, best_id,
+                        width, player, NO_LIMIT if depth == inf else depth, alpha, beta, value,
+                    )  # fmt: skip
+                    return value, best
+                except struct.error:
+                    if not packed.is_small:
+                        raise
+                packed.enlarge()  # a number may be too large for a small row, so try again
 
         return visit
 
