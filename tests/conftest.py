@@ -1,5 +1,6 @@
 """Fixtures for the browser tests, and the rules that hold for the whole suite."""
 
+import gc
 import os
 import signal
 from contextlib import ExitStack
@@ -11,6 +12,9 @@ from playwright.sync_api import expect
 
 # A shell starts a background job with interrupts ignored, and the tests that send one would hang.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The tests start many processes, and without bytecode each would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
@@ -80,3 +84,9 @@ def pytest_sessionfinish(session):
     if os.environ.get("CI") == "true" and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nIn CI, a skipped test is a failure.", red=True)
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_collection_finish():
+    """All that is loaded by now stays to the end, so the garbage collector need not search it."""
+    gc.collect()
+    gc.freeze()
