@@ -76,6 +76,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker("browser")
+        if item.path.suffix == ".ipynb":
+            item.add_marker("slow")
 
 
 def pytest_sessionfinish(session):

@@ -94,6 +94,7 @@ def test_the_python_runs(page, tmp_path, monkeypatch):
             exec(compiled, names)
 
 
+@pytest.mark.slow
 def test_the_week_of_teaching_runs(tmp_path, monkeypatch):
     page = ROOT / "docs/teaching.md"
     monkeypatch.chdir(tmp_path)

@@ -1,5 +1,6 @@
 """Progress bars and the note about a slow search, in real JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 START = """import os, time, gametree as gt
@@ -18,6 +19,7 @@ def agent(game, state):
 results = gt.tournament(gt.Nim((1,)), dict(a=agent, b=agent), games=4, workers=1)"""
 
 
+@pytest.mark.slow
 def test_they_are_not_red_and_leave_nothing(lab, tmp_path):
     page = lab.open([START, "", ""])
     for cell, (code, words) in enumerate([(SEARCH, "Still searching"), (TOURNAMENT, "1/4")], 1):

@@ -61,6 +61,7 @@ def on_console(encoding, *arguments, folder=None):
     return subprocess.check_output(command, env=environment, cwd=folder).decode(encoding)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
 def test_print_spells_out_what_the_console_lacks(encoding):
     printed = on_console(encoding, "-c", f"import gametree as gt\n{PRINTS}")
@@ -75,6 +76,7 @@ def test_a_unicode_console_and_a_chosen_error_handler_are_left_alone():
     assert on_console("cp1252", "-c", chosen).split() == ["replace", "?"]
 
 
+@pytest.mark.slow
 def test_commands_work_in_a_folder_whose_name_the_console_lacks(tmp_path):
     def run(line):
         return on_console("cp1252", "-m", "gametree", *line.split(), folder=tmp_path)

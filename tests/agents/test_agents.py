@@ -42,6 +42,7 @@ def test_known_positions(search):
     assert agent(gt.Mancala(), "0 0 1 0 1 1 0 / 1 0 0 0 0 0 0 S") == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [GAME, gt.Nim((2, 3, 4))], ids=repr)
 def test_the_quickest_win_and_the_slowest_loss_in_every_position(game):
     outcomes = {}

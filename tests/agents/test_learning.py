@@ -36,6 +36,7 @@ def noughts():
     return learn(NOUGHTS)
 
 
+@pytest.mark.slow
 def test_tic_tac_toe_values_are_those_of_minimax():
     learned = values(noughts())
     assert len(learned) == 5478
@@ -101,6 +102,7 @@ def test_a_game_that_never_ends_does_not_hang_it(monkeypatch):
     assert learn(Circle(), games=1).curve == [(0, 0.5), (1, 0.5)]
 
 
+@pytest.mark.slow
 def test_mancala_training_beats_greed_on_openings_that_it_was_not_tested_on():
     agents = {"trained": learn(MANCALA, games=500), "untrained": learn(MANCALA, games=0)}
     results = gt.tournament(MANCALA, agents, games=200, seed=1, workers=1)

@@ -62,6 +62,7 @@ def check(source, out, *options, function="search"):
         return {row["id"]: row for row in csv.DictReader(file)}
 
 
+@pytest.mark.slow
 def test_each_submission_costs_only_its_own_row(tmp_path, capsys):
     files = {name: text for name, (text, *_) in CLASS.items()} | {"notes.txt": "hello"}
     rows = check(hand_in(tmp_path / "in", files), out := tmp_path / "out")
@@ -80,6 +81,7 @@ def test_each_submission_costs_only_its_own_row(tmp_path, capsys):
     assert "cell 4, line 1: " in (out / "feedback/jupyter.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("endless", ["while True: print('x' * 999)", "9**9**9**9"])
 def test_a_file_that_never_ends_is_stopped(tmp_path, endless):
     hand_in(tmp_path, {"bo.py": endless})

@@ -46,6 +46,7 @@ def test_our_searches_earn_nothing(tmp_path, capsys):
     assert not (tmp_path / "out/steps.html").exists()
 
 
+@pytest.mark.slow
 def test_a_zip_of_projects(tmp_path):
     with ZipFile(tmp_path / "all.zip", "w") as archive:
         for name, text in HELPERS.items():
@@ -67,6 +68,7 @@ def test_one_project_gets_a_diagnosis_and_a_page(given, tmp_path, capsys):
     assert "alpha = max(alpha, best)" in page.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_slow_cs50_file_does_not_fail_for_the_timeout(tmp_path):
     write(tmp_path, {"game.py": RIGHT["plain"]})
     rows = check(tmp_path / "game.py", tmp_path / "out", "--timeout", "0.01")

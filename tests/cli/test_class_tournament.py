@@ -134,6 +134,7 @@ def no_processes(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_faulty_agent_costs_only_its_own_games(results):
     table, games = standings(results), rows(results / "games.csv")
     assert len(games) == 12
@@ -191,6 +192,7 @@ def test_the_page_replays_a_game_with_no_network(results, page):
     expect(replay).to_contain_text("took more than 1 s over a move")
 
 
+@pytest.mark.slow
 def test_an_own_game_and_a_notebook_give_the_same_games_on_dask(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     cells = [

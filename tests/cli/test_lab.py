@@ -164,6 +164,7 @@ def test_python_m_gametree_names_the_commands(argv, status):
     assert names(".") == []
 
 
+@pytest.mark.slow
 def test_jupyterlab_opens_on_the_first_lesson_with_this_python(browser, tmp_path):
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "0"  # as outside a virtual environment
     command = [sys.executable, "-m", "gametree", "lab", "."]

@@ -128,6 +128,7 @@ def test_only_traces_of_one_position_go_side_by_side():
         gt.side_by_side(gt.minimax, gt.alphabeta)
 
 
+@pytest.mark.slow
 def test_in_a_notebook(lab):
     page = lab.open(
         [

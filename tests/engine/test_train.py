@@ -24,6 +24,7 @@ def error(weights):
     return np.mean(np.abs(np.subtract(guesses, [gt.solve(game, s).value for s in states])))
 
 
+@pytest.mark.slow
 def test_self_play_learns_and_a_seed_repeats_it(tmp_path):
     first, second = tmp_path / "first.npz", tmp_path / "second.npz"
     for path in (first, second):

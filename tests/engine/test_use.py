@@ -38,6 +38,7 @@ def match(game, level, state=None):
     return new_match(game, state, player="person", opponent=level, side="second", seed=0)
 
 
+@pytest.mark.slow
 def test_fresh_processes_load_the_compiled_code_and_do_not_crash():
     assert run(SOLVE).stdout.split()[0] == "-4"
     assert run(SOLVE).stdout.split() == ["-4", "1"]

@@ -128,6 +128,7 @@ def test_bad_options_say_what_would_work(make):
         make()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pits", "seeds", "empty_capture", "margin"),
     [

@@ -62,6 +62,7 @@ def has_moves(board, count):
     expect(board).to_have_attribute("data-moves", str(count), timeout=20_000)
 
 
+@pytest.mark.slow
 def test_play_undo_hint_and_why(lab):
     page = lab.open([SETUP + "table = gt.play(gt.TicTacToe())\ntable"])
     board = page.locator(".gt-game")
@@ -102,6 +103,7 @@ def test_play_undo_hint_and_why(lab):
     has_moves(board, 1)
 
 
+@pytest.mark.slow
 def test_a_programs_extra_turns_come_one_by_one_and_two_programs_can_be_paused(lab):
     sower = "lambda game, state: 3 if 3 in game.actions(state) else game.actions(state)[0]"
     page = lab.open([SETUP + f"table = gt.play(gt.Mancala(), opponent={sower})\ntable"])
@@ -134,6 +136,7 @@ def test_a_programs_extra_turns_come_one_by_one_and_two_programs_can_be_paused(l
     has_moves(board, made - 1)
 
 
+@pytest.mark.slow
 def test_the_words_for_a_capture_a_sweep_and_a_pass(lab):
     mancala = "gt.play(gt.Mancala(3), '1 0 0 0 / 0 11 1 2 S', opponent='easy')"
     line = "e6f6c4c5c6d6g7f4g4g6e7h8h6g5g8f8"
@@ -154,6 +157,7 @@ def test_the_words_for_a_capture_a_sweep_and_a_pass(lab):
     expect(news(board)).to_contain_text(["Black passed, because", "and flipped"], timeout=20_000)
 
 
+@pytest.mark.slow
 def test_a_move_is_animated_once_and_not_for_a_person_who_prefers_less_motion(lab):
     page = lab.open([SETUP + "gt.play(gt.Mancala(), opponent='person')"])
     board = page.locator(".gt-game")
@@ -177,6 +181,7 @@ def test_a_move_is_animated_once_and_not_for_a_person_who_prefers_less_motion(la
     assert picture(board).count(">+1<") == 4
 
 
+@pytest.mark.slow
 def test_the_program_waits_until_a_persons_move_has_been_seen(lab):
     page = lab.open([SETUP + "gt.play(gt.Mancala(), opponent='random', seed=0)"])
     board = page.locator(".gt-game")
@@ -187,6 +192,7 @@ def test_the_program_waits_until_a_persons_move_has_been_seen(lab):
     assert reply - mine > 1500  # the four seeds land after about one second, and then it waits
 
 
+@pytest.mark.slow
 def test_why_compares_the_moves_and_shows_a_refutation(lab):
     page = lab.open([SETUP + "table = gt.play(gt.TicTacToe())\ntable"], width=1366, height=650)
     board = page.locator(".gt-game")
@@ -222,6 +228,7 @@ def test_why_compares_the_moves_and_shows_a_refutation(lab):
     assert lab.run("print(table.moves[:3])") == "[1, 5, 9]"
 
 
+@pytest.mark.slow
 def test_clicks_that_come_while_the_kernel_searches_are_not_lost(lab):
     page = lab.open([SETUP + "gt.play(gt.ConnectFour(), opponent='person')"])
     board = page.locator(".gt-game")
@@ -236,6 +243,7 @@ def test_clicks_that_come_while_the_kernel_searches_are_not_lost(lab):
     expect(board.locator(".gt-verdict")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_board_names_the_method_at_fault(lab):
     broken = """
 class Forgetful(Count):
@@ -254,6 +262,7 @@ def test_a_board_refuses_players_0_and_1():
         gt.play(BROKEN["players 0 and 1"][0]())
 
 
+@pytest.mark.slow
 def test_a_students_game_and_agent(lab):
     cells = [SETUP + OWN_GAME, "gt.play(Count(), opponent=clumsy)", "gt.play(Drawn())"]
     page = lab.open(cells)
@@ -278,6 +287,7 @@ def test_a_students_game_and_agent(lab):
     assert page.evaluate("window.ran") is None
 
 
+@pytest.mark.slow
 def test_a_replay(lab):
     code = (
         "from gametree.matches.replay import Replay\nit = Replay(gt.Nim((1, 2)), None, moves)\nit"

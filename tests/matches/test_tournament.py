@@ -95,6 +95,7 @@ def test_results_are_the_same_however_the_games_are_spread():
             assert story(contest(executor=pool)) == story(expected)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_table_as_one_process():
     distributed = pytest.importorskip("distributed")
     here = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}

@@ -176,6 +176,7 @@ def test_monte_carlos_lines_stop_before_the_moves_that_it_hardly_tried():
     assert "may not be the best play" in found.describe_end(Match(GAME, GAME.after([1, *line])))
 
 
+@pytest.mark.slow
 def test_the_engines_values_are_minimaxs():
     pytest.importorskip("numba")
     game = gt.Othello(4)
@@ -212,6 +213,7 @@ def test_a_hint_that_runs_out_of_time_is_all_to_the_depth_that_it_states():
     assert advice.values == [gt.minimax(game, state, depth=depth - 1).value for state in after]
 
 
+@pytest.mark.slow
 def test_pigs_hint_is_the_true_value(monkeypatch):
     monkeypatch.setattr(values, "SOLVE_SECONDS", 600)
     game = gt.Pig()

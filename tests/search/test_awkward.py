@@ -77,6 +77,7 @@ def check(search, game, depths=(2, 5)):
         assert value == game.value(0, depth) == game.value(game.result(0, move), depth - 1)
 
 
+@pytest.mark.slow
 @by_search
 @pytest.mark.parametrize("kind", VALUES)
 def test_every_kind_of_number(search, kind):

@@ -87,6 +87,7 @@ def shown(trace):
     return repr(trace), trace.line, cutoffs, last, trace_text(trace.timeline, depth=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TRACES)
 def test_a_copy_shows_the_same_before_and_after_use(copy, name):
     trace = TRACES[name]()

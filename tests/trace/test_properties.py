@@ -167,6 +167,7 @@ def test_steps_come_in_the_order_of_the_pseudocode(rule, root):
     assert all(step.sentence.endswith(".") and "{" not in step.sentence for step in steps)
 
 
+@pytest.mark.slow
 @every_search
 @given(forks())
 def test_how_each_node_looks_at_each_step(rule, root):

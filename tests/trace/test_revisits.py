@@ -42,6 +42,7 @@ def test_bounds_pruned_and_line_are_true(search, options, root):
         }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("search", "options"),
     [*SEARCHES, (gt.iterative_deepening, {}), (gt.iterative_deepening, {"search": gt.mtdf})],

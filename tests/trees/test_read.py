@@ -229,6 +229,7 @@ def damaged(draw):
     return text
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(
     st.text() | st.lists(st.sampled_from(PIECES)).map("".join) | damaged(),

@@ -193,6 +193,7 @@ def nodes_needed(draft):
     return 1 + (len(draft.payoffs) if draft.name else 0) + sum(map(nodes_needed, draft.children))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_a_tree_is_read_at_exactly_the_limit_and_refused_past_it(form, set_limit):
     trees = 0

@@ -45,6 +45,7 @@ def drafts(draw):
     return grow(3)
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(drafts())
 def test_save_then_load_and_str_then_read_change_nothing(tmp_path_factory, draft):

@@ -1,5 +1,6 @@
 """Dragging x in a real notebook."""
 
+import pytest
 from playwright.sync_api import expect
 
 SOURCE = 'import gametree as gt\nline = gt.what_if("[[3,12,8],[x,4,6],[14,5,2]]").show()\nline'
@@ -15,6 +16,7 @@ seen
 """
 
 
+@pytest.mark.slow
 def test_the_tree_follows_x_even_after_a_restart(lab):
     page = lab.open([SOURCE, SLOW_OBSERVER], width=1366, height=650)
     line = page.locator(".gt-what-if")

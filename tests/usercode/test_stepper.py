@@ -1,5 +1,6 @@
 """Stepping through a function that was defined in a cell, in real JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 HELPER = """import gametree as gt
@@ -23,6 +24,7 @@ SEARCH = f"""def search(game, state, alpha, beta):
 RECORD = "trace = gt.record(search, gt.Tree([[3, 12, 8], [2, 4, 6], [14, 0, 2]]))\ntrace"
 
 
+@pytest.mark.slow
 def test_stepping_through_a_function_from_a_cell(lab):
     page = lab.open([HELPER, SEARCH, RECORD])
     stepper = page.locator(".gt-stepper")

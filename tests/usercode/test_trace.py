@@ -48,6 +48,7 @@ def true_value(game, visit, depth):
     return gt.minimax(game, visit.state, depth=depth and depth - len(visit.path)).value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_trace_that_ours_does(shape, case):

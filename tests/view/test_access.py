@@ -12,6 +12,7 @@ EXERCISE = "gt.Exercise([[3, 12, 8], [2, 4, 6]], values=True)"
 BOARDS = [f"gt.play(gt.{game}())" for game in ("TicTacToe", "Mancala", "Othello", "ConnectFour")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(lab, theme):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
@@ -46,6 +47,7 @@ def test_axe_finds_nothing_serious(lab, theme):
     assert not findings, "\n".join(findings)
 
 
+@pytest.mark.slow
 def test_the_stepper_works_in_notebook_7(browser, tmp_path):
     pytest.importorskip("notebook")
     with jupyter(tmp_path, "notebook") as server, Lab(browser, server) as notebook:

@@ -4,6 +4,7 @@ from io import BytesIO
 
 import nbformat
 import numpy as np
+import pytest
 from matplotlib.image import imread
 
 CELLS = [
@@ -45,6 +46,7 @@ def choose_theme(page, name):
     page.locator("#jupyterlab-splash").wait_for(state="detached")
 
 
+@pytest.mark.slow
 def test_pictures_follow_the_theme_and_stay_readable_when_not_trusted(lab):
     page = lab.open(CELLS, height=3000)
     assert min(backgrounds(page)) == 255

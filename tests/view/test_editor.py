@@ -98,6 +98,7 @@ def test_any_run_of_changes_gives_a_tree_that_reads_back_and_undoes(seed):
     assert editor.tree == start
 
 
+@pytest.mark.slow
 def test_editing_a_leaf_makes_a_cut_appear(lab):
     cell = f"import gametree as gt\neditor = gt.edit({AIMA})\neditor"
     page = lab.open([cell])

@@ -200,6 +200,7 @@ TRACES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TRACES)
 def test_nothing_is_covered_or_moves_at_any_step(name):
     trace = TRACES[name]()

@@ -58,6 +58,7 @@ def show(page, tmp_path):
     return show
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "size"),
     [
@@ -92,6 +93,7 @@ def test_the_measure_finds_what_is_covered_or_out_of_view(page, show):
     assert {"gt-body B2 covers gt-body B1", "gt-body A is out of view"} <= set(faults)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leaves", [(-10, 20), (-99, -10), (100, 999)])
 def test_27_leaves_can_be_read_from_the_back_of_the_room(page, show, leaves):
     trace = gt.record(gt.alphabeta, three_plies(*leaves))

@@ -1,5 +1,6 @@
 """The stepper for a search that grows its tree, used with real clicks and keys."""
 
+import pytest
 from playwright.sync_api import expect
 
 import gametree as gt
@@ -11,6 +12,7 @@ def go_to_iteration(page, number):
     page.keyboard.press("Enter")
 
 
+@pytest.mark.slow
 def test_the_tree_grows_phase_by_phase_in_an_exported_page(page, tmp_path):
     gt.record(gt.mcts, gt.TicTacToe(), "XO. .X. O..", iterations=600).save(tmp_path / "page.html")
     page.goto((tmp_path / "page.html").as_uri())
@@ -32,6 +34,7 @@ def test_the_tree_grows_phase_by_phase_in_an_exported_page(page, tmp_path):
     assert not {"cut", "pruned"} & set(stepper.inner_text().lower().split())
 
 
+@pytest.mark.slow
 def test_any_of_ten_thousand_iterations_comes_from_the_kernel(lab):
     code = "trace = gt.record(gt.mcts, gt.TicTacToe(), iterations=10_000)\ntrace"
     page = lab.open(["import gametree as gt", code], width=1366, height=650)

@@ -102,6 +102,7 @@ def saved_widgets(notebook):
     return next(iter(notebook.metadata.widgets.values()))["state"]
 
 
+@pytest.mark.slow
 def test_after_a_restart_and_in_a_notebook_saved_by_plain_jupyterlab(browser, tmp_path):
     with jupyter(tmp_path) as server, Lab(browser, server) as lab:
         lab.open([START, *WIDGETS.values()], width=1366, height=650)
@@ -118,6 +119,7 @@ def test_after_a_restart_and_in_a_notebook_saved_by_plain_jupyterlab(browser, tm
         assert lab.errors == []
 
 
+@pytest.mark.slow
 def test_a_notebook_saved_by_gametree_lab(browser, tmp_path):
     def change_the_file():
         text = lab.path.read_text(encoding="utf-8")
@@ -144,6 +146,7 @@ def test_a_notebook_saved_by_gametree_lab(browser, tmp_path):
         assert lab.errors == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "end", ["shutdown", "crash", "restart from another page", "restart that loses a request"]
 )
@@ -169,6 +172,7 @@ def test_other_ends_of_a_kernel(lab, end):
     expect_step(short, 1)
 
 
+@pytest.mark.slow
 def test_a_busy_kernel_is_not_called_stopped(lab, tmp_path):
     go_on = tmp_path / "go on"
     hold = f"""import os, time
@@ -189,6 +193,7 @@ stepper.observe(hold, "step")"""
     expect(notice).to_be_empty()
 
 
+@pytest.mark.slow
 def test_a_widget_that_starts_slowly_still_hears_the_kernel(lab):
     stepper = lab.open([START, SLOW_STEPPER]).locator(".gt-stepper")
     expect_step(stepper, 900)

@@ -46,6 +46,7 @@ def choose_next(page, menu):
     expect(menu).not_to_have_value(before)
 
 
+@pytest.mark.slow
 def test_shift_enter_commits_and_goes_on_and_menus_keep_the_keys(either_jupyter):
     sources = [EDITOR, "print(editor.tree)", EXERCISE, "print(widget.answer)", STEPPER]
     page = either_jupyter.open(sources, width=1366, height=650, reduced_motion="reduce")
@@ -138,6 +139,7 @@ def test_shift_enter_commits_and_goes_on_and_menus_keep_the_keys(either_jupyter)
     expect(text).to_have_value("[[8, 2], [3, 4]]")
 
 
+@pytest.mark.slow
 def test_a_double_click_acts_once_and_unapplied_text_stays(lab):
     guided = "gt.Exercise([[3, 5], [2, 9]]).show(guided=True)"
     game = "gt.play(gt.ConnectFour(), opponent='person')"

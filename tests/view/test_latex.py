@@ -73,6 +73,7 @@ def test_pictures_fit_an_article(tmp_path):
     assert "≤" not in question
 
 
+@pytest.mark.slow
 @needs_tex
 def test_beamer_has_a_frame_for_each_step_alone_or_in_a_talk(tmp_path):
     trace = gt.record(gt.alphabeta, gt.Tree([3, {"name": "50%_&#", "children": [2, 4]}]))

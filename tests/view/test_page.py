@@ -52,6 +52,7 @@ def test_over_out_and_play(page, show):
     expect(stepper.get_by_role("button", name="Play")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_fit_zoom_pan_fold_and_full_screen(page, show):
     page.set_viewport_size({"width": 724, "height": 900})
     stepper = show(gt.record(gt.alphabeta, gt.Tree([[[-10, 11, 12]] * 3] * 3)))
@@ -80,6 +81,7 @@ def test_fit_zoom_pan_fold_and_full_screen(page, show):
     expect(page.locator(".gt-stepper:fullscreen")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_limited_page_says_what_it_left_out(page, show):
     trace = gt.record(gt.alphabeta, gt.TicTacToe())
     stepper = show(trace, depth=2)
@@ -170,6 +172,7 @@ def test_labels_stay_text_in_a_standalone_stepper(embed):
         expect(stepper).to_contain_text(label)
 
 
+@pytest.mark.slow
 def test_a_standalone_stepper_opens_at_an_iteration_of_a_long_search(embed):
     trace = gt.record(gt.mcts, gt.TicTacToe(), iterations=2000)
     stepper = embed(trace.show(iteration=1500, standalone=True))

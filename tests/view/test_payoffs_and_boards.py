@@ -54,6 +54,7 @@ def test_a_board_is_text_and_never_markup(tmp_path):
     assert "<b>" not in (tmp_path / "tree.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("search", "tree"), [(gt.maxn, PAYOFFS), (gt.alphabeta, BOARDS)])
 def test_the_stepper_draws_them_with_nothing_covered(page, tmp_path, search, tree):
     gt.record(search, tree).save(tmp_path / "tree.html", step=-1)

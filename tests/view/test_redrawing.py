@@ -54,6 +54,7 @@ def random_actions(rng):
     return [(name, rng.random()) for name in names + ["forward"] * ("zoom" in names)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SEARCHES)
 def test_a_used_stage_shows_what_a_fresh_one_does(page, tmp_path, name):
     open_page(page, tmp_path, SEARCHES[name]())
@@ -67,6 +68,7 @@ def test_a_used_stage_shows_what_a_fresh_one_does(page, tmp_path, name):
     assert max(result["nodes"] for result in results) > (250 if is_large else 10)
 
 
+@pytest.mark.slow
 def test_a_step_on_a_large_tree_changes_few_elements(page, tmp_path):
     stepper = open_page(page, tmp_path, gt.record(gt.minimax, LARGE))
     stepper.evaluate(UNFOLD_ALL)

@@ -40,6 +40,7 @@ def scroll_to_its_top_edge(page, cell, widget):
     assert not is_on_screen(page, widget)
 
 
+@pytest.mark.slow
 def test_widgets_fit_a_laptop_and_a_stepper_can_take_the_whole_page(lab):
     lessons_text = "\n" * 20  # so that there is something to scroll
     cells = [
@@ -172,6 +173,7 @@ def test_full_screen_starts_by_presenting_and_the_timeline_keeps_its_secrets(pag
     expect(page.locator(".gt-enlarged")).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("windows", [False, True])
 @pytest.mark.parametrize("tree", [DEEP, [[[[21, -3], [12, 8]]] * 2] * 3], ids=["16", "24"])
 def test_a_sheet_on_a_phone_opens_with_its_leaves(browser, tmp_path, tree, windows):

@@ -26,6 +26,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_every_step_is_shown(page, tmp_path, name):
     search, game, options, kind = CASES[name]

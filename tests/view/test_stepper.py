@@ -48,6 +48,7 @@ def test_stepping_to_a_deep_cut_and_back(lab):
     at_step(other, 0)
 
 
+@pytest.mark.slow
 def test_the_step_is_shared_with_python_and_jupyter_keeps_its_keys(lab):
     link = "ipywidgets.link((stepper, 'step'), (slider := ipywidgets.IntSlider(), 'value'))"
     page = lab.open([SKETCH, link, "slider"])
@@ -70,6 +71,7 @@ def test_the_step_is_shared_with_python_and_jupyter_keeps_its_keys(lab):
     expect(prompt).to_have_text("[1]:")
 
 
+@pytest.mark.slow
 def test_a_huge_trace_fetches_what_it_needs(lab):
     cell = (
         "import gametree as gt\ntrace = gt.record(gt.minimax, gt.TicTacToe())\nw = trace.show()\nw"

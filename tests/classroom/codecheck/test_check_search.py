@@ -104,7 +104,7 @@ def test_every_mistake_has_two_programs():
 @pytest.mark.parametrize(
     ("mistake", "source", "options"),
     [
-        pytest.param(mistake, *program, id=f"{mistake}-{n}")
+        pytest.param(mistake, *program, id=f"{mistake}-{n}", marks=pytest.mark.slow if n else ())
         for mistake, programs in WRONG.items()
         for n, program in enumerate(programs)
     ],
@@ -120,6 +120,7 @@ def test_a_mistake_is_named_and_shown_on_a_small_tree(mistake, source, options, 
     assert MISTAKES[mistake].hint in report.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", UNKNOWN)
 def test_a_mistake_outside_the_catalogue_is_located_and_gets_no_name(what):
     report = check(UNKNOWN[what])
@@ -128,6 +129,7 @@ def test_a_mistake_outside_the_catalogue_is_located_and_gets_no_name(what):
     assert report.tree.initial.leaves <= 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS, ids=" and ".join)
 def test_two_mistakes_are_both_named(pair):
     report = check(PAIRS[pair])
@@ -142,6 +144,7 @@ def test_common_right_programs_pass_with_no_note(function, options):
     assert "Note" not in report.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("function", "options", "names"), common_programs.WRONG)
 def test_common_wrong_programs_are_named_and_located(function, options, names):
     report = gt.check_search(function, **options)
@@ -149,6 +152,7 @@ def test_common_wrong_programs_are_named_and_located(function, options, names):
     assert is_located(report)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "sentence", "code"),
     [
@@ -187,6 +191,7 @@ def test_pruning_in_a_functions_own_order_is_still_judged():
     assert [node.name for node in right.pruned] == ["B1"]
 
 
+@pytest.mark.slow
 def test_the_verdict_on_a_set_of_moves_does_not_depend_on_the_hash_seed():
     script = (
         f"{PRELUDE}{RIGHT['a set of moves']}\nassert gt.check_search(search, convention='aima')"
@@ -211,6 +216,7 @@ CHANCE = edit(
 )
 
 
+@pytest.mark.slow
 def test_expectiminimax_is_checked_on_trees_with_uneven_chances():
     assert check(CHANCE, algorithm="expectiminimax")
     assert gt.check_search(gt.expectiminimax, "expectiminimax")
@@ -240,6 +246,7 @@ def test_a_crash_is_told_with_its_line():
     assert "at B, on line 17, search raised NameError: name 'infinity' is not defined" in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "options", "clue"),
     [
@@ -340,6 +347,7 @@ def test_shrinking_keeps_only_what_fails():
     assert shrink(lone, lambda trial: True) == lone
 
 
+@pytest.mark.slow
 def test_the_report_shows_both_steppers_in_a_notebook(lab):
     page = lab.open([PRELUDE + ONE_SIDED, "gt.check_search(search)"], width=1500)
     steppers = page.locator(".gt-stepper")

@@ -54,6 +54,7 @@ def test_a_right_pacman_agent_passes(style, hand_in):
     assert ("betterEvaluationFunction" in report.message) == (style == "its own evaluation")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", pacman_programs.WRONG)
 def test_a_wrong_pacman_agent_is_named_and_located(what, hand_in):
     source, algorithm, names, words = pacman_programs.WRONG[what]
@@ -208,6 +209,7 @@ def test_a_right_aima_search_passes(style):
     assert gt.check_search(build(source), **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mistake", aima_programs.WRONG)
 def test_a_wrong_aima_search_is_named(mistake):
     source, options = aima_programs.WRONG[mistake]
@@ -221,6 +223,7 @@ def test_a_numbered_move_is_recorded_as_a_move_and_not_as_a_value():
     assert trace.value != trace.value
 
 
+@pytest.mark.slow
 def test_a_course_file_is_stepped_through_in_a_browser(lab, hand_in):
     path = hand_in(pacman_programs.WRONG["the ghost starts low"][0])
     aima = "from math import inf\n" + aima_programs.PRUNING

@@ -56,6 +56,7 @@ def boards_in(report):
     return [GAME.parse("".join(rows[k : k + 3])) for k in range(0, len(rows), 3)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mistake", WRONG_SEARCHES)
 def test_a_fault_in_the_search_is_named_and_located(mistake, sample):
     report = report_on(RULES + WRONG_SEARCHES[mistake])
@@ -63,6 +64,7 @@ def test_a_fault_in_the_search_is_named_and_located(mistake, sample):
     assert re.search(r"\nAt (the root|\[[1-9 ]+\]), [^\n]*line \d+", report.message)
 
 
+@pytest.mark.slow
 def test_a_fault_in_the_search_is_told_as_it_is_with_right_helpers():
     wrong_end = RULES + "\ndef terminal(board):\n    return len(board) == 3\n"
     report = report_on(wrong_end + WRONG_SEARCHES["move-not-tracked"])
@@ -175,6 +177,7 @@ def test_the_helper_at_the_root_of_the_fault_is_named(helper, text, line, sample
     assert "Note" not in report.message and "of its own" not in report.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -298,6 +301,7 @@ def test_what_is_not_written_yet_is_named(sample):
     assert "The fault is in winner" in report_on(left_at_the_end).message
 
 
+@pytest.mark.slow
 def test_stepping_through_a_module_in_a_notebook(lab):
     (lab.server.folder / "cs50_player.py").write_text(PRUNING, encoding="utf-8")
     record = 'gt.record(cs50_player, gt.TicTacToe(), "XO. .X. ..O")'

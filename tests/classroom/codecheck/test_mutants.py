@@ -105,6 +105,7 @@ def judge(source):
 EVERY = [mutant for name in ORIGINALS for mutant in mutants(getattr(programs, name))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", random.Random(16).sample(range(len(EVERY)), MUTANTS))
 def test_a_mutant_fails_at_a_located_fault_or_agrees_with_an_independent_search(
     number, monkeypatch

@@ -161,6 +161,7 @@ def test_ids_without_a_roster(write, files, sources, ids):
     assert list(submissions(sources.split())) == ids.split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folders", ["sec1/9001 sec1/9002 sec2/9003", "sec1/a sec1/b sec2/c"])
 def test_each_student_has_their_own_helper(write, folders):
     for folder, infinity in zip(folders.split(), (10**6, 0, 10**6), strict=True):
@@ -215,6 +216,7 @@ def test_the_latest_of_canvass_zips_counts(write, capsys, inner):
     assert "the latest counts: onesample_9102_800002_hw-1.zip" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_corrected_file_replaces_the_earlier_one(write, capsys):
     write({"class.csv": "9001", "in/9001.py": PRELUDE + MINIMAX, "late/9001.py": GOOD})
     assert check("in", "late", "--roster", "class.csv")["9001"][1] == "duplicate"
@@ -224,6 +226,7 @@ def test_a_corrected_file_replaces_the_earlier_one(write, capsys):
     assert "the latest counts: late/9001.py" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", [["--column", "Lab 5"], ["--algorithm", "minimax"]])
 def test_the_marks_of_another_lab_are_not_kept(write, capsys, other):
     write({"class.csv": "9001\n9002", "9001.py": GOOD, "9002.py": GOOD})
@@ -235,6 +238,7 @@ def test_the_marks_of_another_lab_are_not_kept(write, capsys, other):
     assert Path("grades/upload.csv").read_text("utf-8").splitlines()[1] == "9001,"
 
 
+@pytest.mark.slow
 def test_a_late_file_and_files_of_nobody(write, capsys):
     write({"class.csv": "9001\n9002\n9003", "9001.py": GOOD, "9002.py": GOOD, "x.py": GOOD})
     full, missing = ("1", "graded"), ("0", "missing")

@@ -119,6 +119,7 @@ def check_is_true(paragraph, answer, right, tree):
     return name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", CONVENTIONS, ids=str)
 def test_every_slip_is_told_and_nothing_false_is_said(rule):
     rng = Random(1)

@@ -223,6 +223,7 @@ def every_order(tree):
     return [list(it) for row in permutations(tree) for it in product(*map(every_order, row))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_any_best_order_is_right_and_no_other(seed):
     draw = Random(seed)

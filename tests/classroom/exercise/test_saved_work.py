@@ -152,6 +152,7 @@ def set_source(lab, index, source):
     lab.page.evaluate(f"(source) => {cell}.sharedModel.setSource(source)", source)
 
 
+@pytest.mark.slow
 def test_work_comes_back_in_jupyterlab(lab):
     cells = [
         f"import gametree as gt, ipywidgets\ngt.Exercise({AIMA})",
@@ -247,6 +248,7 @@ def test_work_comes_back_in_jupyterlab(lab):
     )
 
 
+@pytest.mark.slow
 def test_a_saved_homework_notebook_is_graded_with_no_pasting(lab, tmp_path):
     folder, inbox = tmp_path / "homework", tmp_path / "inbox"
     inbox.mkdir()

@@ -56,6 +56,7 @@ def saved(page):
     return {part: answer[part] for part in answer.keys() - {"version", "student", "tree", "saved"}}
 
 
+@pytest.mark.slow
 def test_only_a_clean_click_prunes_and_every_change_can_be_undone(page, tmp_path):
     open_sheet(page, tmp_path, gt.Exercise(AIMA, windows=True))
     sheet, mouse = page.locator(".gt-worksheet"), page.mouse
@@ -92,6 +93,7 @@ def test_only_a_clean_click_prunes_and_every_change_can_be_undone(page, tmp_path
     assert saved(page) == work
 
 
+@pytest.mark.slow
 def test_typed_text_outlasts_a_reload_a_refused_save_and_a_second_tab(page, tmp_path):
     open_sheet(page, tmp_path, gt.Exercise(AIMA))
     second = page.context.new_page()
@@ -128,6 +130,7 @@ def test_typed_text_outlasts_a_reload_a_refused_save_and_a_second_tab(page, tmp_
     assert saved(page) == {"value": 25.5, "pruned": ["C2"], "values": {"C": 123}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sample", "value"), [("sheet-storage-released.json", 3), ("sheet-storage-drafts-v1.json", 35)]
 )
@@ -139,6 +142,7 @@ def test_work_that_an_earlier_sheet_left_in_the_browser_comes_back(page, tmp_pat
     assert saved(page) == {"value": value, "pruned": ["C2"]}
 
 
+@pytest.mark.slow
 def test_a_sheet_on_a_phone(browser, tmp_path):
     with browser.new_context(offline=True, **PHONE) as context:
         page = context.new_page()

@@ -70,6 +70,7 @@ def test_the_guide_for_minimax_asks_for_values_and_the_move():
     assert [prompt.right for prompt in asked] == ["3", "2", "3", "B"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("typed", "kept"), [(">7", ">=7"), (">=7", ">=7"), ("<=2", "<=2")])
 def test_a_bound_is_typed_with_or_without_its_equals_sign(page, tmp_path, typed, kept):
     sheet = tmp_path / "sheet.html"
@@ -80,6 +81,7 @@ def test_a_bound_is_typed_with_or_without_its_equals_sign(page, tmp_path, typed,
     expect(page.get_by_label("Node's value")).to_have_value(kept)
 
 
+@pytest.mark.slow
 def test_working_exercises_in_jupyterlab(lab):
     page = lab.open(
         [

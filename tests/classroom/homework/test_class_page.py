@@ -93,6 +93,7 @@ def serious_findings(page):
     return [rule for rule in report["violations"] if rule["impact"] in ("serious", "critical")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "device", "theme"),
     [
@@ -124,6 +125,7 @@ def test_the_one_file_from_id_to_full_marks(browser, tmp_path, options, device, 
     assert scores(assignment, tmp_path / "in") == {"0070": "0", "0120": "1"}
 
 
+@pytest.mark.slow
 def test_what_is_typed_finds_one_student_or_none(page, tmp_path):
     known_as = {
         "007": {"login": "alee", "email": "Ann@Example.edu", "canvas": "55"},
@@ -161,6 +163,7 @@ def test_what_is_typed_finds_one_student_or_none(page, tmp_path):
         expect(page.locator(".gt-worksheet")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_two_students_share_a_computer_and_the_file_is_made_again(page, tmp_path):
     assignment = assign(tmp_path, "--questions", QUESTIONS)
     values = page.get_by_label("Value of A", exact=True)
@@ -186,6 +189,7 @@ def test_two_students_share_a_computer_and_the_file_is_made_again(page, tmp_path
     expect(other_tab.get_by_label("Your id")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_a_sheet_saves_and_loads_all_its_questions_or_none(page, tmp_path):
     assignment = assign(tmp_path, "--questions", QUESTIONS)
     page.goto((assignment.folder / "handouts" / "sheets" / "0070.html").as_uri())
@@ -218,6 +222,7 @@ def test_a_sheet_saves_and_loads_all_its_questions_or_none(page, tmp_path):
     assert json.loads(save(page, tmp_path).read_bytes())["answers"] == saved["answers"]
 
 
+@pytest.mark.slow
 def test_a_notebook_of_several_questions_is_graded_with_no_pasting(lab, tmp_path):
     assignment = assign(tmp_path, "--questions", QUESTIONS)
     notebook = assignment.folder / "handouts" / "notebooks" / "0120.ipynb"

@@ -97,6 +97,7 @@ def solve(node, alpha=-1e9, beta=1e9, sign=1):
     return best, read
 
 
+@pytest.mark.slow
 def test_300_students_from_roster_to_grades(course):
     ids = [f"{number:05}" for number in range(300)]
     course.assign("id,name\n" + "".join(f"{i},Student {i}\n" for i in ids), pdf=True)
@@ -396,6 +397,7 @@ def test_files_of_version_1_still_grade(course):
     ]
 
 
+@pytest.mark.slow
 def test_the_report_fits_on_a_page(course, page):
     course.assign("\n".join(f"s{number}" for number in range(40)))
     for number in range(25):

@@ -124,6 +124,7 @@ def test_an_error_names_the_key(tmp_path, capsys, text, words):
     assert words in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_each_kind_is_worked_on_the_sheet(page, tmp_path):
     assign(tmp_path, "--no-pdf")
     page.set_viewport_size({"width": 1366, "height": 650})

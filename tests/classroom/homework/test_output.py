@@ -4,12 +4,15 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from gametree.classroom.homework.output import JOURNAL, OutputFolder
 from gametree.cli import main
 
 COMMAND = "import sys; from gametree.cli import main; main(sys.argv[1:])"
 
 
+@pytest.mark.slow
 def test_the_run_after_a_killed_one_knows_its_own_files(tmp_path, capsys):
     roster, folder = tmp_path / "class.csv", tmp_path / "hw"
     roster.write_text("\n".join(f"s{number}" for number in range(60)), "utf-8")

@@ -128,6 +128,7 @@ def hostile_files(course, draw, sender):
     yield sender, draw.choice(["", "export/"]) + "submission_metadata.yml", yaml.dump(people)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", NAMES)
 def test_no_file_from_one_student_changes_anothers_mark(course, platform):
     course.assign(roster_for(platform))
@@ -372,6 +373,7 @@ def table(path):
     return list(csv.reader(text.splitlines(), delimiter="\t" if "\t" in text else ","))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["grade", "check"])
 @pytest.mark.parametrize(("roster", "platform", "column", "feedback"), ROUND_TRIPS)
 def test_each_platform_from_roster_to_upload(course, command, roster, platform, column, feedback):
