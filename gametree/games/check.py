@@ -105,14 +105,17 @@ def _check_near_start(checker: GameChecker) -> bool:
 
 
 def _check_random_games(checker: GameChecker) -> None:
-    """Play random games to the end, to check positions that are far from the start."""
+    """Play random games to the end, to check positions that are far from the start.
+
+    When time runs out, the game in progress is still played on, since it may be one with no end.
+    """
     deadline, random = process_time() + SECONDS, Random(0)
     for finished in range(GAMES):
+        if finished and process_time() > deadline:
+            return
         state, earlier = checker.game.initial, set()
         path: Path = ()
         while moves := checker.check_state(state, path):
-            if finished and process_time() > deadline:
-                return
             if state_key(state) in earlier:
                 checker.note_endless("A position can repeat", state, path)
             if len(path) == LONGEST_GAME or process_time() > deadline:

@@ -146,6 +146,7 @@ def test_a_faulty_agent_costs_only_its_own_games(results):
         assert game["forfeit"] == reasons.get(loser.lstrip("'"), "")
 
 
+@pytest.mark.slow
 def test_meddling_changes_no_result(results):
     rules = gt.TicTacToe()
     finished = [game for game in rows(results / "games.csv") if not game["forfeit"]]
@@ -156,6 +157,7 @@ def test_meddling_changes_no_result(results):
         assert float(game["utility"]) == rules.utility(end)
 
 
+@pytest.mark.slow
 def test_a_file_that_cannot_be_loaded_says_why_in_its_row(results):
     table = standings(results)
     assert [table[name]["status"] for name in ("slow_to_load", "no_library")] == [
@@ -167,6 +169,7 @@ def test_a_file_that_cannot_be_loaded_says_why_in_its_row(results):
     assert table["no_library"]["place"] == ""
 
 
+@pytest.mark.slow
 def test_the_page_replays_a_game_with_no_network(results, page):
     games = rows(results / "games.csv")
     game = next(it for it in games if (it["first"], it["second"]) == ("meddling", "memoised"))
