@@ -1,5 +1,4 @@
 import re
-from itertools import count
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -166,8 +165,9 @@ def test_a_game_whose_end_was_not_seen_in_time_has_not_passed(monkeypatch):
     assert not report and "when time ran out" in report.problems[0]
 
 
-def test_on_a_slow_computer_a_later_game_that_does_not_end_is_still_found(monkeypatch):
-    monkeypatch.setattr(check, "process_time", count(step=0.005).__next__)
+@pytest.mark.parametrize("tick", [0.002, 0.005, 0.01, 0.03])
+def test_on_a_slow_computer_a_later_game_that_does_not_end_is_still_found(monkeypatch, tick):
+    monkeypatch.setattr(check, "process_time", count(step=tick).__next__)
     assert gt.check_game(Sticks())
     steps_over_its_end = sticks(
         result=lambda g, s, m: (s[0] - m, -s[1]), actions=lambda g, s: [1, 2]
