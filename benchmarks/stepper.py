@@ -92,7 +92,7 @@ CASES = {
     SMALL: Case("small"),
     "400 nodes, as it opens": Case("medium"),
     "400 nodes, unfolded": Case("medium", unfold=True),
-    # Later, the causes of cuts are further away, and the camera zooms out to show them.
+    # Later, the cause of a cut is further away, and the camera zooms out to show it.
     "400 nodes, unfolded, later steps": Case("medium", (150, 300, 450), unfold=True),
     "400 nodes, unfolded, all in view": Case("medium", unfold=True, keys="0-"),
     "549,946 nodes": Case("gt.record(gt.minimax, gt.TicTacToe())", (700_000, 700_020, 700_040)),

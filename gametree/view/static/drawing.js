@@ -26,6 +26,10 @@ export class Drawing {
   overlay = svg("g", { class: "gt-overlay" });
   element = svg("g", {}, this.edges, this.nodes, this.overlay);
 
+  get isLarge() {
+    return this.views.size > MOST_ANIMATED;
+  }
+
   /** @param {Row[]} rows @param {(id: string) => Geometry} geometryOf @param {boolean} smooth */
   arrange(rows, geometryOf, smooth) {
     const places = rows.flatMap((row) => row.places.map((place) => ({ ...place, row })));
@@ -53,7 +57,7 @@ export class Drawing {
         view.moveTo(x + t * (view.place.x - x), y + t * (view.place.y - y));
       }
     };
-    this.tween.run(draw, smooth && places.length <= MOST_ANIMATED);
+    this.tween.run(draw, smooth && !this.isLarge);
   }
 
   /** A new node grows out of its parent. @param {string} id @param {Geometry} geometry @param {NodeView} [parent] */
@@ -129,7 +133,7 @@ export class Drawing {
       top: top - OVERHANG,
       bottom: bottom + OVERHANG,
     };
-    const isSmall = this.views.size <= MOST_ANIMATED;
+    const isSmall = !this.isLarge;
     for (const view of this.views.values()) {
       view.setShown(isSmall || overlap(view.extent, near), isSmall || overlap(view.edgeBox, near));
     }

@@ -128,7 +128,8 @@ export class Panel {
       if (i === lit) line.setAttribute("aria-current", "step");
       else line.removeAttribute("aria-current");
     }
-    this.scrollTo(this.code.children[lit]);
+    // Measuring makes the browser lay out the page early, so only code that can scroll is measured.
+    if (this.code.matches(".gt-source")) this.scrollTo(this.code.children[lit]);
     this.showVariables(variables);
     this.showScale(scale);
     this.detail.show(detail);
@@ -170,7 +171,8 @@ export class Panel {
       ),
     );
     // They keep the room of the most that there have been, so that nothing below them jumps.
-    this.variables.style.minHeight = `${this.variables.offsetHeight}px`;
+    const { style, childElementCount } = this.variables;
+    if (childElementCount) style.minHeight = `${this.variables.offsetHeight}px`;
     this.variables.replaceChildren(...items);
   }
 }

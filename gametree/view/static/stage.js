@@ -16,6 +16,7 @@ import { heightLeftFor } from "./viewport.js";
 /** @import {Shot} from "./camera.js" */
 /** @import {Focus, Glyph, Look} from "./types.js" */
 
+const ZOOM_OUT = 0.8;
 const STAGE_ICONS = {
   in: "M3 7h4V3h2v4h4v2H9v4H7V9H3z",
   out: "M3 7h10v2H3z",
@@ -72,8 +73,8 @@ export class Stage {
     const tools = html(
       "div",
       { class: "gt-tools" },
-      tool("Zoom in", STAGE_ICONS.in, "+", () => this.camera.zoom(1.25)),
-      tool("Zoom out", STAGE_ICONS.out, "−", () => this.camera.zoom(0.8)),
+      tool("Zoom in", STAGE_ICONS.in, "+", () => this.camera.zoom(1 / ZOOM_OUT)),
+      tool("Zoom out", STAGE_ICONS.out, "−", () => this.camera.zoom(ZOOM_OUT)),
       tool("Fit", STAGE_ICONS.fit, "0", () => this.fit()),
       options.steps ? this.followButton : "",
     );
@@ -215,15 +216,17 @@ export class Stage {
     const best = drawing.marked("gt-best").map(({ id }) => id);
     const explains = this.options.steps && subject && subject === focus?.node && !camera.manual;
     const needed = [subject];
-    if (explains) needed.push(focus.child ?? "", focus.pointer?.from, focus.line?.[0], ...best);
+    if (explains) needed.push(focus.child ?? "", focus.pointer?.from);
+    // In a large tree the best line can be so far away that nothing could be read.
+    if (explains && !drawing.isLarge) needed.push(focus.line?.[0], ...best);
 
     let shot = camera.goal;
     if (!camera.manual) {
-      const scale = Math.min(
-        this.planner.scale,
-        subject ? scaleToFit(around(needed), room) : this.planner.scale,
-      );
-      shot = framed({ ...shot, scale }, this.box, room, !this.planner.whole);
+      const usual = this.planner.scale;
+      let share = subject ? Math.min(scaleToFit(around(needed), room) / usual, 1) : 1;
+      // At each new scale the browser lays out all the text again, so a large tree has few scales.
+      if (drawing.isLarge) share = ZOOM_OUT ** Math.ceil(Math.log(share) / Math.log(ZOOM_OUT));
+      shot = framed({ ...shot, scale: share * usual }, this.box, room, !this.planner.whole);
     }
     if (subject) {
       const view = drawing.viewOf(subject);

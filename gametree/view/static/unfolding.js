@@ -5,11 +5,17 @@ import { isWithin, parentOf, plyOf } from "./layout.js";
 
 /** @import {Focus, Glyph} from "./types.js" */
 
+/** @type {WeakMap<Glyph, string[]>} kept, because a new string is slow to look up */
+const childIds = new WeakMap();
+
 /** The children of a node that the browser has. @param {Record<string, Glyph>} glyphs @param {string} id */
-export const knownChildren = (glyphs, id) =>
-  Array.from({ length: glyphs[id].width }, (_, place) => `${id}.${place}`).filter(
-    (child) => glyphs[child],
-  );
+export function knownChildren(glyphs, id) {
+  const glyph = glyphs[id];
+  const ids =
+    childIds.get(glyph) ?? Array.from({ length: glyph.width }, (_, place) => `${id}.${place}`);
+  childIds.set(glyph, ids);
+  return ids.filter((child) => glyphs[child]);
+}
 
 export class Unfolding {
   /** @type {Map<string, boolean>} what the user has unfolded (true) or folded */
