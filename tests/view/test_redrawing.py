@@ -82,3 +82,18 @@ def test_a_step_on_a_large_tree_changes_few_elements(page, tmp_path):
     # The camera keeps a node's seven children in view, so it moves by a few such families at most.
     assert all(shown <= 100 for _, shown in counts)
     assert stepper.locator("[data-node]:visible").count() < 100
+
+
+def test_a_large_tree_zooms_out_for_its_best_line_only_at_the_root(page, tmp_path):
+    stepper = open_page(page, tmp_path, gt.record(gt.minimax, LARGE))
+    stepper.evaluate(UNFOLD_ALL)
+    current, tree = stepper.locator(".gt-current > .gt-body"), stepper.locator(".gt-tree")
+    for step in (300, 500, 700):
+        stepper.get_by_role("slider").fill(str(step))
+        expect(stepper).to_have_attribute("data-step", str(step))
+        assert current.bounding_box()["height"] >= 20
+    stepper.get_by_role("button", name="Last").click()
+    frame, edges = tree.bounding_box(), stepper.locator(".gt-best line").all()
+    assert len(edges) == 3
+    for box in (edge.bounding_box() for edge in edges):
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]

@@ -217,8 +217,8 @@ export class Stage {
     const explains = this.options.steps && subject && subject === focus?.node && !camera.manual;
     const needed = [subject];
     if (explains) needed.push(focus.child ?? "", focus.pointer?.from);
-    // In a large tree the best line can be so far away that nothing could be read.
-    if (explains && !drawing.isLarge) needed.push(focus.line?.[0], ...best);
+    // In a large tree the best line can be so far from a deep node that nothing could be read.
+    if (explains && (!drawing.isLarge || subject === "r")) needed.push(focus.line?.[0], ...best);
 
     let shot = camera.goal;
     if (!camera.manual) {
