@@ -89,15 +89,15 @@ class Visit:
     """
 
     def __init__(self, visits: Visits, row: int) -> None:
-        self.visits, self.row = visits, row
-        _, end, move, best, width, _, _, *numbers = visits.rows.array[row].item()
-        self.parent_row = int(visits.rows.parent[row])
-        self.end: int = end
-        self.move = visits.rows.moves[move]
-        self.best_move = visits.rows.moves[best]
-        self.width: int = width
-        self.depth = visits.rows.depth(row)
-        self.alpha, self.beta, self.value = map(plain, numbers)
+        self.visits, self.row, rows = visits, row, visits.rows
+        fields = dict(zip(rows.array.dtype.names or (), rows.array[row].item(), strict=True))
+        self.parent_row = int(rows.parent[row])
+        self.end: int = fields["end"]
+        self.move = rows.moves[fields["move"]]
+        self.best_move = rows.moves[fields["best"]]
+        self.width: int = fields["width"]
+        self.depth = rows.depth(row)
+        self.alpha, self.beta, self.value = (plain(fields[it]) for it in ("alpha", "beta", "value"))
 
     @cached_property
     def parent(self) -> Visit | None:
