@@ -6,14 +6,14 @@ import { isWithin, parentOf, plyOf } from "./layout.js";
 /** @import {Focus, Glyph} from "./types.js" */
 
 /** @type {WeakMap<Glyph, string[]>} kept, because a new string is slow to look up */
-const childIds = new WeakMap();
+const idsBelow = new WeakMap();
 
 /** The children of a node that the browser has. @param {Record<string, Glyph>} glyphs @param {string} id */
 export function knownChildren(glyphs, id) {
   const glyph = glyphs[id];
   const ids =
-    childIds.get(glyph) ?? Array.from({ length: glyph.width }, (_, place) => `${id}.${place}`);
-  childIds.set(glyph, ids);
+    idsBelow.get(glyph) ?? Array.from({ length: glyph.width }, (_, place) => `${id}.${place}`);
+  idsBelow.set(glyph, ids);
   return ids.filter((child) => glyphs[child]);
 }
 
