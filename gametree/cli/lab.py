@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gametree.cli.lessons import copy_notebooks
 from gametree.environment import require
 from gametree.text import echo
 
@@ -26,7 +27,7 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         metavar="FOLDER",
         nargs="?",
         default="gametree-lessons",
-        help="where the lessons go (default: %(default)s); a file already there is kept",
+        help="where the lessons go (default: %(default)s); a file that you changed is kept",
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.add_argument(
@@ -43,10 +44,10 @@ def run(parser: ArgumentParser, argv: list[str]) -> int:
         )
 
     folder, lessons = Path(args.folder).expanduser().resolve(), find_lessons()
-    _copy_notebooks("Lessons", lessons, folder)
+    copy_notebooks("Lessons", lessons, folder)
     if args.solutions:
         solutions = sorted(lessons[0].parent.glob("solutions/*.ipynb"))
-        _copy_notebooks("Solutions", solutions, folder / "solutions")
+        copy_notebooks("Solutions", solutions, folder / "solutions")
     if not args.copy_only:
         _start_jupyter(folder / FIRST_LESSON, for_jupyter)
     return 0
@@ -79,30 +80,6 @@ def _wants_value(word: str) -> bool:
     from jupyterlab.labapp import LabApp
 
     return word[2:] not in {*flags, *LabApp.flags}
-
-
-def _copy_notebooks(kind: str, notebooks: list[Path], folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file. Rename it, or name another folder for the lessons.")
-    folder.mkdir(parents=True, exist_ok=True)
-    copied = sum(_copy(notebook, folder / notebook.name) for notebook in notebooks)
-    echo(f"{kind} in {folder}: {copied} copied, {len(notebooks) - copied} kept.")
-
-
-def _copy(source: Path, target: Path) -> bool:
-    """Copy a file unless its name is taken, and say whether it was copied."""
-    content = source.read_bytes()
-    try:
-        file = target.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        target.unlink()  # a partial copy would never be replaced, since its name is taken
-        raise
-    return True
 
 
 def _start_jupyter(lesson: Path, options: list[str]) -> None:
