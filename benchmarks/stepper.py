@@ -16,7 +16,7 @@ from typing import NamedTuple
 from playwright.sync_api import Page
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from browser import Lab, chromium, jupyter
+from browser import UNFOLD_ALL, Lab, chromium, jupyter
 
 ROUNDS = 3  # the cases take turns, so that a busy moment does not fall on one of them
 PRESSES = 20  # in each round
@@ -59,11 +59,6 @@ ARM = """(selector) => {
       requestAnimationFrame(frame);
     }, { once: true, capture: true });
   });
-}"""
-UNFOLD_ALL = """() => {
-  for (let handle; (handle = document.querySelector("[data-folded=true] .gt-fold")); ) {
-    handle.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-  }
 }"""
 FIRST_PICTURE = """new MutationObserver(() => {
   if (!window.drawn && document.querySelector("[data-node]")) {
@@ -124,7 +119,7 @@ def time_stepper(lab: Lab, case: Case, start: int) -> list[Press]:
     page = lab.open([SETUP, f"{case.trace}.show({start})"])
     page.locator(f'.gt-stepper[data-step="{start}"] .gt-current').wait_for()
     if case.unfold:
-        page.evaluate(UNFOLD_ALL)
+        page.locator(".gt-stepper").evaluate(UNFOLD_ALL)
         assert page.locator("[data-node]").count() == 400
     for key in case.keys:
         page.locator(".gt-stepper").press(key)

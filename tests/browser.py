@@ -49,6 +49,12 @@ CLOSE = """async () => {
         if (style.textContent.includes("--gt-")) style.remove();
     }
 }"""
+# Unfolds every node of a widget's tree.
+UNFOLD_ALL = """(root) => {
+    for (let handle; (handle = root.querySelector("[data-folded=true] .gt-fold")); ) {
+        handle.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    }
+}"""
 
 
 class NoBrowserError(RuntimeError):

@@ -21,6 +21,7 @@ from gametree.classroom.homework.owners import ClassList
 from gametree.classroom.homework.platforms import SentFile
 from gametree.classroom.homework.roster import read_roster
 from gametree.cli import results, student_code
+from gametree.progress import in_terminal
 from gametree.search.convention import NAMES
 from gametree.text import echo
 from gametree.usercode.program import usual_spelling
@@ -86,7 +87,7 @@ def _check(
         marks[file] = mark
         if mark.id == only:
             page, diagnosis = steps, mark.feedback.removesuffix(PICTURE_CAPTION)
-        if sys.stderr.isatty():
+        if in_terminal():
             end = "\n" if len(marks) == len(every) else ""
             print(f"\rChecked {len(marks)} of {len(every)}", end=end, file=sys.stderr)
     return marks, page, diagnosis

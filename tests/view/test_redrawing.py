@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from browser import UNFOLD_ALL
 from playwright.sync_api import expect
 
 import gametree as gt
@@ -21,11 +22,6 @@ SEARCHES = {
 # Zooming leaves an arrow's caption where it was until the next step, so a step follows a zoom.
 ACTIONS = ["forward", "forward", "back", "jump", "arrow", "fold", "resize", "zoom"]
 
-UNFOLD_ALL = """(root) => {
-    for (let handle; (handle = root.querySelector("[data-folded=true] .gt-fold")); ) {
-        handle.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-    }
-}"""
 # For each press of a key, the number of changes to the tree's elements. Showing or hiding a node
 # is counted apart from the rest, because it depends on how far the camera moves.
 COUNT_CHANGES = """(root, keys) => {

@@ -5,6 +5,9 @@ import { clamp, Tween } from "./dom.js";
 
 /** @typedef {{x: number, y: number, scale: number}} Shot where the origin is, and how large */
 
+/** What one press of a zoom button or key multiplies the scale by, or divides it by. */
+export const ZOOM_OUT = 0.8;
+
 export class Camera {
   /** @type {Shot} */
   shot = { x: 0, y: 0, scale: 1 };

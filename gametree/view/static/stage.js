@@ -1,7 +1,7 @@
 // A tree in a box: how much of it is unfolded, how large it is drawn, and which part is in view.
 
 import { boxOf } from "./arrangement.js";
-import { Camera } from "./camera.js";
+import { Camera, ZOOM_OUT } from "./camera.js";
 import { button, html, setAttributes, svg } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { framed, including, inView, scaleToFit, union } from "./framing.js";
@@ -16,7 +16,6 @@ import { heightLeftFor } from "./viewport.js";
 /** @import {Shot} from "./camera.js" */
 /** @import {Focus, Glyph, Look} from "./types.js" */
 
-const ZOOM_OUT = 0.8;
 const STAGE_ICONS = {
   in: "M3 7h4V3h2v4h4v2H9v4H7V9H3z",
   out: "M3 7h10v2H3z",

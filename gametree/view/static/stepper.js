@@ -1,5 +1,6 @@
 // The stepper: it joins the transport, the stage, the panel and the sentence to one step number.
 
+import { ZOOM_OUT } from "./camera.js";
 import { allowedSlip, pixelsBetween } from "./clicks.js";
 import { clamp, html } from "./dom.js";
 import { bindKeys } from "./keys.js";
@@ -82,9 +83,9 @@ export class Stepper {
     });
     const keys = {
       ...this.transport.keys,
-      "+": () => stage.camera.zoom(1.25),
-      "=": () => stage.camera.zoom(1.25),
-      "-": () => stage.camera.zoom(0.8),
+      "+": () => stage.camera.zoom(1 / ZOOM_OUT),
+      "=": () => stage.camera.zoom(1 / ZOOM_OUT),
+      "-": () => stage.camera.zoom(ZOOM_OUT),
       0: () => stage.fit(),
       f: () => presenter.toggleFullScreen(),
       p: () => presenter.toggle(),
