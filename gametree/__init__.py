@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from gametree import agents
     from gametree.classroom.codecheck.checker import check_search
     from gametree.classroom.exercise.exercise import Exercise
+    from gametree.classroom.prediction import predict
     from gametree.comparison.compare import compare
     from gametree.comparison.side_by_side import side_by_side
     from gametree.matches.play import play
@@ -57,6 +58,7 @@ else:
             "agents": "gametree.agents",
             "check_search": "gametree.classroom.codecheck.checker",
             "Exercise": "gametree.classroom.exercise.exercise",
+            "predict": "gametree.classroom.prediction",
             "compare": "gametree.comparison.compare",
             "side_by_side": "gametree.comparison.side_by_side",
             "play": "gametree.matches.play",
@@ -103,6 +105,7 @@ __all__ = [
     "negamax",
     "negascout",
     "play",
+    "predict",
     "probcut",
     "record",
     "reorder",
