@@ -1,4 +1,4 @@
-// The page's state, as it is written after the # of its address. `docs/playground.md` has the format.
+// The page's state, as it is written after the # of its address. `docs/web.md` has the format.
 
 import { showCount } from "./dom.js";
 
