@@ -1,35 +1,15 @@
-"""The manual holds: its links lead somewhere, it names all that is public, and its examples run."""
+"""The manual's links lead somewhere, and it names all that is public."""
 
-import csv
-import json
 import re
-import shlex
-import shutil
 from pathlib import Path
 
 import pytest
-from classroom.programs import FLAG, PRELUDE
+from manual import DOCS, PAGES, ROOT, name, prose
 
 import gametree as gt
-from gametree.cli import main
+from gametree.cli import COMMANDS, main
 
-ROOT = Path(__file__).parent.parent
-DOCS = sorted((ROOT / "docs").glob("*.md"))
-PAGES = [ROOT / "README.md", *DOCS]
-FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-# The week has a test of its own, the engine takes long to compile, and the rest are sketches.
-NOT_RUN = ("teaching.md", "engine.md", "architecture.md")
-# A block with one of these is slow, or needs one that is, and so is only compiled.
-SLOW = ("dask.distributed", "ProbCutFit.learn", "learn(gt.TicTacToe())", "learner.save")
-STUDENT = PRELUDE + FLAG.replace("search", "alphabeta")  # a right one, in which ties prune
-
-
-def blocks(page, language):
-    return [code for kind, code in FENCE.findall(page.read_text("utf-8")) if kind == language]
-
-
-def prose(page):
-    return FENCE.sub("", page.read_text("utf-8"))
+OPTION = re.compile(r"(?<![\w-])--?[a-z][\w-]*")
 
 
 def links(page):
@@ -54,8 +34,10 @@ def listed(heading):
     return re.findall(r"`([^`]+)`", " ".join(re.findall(r"^\| (.*?) \|", section, re.MULTILINE)))
 
 
-def name(page):
-    return page.name
+def help_text(capsys, *command):
+    with pytest.raises(SystemExit):
+        main([*command, "--help"])
+    return capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
@@ -74,67 +56,21 @@ def test_the_reference_lists_the_public_names_and_no_others():
 
 
 def test_the_reference_lists_every_command(capsys):
-    with pytest.raises(SystemExit):
-        main(["--help"])
-    commands = re.findall(r"^    (\w+)\s", capsys.readouterr().out, re.MULTILINE)
+    commands = re.findall(r"^    (\w+)\s", help_text(capsys), re.MULTILINE)
     assert sorted(usage.split()[1] for usage in listed("Commands")) == sorted(commands)
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if blocks(p, "python") and p.name not in NOT_RUN], ids=name
-)
-def test_the_python_runs(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
-    if page.name == "code-lab.md":
-        exec(STUDENT, names)
-    for number, code in enumerate(blocks(page, "python"), 1):
-        compiled = compile(code, f"<{page.name}, block {number}>", "exec")
-        if not any(word in code for word in SLOW):
-            exec(compiled, names)
+def test_the_reference_links_to_the_limits_of_every_page():
+    reference = ROOT / "docs/reference.md"
+    with_limits = {page for page in DOCS if "limits" in anchors(page)} - {reference}
+    assert {file for file, anchor in links(reference) if anchor == "limits"} == with_limits
 
 
-@pytest.mark.slow
-def test_the_week_of_teaching_runs(tmp_path, monkeypatch):
-    page = ROOT / "docs/teaching.md"
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "tests/classroom/homework/rosters/canvas.csv", "roster.csv")
-    handed_in = {
-        "answers/a.json": json.dumps({"student": "002", "answers": [{"value": 3}, {}]}),
-        "lab/lee_003_search.py": STUDENT,
-        "agents/001.py": next(code for code in blocks(page, "python") if "def agent" in code),
-        "agents/002.py": "def agent(game, state)",
-        "agents/baseline.py": "import gametree as gt\nagent = gt.agents.Search(depth=2)",
-    }
-    for file, text in handed_in.items():
-        Path(file).parent.mkdir(exist_ok=True)
-        Path(file).write_text(text, encoding="utf-8")
-
-    names = {"__name__": "__main__"}
-    for language, code in FENCE.findall(page.read_text("utf-8")):
-        if language == "python":
-            exec(code, names)
-            continue
-        if language == "toml":
-            Path("week3.toml").write_text(code, encoding="utf-8")
-            continue
-        for _, *words in (shlex.split(line, comments=True) for line in code.splitlines()):
-            if words != ["lab"]:  # which would start a server
-                assert main(words) == 0
-
-    def column(file, heading):
-        return [
-            row[heading] for row in csv.DictReader(Path(file).read_text("utf-8-sig").splitlines())
-        ]
-
-    assert column("week3/grades.csv", "status") == ["missing", "graded", "missing"]
-    assert column("lab-grades/grades.csv", "mistake") == ["", "", "tie-rule"]
-    assert sorted(column("contest/standings.csv", "id")[:2]) == ["001", "baseline"]
-    assert column("contest/standings.csv", "status") == ["played", "played", "broken", "missing"]
-    for file in ("question.pdf", "solution.pdf", "week3/keys/solutions.pdf"):
-        assert Path(file).read_bytes().startswith(b"%PDF")
-    assert column("week3/upload.csv", "Week 3")[-3:] == [
-        "",
-        column("week3/grades.csv", "points")[1],
-        "",
-    ]
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_option_of_a_command_is_documented(command, capsys):
+    documented = {it for page in DOCS for it in OPTION.findall(page.read_text("utf-8"))}
+    # A line of the help begins with the spellings of one option, as in "-o FILE, --output FILE".
+    lines = re.findall(r"^  (-.*?)(?:  |$)", help_text(capsys, command), re.MULTILINE)
+    options = [OPTION.findall(line) for line in lines]
+    assert len(options) > 1
+    assert [spellings for spellings in options if documented.isdisjoint(spellings)] == []
