@@ -118,7 +118,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     system("--round-robin", action="store_true", help=everyone)
     add("--opening", type=int, metavar="PLIES", help="random moves at the start (default: a few)")
     add("--seed", type=int, default=0, help=f"fixes every random choice {usual}")
-    add("-j", "--workers", type=int, metavar="N", help="games at once (default: one a core)")
+    add("-j", "--workers", type=int, metavar="N", help="pairings at once (default: one a core)")
     add("--scheduler", metavar="ADDRESS", help="play on the Dask cluster with this scheduler")
     shared_options.add_roster_options(parser, "the class, as the platform exports it, for names")
     args = parser.parse_intermixed_args(argv)

@@ -2,7 +2,12 @@
 
 The browser keeps the work in the metadata of the exercise's cell (`view/static/saved-work.js`).
 So it is saved with the notebook, and Jupyter sends it to the kernel each time that the cell runs.
-The kernel keeps a copy in the user's own folder, for when the notebook was not saved.
+The kernel keeps a copy in the user's own folder, for when the notebook was not saved. Until that is
+written, the browser keeps one too, in case the kernel has stopped or the folder is read-only.
+
+Work belongs to one user, one cell, and one tree with its rules. So a cell that is edited to another
+tree and back gets its work again, and a copied notebook takes its work along. A fresh copy of a
+lesson starts blank, unless it has the old one's path, by which the kernel's copy is found.
 """
 
 import json
