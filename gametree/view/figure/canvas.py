@@ -270,12 +270,18 @@ class Figure(graphviz.Digraph):  # type: ignore[misc]
             return {"text/plain": str(error)}
         shown = {SVG: svg.decode()} if SVG in kinds else {}
         if "text/html" in kinds:
-            picture = image(svg, SVG, alt="A game tree")
-            shown["text/html"] = str(themed(picture, has_pieces=self.has_pieces))
+            shown["text/html"] = self._html(svg)
         if bitmaps := kinds - set(shown):
             with suppress(NoGraphviz):
                 shown |= super()._repr_mimebundle_(bitmaps)
         return shown
+
+    def to_html(self) -> str:
+        """The picture as HTML that follows the notebook's theme, such as for `ipywidgets.HTML`."""
+        return self._html(self.pipe(format="svg"))
+
+    def _html(self, svg: bytes) -> str:
+        return str(themed(image(svg, SVG, alt="A game tree"), has_pieces=self.has_pieces))
 
     @property
     def has_pieces(self) -> bool:
