@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 import { initialize } from "./kernel.js";
 import { addInnerStepper } from "./linked-stepper.js";
+import { prepareOutput } from "./output.js";
 
 export default {
   initialize,
@@ -12,7 +13,7 @@ export default {
     const heading = html("div", { class: "gt-diagnosis" });
     heading.innerHTML = model.get("_heading"); // `view/html.py` has escaped the text in it
     const pair = html("div", { class: "gt-pair" });
-    el.classList.add("gt-host");
+    prepareOutput(el);
     el.append(heading, pair);
     /** @type {import("./linked-stepper.js").InnerSearch[]} */
     const searches = model.get("_searches");

@@ -2,6 +2,7 @@
 
 import { Editor } from "./editor.js";
 import { initialize, Kernel } from "./kernel.js";
+import { prepareOutput } from "./output.js";
 
 export default {
   initialize,
@@ -15,7 +16,7 @@ export default {
     editor.element.prepend(kernel.notice);
     const follow = () => editor.show(model.get("_view"));
     model.on("change:_view", follow);
-    el.classList.add("gt-host");
+    prepareOutput(el);
     el.append(editor.element);
     return () => {
       model.off("change:_view", follow);

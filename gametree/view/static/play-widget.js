@@ -7,6 +7,7 @@ import { initialize, Kernel } from "./kernel.js";
 import { bindKeys } from "./keys.js";
 import { addInnerStepper } from "./linked-stepper.js";
 import { MoveList } from "./move-list.js";
+import { prepareOutput } from "./output.js";
 import { bringIntoView } from "./viewport.js";
 import { WhyPanel } from "./why.js";
 
@@ -284,7 +285,7 @@ export default {
     };
     model.on("change:_situation", follow);
     model.on("change:_searches", showSearch);
-    el.classList.add("gt-host");
+    prepareOutput(el);
     el.append(view.element, view.search);
     showSearch();
     return () => {

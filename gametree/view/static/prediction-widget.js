@@ -5,6 +5,7 @@ import { button, html } from "./dom.js";
 import { hasKernel, jupyterModel } from "./jupyter.js";
 import { initialize } from "./kernel.js";
 import { bindKeys } from "./keys.js";
+import { prepareOutput } from "./output.js";
 import { readValue } from "./value-field.js";
 
 /** @import {Model} from "./types.js" */
@@ -168,7 +169,7 @@ export default {
     };
     const prediction = new Prediction(model.get("_question"), keep, life.signal);
     prediction.show(model.get("_attempt") ?? {});
-    el.classList.add("gt-host");
+    prepareOutput(el, { atBottom: true }); // the text below may give the answer away
     el.append(prediction.element);
     return () => life.abort();
   },

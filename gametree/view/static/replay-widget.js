@@ -1,6 +1,7 @@
 // A replay inside a notebook. It needs nothing more from the kernel once it is shown.
 
 import { initialize, Kernel } from "./kernel.js";
+import { prepareOutput } from "./output.js";
 import { ReplayView } from "./replay.js";
 
 export default {
@@ -12,7 +13,7 @@ export default {
     const view = new ReplayView(model.get("_replay"), (to) => kernel.set("step", to), life.signal);
     const show = () => view.show(model.get("step"));
     model.on("change:step", show);
-    el.classList.add("gt-host");
+    prepareOutput(el);
     el.append(view.element);
     show();
     return () => {

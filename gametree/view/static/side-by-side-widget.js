@@ -3,6 +3,7 @@
 import { html, showCount, svg } from "./dom.js";
 import { initialize, Kernel } from "./kernel.js";
 import { bindKeys } from "./keys.js";
+import { prepareOutput } from "./output.js";
 import { Stage } from "./stage.js";
 
 /** @import {Glyph, Look, Model} from "./types.js" */
@@ -81,7 +82,7 @@ export default {
     const note = html("div", { class: "gt-note", role: "status" }, key);
     const both = html("div", { class: "gt-halves" });
     both.style.setProperty("--room", `${Math.max(...halves.map((half) => half.room))}px`);
-    el.classList.add("gt-host");
+    prepareOutput(el);
     const named = { role: "group", "aria-label": "Two searches, side by side" };
     const root = html("div", { class: "gt gt-versus", ...named }, kernel.notice, both, note);
     bindKeys(root, {}, life.signal);

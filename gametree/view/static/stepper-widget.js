@@ -2,6 +2,7 @@
 
 import { initialize } from "./kernel.js";
 import { addLinkedStepper } from "./linked-stepper.js";
+import { prepareOutput } from "./output.js";
 
 export default {
   initialize,
@@ -9,7 +10,7 @@ export default {
   render({ model, el }) {
     const life = new AbortController();
     const link = { trait: "step", read: Number, write: Number };
-    el.classList.add("gt-host");
+    prepareOutput(el);
     addLinkedStepper(el, model, model.get("_opening"), link, life.signal);
     return () => life.abort();
   },

@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 import { initialize } from "./kernel.js";
 import { bindKeys } from "./keys.js";
+import { prepareOutput } from "./output.js";
 import { Stage } from "./stage.js";
 import { ValueField } from "./value-field.js";
 
@@ -160,7 +161,7 @@ export default {
     const whatIf = new WhatIf(model.get("_view"), move, life.signal);
     const follow = () => whatIf.show(model.get("x"));
     model.on("change:x", follow);
-    el.classList.add("gt-host");
+    prepareOutput(el);
     el.append(whatIf.element);
     follow();
     return () => {

@@ -3,6 +3,7 @@
 import { button, html } from "./dom.js";
 import { Guide } from "./guide.js";
 import { initialize, Kernel } from "./kernel.js";
+import { prepareOutput } from "./output.js";
 import { WorkStore } from "./saved-work.js";
 import { SavedWorkBar } from "./saved-work-bar.js";
 import { Stepper } from "./stepper.js";
@@ -163,7 +164,7 @@ export default {
     const practice = new Practice(model, life.signal);
     const follow = () => practice.store.takeIfNewer(model.get("_work")) && practice.restore();
     model.on("change:_work", follow);
-    el.classList.add("gt-host");
+    prepareOutput(el);
     el.append(
       practice.kernel.notice,
       practice.sheet.element,
