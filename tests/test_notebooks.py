@@ -1,6 +1,7 @@
 """nbval runs the notebooks. These checks hold them to the shape of one course."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -9,7 +10,8 @@ import pytest
 HOME = Path(__file__).parents[1] / "notebooks"
 INDEX, *LESSONS = sorted(HOME.glob("*.ipynb"))
 SOLUTIONS = sorted(HOME.glob("solutions/*.ipynb"))
-TASK = re.compile(r"## Try this|# Your code here|\.grade\(answer\)|## The contest")
+TASK = re.compile(r"## Try this|# Your code here|gt\.Exercise\(|## The contest")
+FOLDED_ANSWER = "<summary>Show the answer</summary>"  # for a question that cannot be checked
 
 
 def each(paths):
@@ -67,9 +69,18 @@ def test_a_lesson_ends_with_the_way_on(path):
 
 @each(LESSONS)
 def test_every_question_has_its_answer(path):
-    questions = [cell.source for cell in cells(path) if "**Predict" in cell.source]
-    assert questions
-    assert all("<summary>Show the answer</summary>" in question for question in questions)
+    pairs = [pair for pair in pairwise(cells(path)) if "**Predict." in pair[0].source]
+    asked = [answer for question, answer in pairs if FOLDED_ANSWER not in question.source]
+    assert asked and asked == [cell for cell in cells(path) if "gt.predict(" in cell.source]
+    for cell in asked:
+        assert cell.metadata.jupyter.source_hidden
+        assert cell.source.startswith("# Run this cell, and give your answer.\n")
+
+
+@each([*LESSONS, *SOLUTIONS])
+def test_no_cell_writes_to_an_output_widget(path):
+    """It can make `jupyter execute` miss the kernel's reply, and wait (jupyter/nbclient#312)."""
+    assert not re.search(r"\binteract|\bOutput\(", text(path, "code"))
 
 
 @each(LESSONS)
