@@ -176,14 +176,16 @@ def test_jupyterlab_opens_on_the_first_lesson_with_this_python(browser, tmp_path
         other.write_text(json.dumps(spec), encoding="utf-8")
         assert server.api("kernelspecs/python3")["spec"]["display_name"] != "Another"
 
+        page.set_viewport_size({"width": 1366, "height": 650})
         page.goto(f"{server.url}/?token={server.token}")
         idle = f"() => {NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'"
         page.wait_for_function(idle, timeout=120_000)
         assert page.evaluate(f"{NOTEBOOK}.context.path") == "01-minimax.ipynb"
         assert Path(lab.run("import sys; print(sys.prefix)")).samefile(sys.prefix)
 
-        lab.run_cell(1)
-        expect(page.locator(".gt-stepper")).to_be_visible()
+        page.locator(".jp-CodeCell .cm-content").first.click()
+        page.keyboard.press("Shift+Enter")
+        expect(page.locator(".gt-stepper")).to_be_in_viewport(ratio=1)
         assert page.locator(POP_UP).count() == 0
         (info,) = server.home.glob("runtime/jpserver-*.json")
         assert json.loads(info.read_bytes())["hostname"] in ("localhost", "127.0.0.1")
