@@ -19,7 +19,6 @@ real_solve, solves = gt.solve, []
 
 def counted_solve(*arguments, **options):
     solves.append(arguments)
-    print("A solve has started.")
     return real_solve(*arguments, **options)
 
 gt.solve = counted_solve
@@ -66,7 +65,7 @@ def test_a_double_click_starts_one_solve(lab):
 def test_an_interrupted_solve_says_so_and_does_not_start_again(lab):
     page, button = open_button(lab, size=8)  # this solve can only end by an interrupt
     double_click(lab, button)
-    expect(output(page)).to_contain_text("A solve has started.")
+    expect(output(page)).to_contain_text("Searching.")
     page.wait_for_timeout(2000)  # so that the interrupt arrives inside the search
     interrupt(page)
     expect(output(page)).to_contain_text("the game is not solved. To try again")
