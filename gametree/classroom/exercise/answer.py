@@ -77,3 +77,13 @@ def leaves(node: TreeNode) -> list[str]:
 def as_data(number: float) -> float | str:
     """A number that JSON and a Python literal can both hold."""
     return str(number) if isinf(number) else plain(number)
+
+
+def should_be_pruned(names: list[str]) -> str:
+    """The start of a sentence about a missed cut.
+
+    >>> should_be_pruned(["C2", "C3", "C4"])
+    'C2, C3 and C4 should be pruned'
+    """
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return f"{listed} should be pruned"

@@ -101,7 +101,8 @@ def _rule_for_cut(marking: Marking, slip: Slip) -> str:
     test = f"{'at or ' if rule.prune_ties else ''}{way} {edge}{marking.range_test(slip.node)}"
     best = f"the best value at {slip.node.name}"
     if not marking.is_skipped(slip.child):
-        return f"{child} should be pruned. By then, {best} is already {test}."
+        missed = marking.about_missed_cut(slip.node, slip.child)
+        return f"{missed}. By then, {best} is already {test}."
     if slip.child is slip.node.children[slip.node.moves[0]]:
         return marking.about_first_child(child)
     return f"you pruned {child}, but the search must visit it. Until then, {best} is not {test}."

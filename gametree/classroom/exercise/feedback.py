@@ -179,7 +179,7 @@ def _about_cut(marking: Marking, slip: Slip) -> str:
     if child not in marking.visits:
         narrator = marking.solution.narrator
         assert isinstance(narrator, AlphaBetaNarrator)  # no other search leaves a child out
-        return f"{child} should be pruned. {narrator.reason(visit)}"
+        return f"{marking.about_missed_cut(slip.node, slip.child)}. {narrator.reason(visit)}"
     if marking.rule is None:
         return f"you pruned {child}, but minimax reads every leaf."
     previous = marking.visits[child].previous_sibling

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import inf
 
-from gametree.classroom.exercise.answer import Answer, Slip, leaves
+from gametree.classroom.exercise.answer import Answer, Slip, leaves, should_be_pruned
 from gametree.classroom.mistakes import BY_HAND, simulate
 from gametree.games.game import MAX
 from gametree.search.convention import Convention, cut_tests
@@ -155,6 +155,12 @@ class Marking:
 
     def is_skipped(self, node: TreeNode) -> bool:
         return self.answer.pruned.issuperset(leaves(node))
+
+    def about_missed_cut(self, node: TreeNode, first: TreeNode) -> str:
+        """Name the children that the student should have pruned, from the `first` of them on."""
+        children = [node.children[move] for move in node.moves]
+        later = children[children.index(first) :]
+        return should_be_pruned([it.name for it in later if not self.is_skipped(it)])
 
     def follow(self, node: TreeNode, alpha: float, beta: float, *, marked: bool) -> float | None:
         """Go through a node as the student did, and return the value that its parent then gets."""

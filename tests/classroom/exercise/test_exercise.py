@@ -204,7 +204,7 @@ def test_the_windows_follow_the_convention():
 @pytest.mark.parametrize(
     ("data", "convention", "answer", "mistake", "words"),
     [
-        (AIMA, "aima", (3, "B", []), "no-pruning", "C2 should be pruned. MIN can already hold C"),
+        (AIMA, "aima", (3, "B", []), "no-pruning", "C2 and C3 should be pruned. MIN can already"),
         (TIED, "cs188", (10, "B", ["C2"]), "tie-rule", "right in AIMA, but this course does not"),
         (TIED, "aima", (10, "B", []), "tie-rule", "this course prunes on ties"),
         (DEEP, "aima", (6, "B", "I2 K M2 G"), "no-deep-cutoff", "First slip, at L"),

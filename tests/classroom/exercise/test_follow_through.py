@@ -108,8 +108,9 @@ def check_is_true(paragraph, answer, right, tree):
         assert not paragraph.startswith("First")
     elif found := re.search(r"you pruned (\w+)", paragraph):
         assert is_pruned(found[1], answer) and not is_pruned(found[1], right)
-    elif found := re.search(r"(\w+) should be pruned", paragraph):
-        assert is_pruned(found[1], right) and not is_pruned(found[1], answer)
+    elif found := re.search(r": ([\w, ]+) should be pruned", paragraph):
+        for child in re.split(", | and ", found[1]):
+            assert is_pruned(child, right) and not is_pruned(child, answer)
     elif "α =" in paragraph:
         assert answer["windows"][name] != right["windows"][name]
     elif "you have" in paragraph.lower():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from gametree.classroom.exercise.answer import Answer, leaves
+from gametree.classroom.exercise.answer import Answer, leaves, should_be_pruned
 from gametree.classroom.exercise.findings import Finding, Findings
 from gametree.classroom.exercise.guide import Prompt
 from gametree.classroom.exercise.marking import MOST_DETOURS, WEIGHTS
@@ -305,9 +305,10 @@ class Marker:
             f"After each child, what is the most and the least that {node.name} can be worth?",
         )
         if is_missed := child.name not in visits:
-            rule = f"{child.name} should be pruned, because it can no longer change the result."
+            missed = should_be_pruned([it.name for it in wrong])
+            rule = f"{missed}, because the rest of {node.name} can no longer change the result."
             cut = next(it for it in self.question.trace.cutoffs if it.node.name == node.name)
-            reason = f"{child.name} should be pruned. {cut.reason}"
+            reason = f"{missed}. {cut.reason}"
         else:
             rule = reason = (
                 f"you pruned {child.name}, but the search must visit it. What is known by then "
