@@ -171,7 +171,8 @@ def test_the_week_of_teaching_leads_from_a_slide_to_the_uploads(run):
         assert Path(file).read_bytes().startswith(b"%PDF")
     assert column("week3/grades.csv", "status") == ["graded", "graded", "missing"]
     assert column("week3/upload.csv", "Week 3") == ["4", "2", ""]
-    assert column("lab-grades/grades.csv", "mistake") == ["", "tie-rule", ""]
-    assert column("lab-grades/upload.csv", "Lab 4")[::2] == ["10", ""]
+    assert column("lab-grades/upload.csv", "Lab 4") == ["10", "10", ""]  # either rule for ties
+    feedback = Path(f"lab-grades/feedback/{ONE.number}.html").read_text("utf-8")
+    assert "In the course's gradebook, that is 10 of 10 points." in feedback
     assert sorted(column("contest/standings.csv", "id")[:3]) == [ONE.number, TWO.number, "baseline"]
     assert column("contest/standings.csv", "status") == ["played"] * 3 + ["broken"]

@@ -9,7 +9,7 @@ from operator import mul
 from os import PathLike
 from statistics import mean, median
 
-from gametree.classroom.homework.marks import Mark, Problem, percent
+from gametree.classroom.homework.marks import Mark, Problem, percent, some
 from gametree.classroom.homework.output import OutputFolder, file_stem, tagged_stem
 from gametree.classroom.homework.returning import Return
 from gametree.classroom.mistakes import MISTAKES
@@ -42,6 +42,7 @@ def write_gradebook(
     """
     alike = Counter(file_stem(mark.id).casefold() for mark in marks)  # some disks ignore case
     students = [mark for mark in marks if mark.status != "unknown"]  # files of no student
+    uploaded_total = returning.points if returning else 0
     with OutputFolder(folder, force=force) as output:
         grades = output.write("grades.csv", _grades_csv(marks, points))
         report = output.write("report.html", class_report(title, students, problems, points))
@@ -52,7 +53,7 @@ def write_gradebook(
             name = f"feedback/{stem}.html"
             earlier = output.keep(name) if mark.is_kept else None
             if earlier is None:
-                output.write(name, feedback_page(title, mark, sum(points)))
+                output.write(name, feedback_page(title, mark, sum(points), uploaded_total))
             if returning and mark.status != "unknown":  # with whatever the instructor added
                 pages[mark.id] = earlier or (output.folder / name).read_bytes()
         sent_back = returning.write(output, students, pages) if returning else []
@@ -63,7 +64,14 @@ def write_gradebook(
         output.remove_stale("upload*.csv", "feedback*.zip")  # they would have the old marks
 
     statuses = Counter(mark.status for mark in students).most_common()
-    lines = [f"{problem.kind}: {problem.subject}. {problem.detail}" for problem in problems]
+    lines, missing = [], []
+    for problem in problems:
+        if problem.kind == "missing" and not problem.detail:
+            missing.append(problem.subject)
+        else:
+            lines.append(f"{problem.kind}: {problem.subject}. {problem.detail}")
+    if missing:
+        lines.append(f"missing: {some(missing)}.")
     lines.append(
         f"{show_count(len(students), 'student')}: "
         f"{', '.join(f'{number:,} {status}' for status, number in statuses) or 'nothing to grade'}."
@@ -87,8 +95,11 @@ def _grades_csv(marks: Sequence[Mark], points: Sequence[float]) -> str:
     return csv_text(rows)
 
 
-def feedback_page(title: str, mark: Mark, total: float = 0) -> str:
-    """The HTML page that tells one student their score, out of any `total`, and the reasons."""
+def feedback_page(title: str, mark: Mark, total: float = 0, uploaded_total: float = 0) -> str:
+    """The HTML page that tells one student their score, out of any `total`, and the reasons.
+
+    `uploaded_total` is what full marks are in the learning platform's gradebook.
+    """
     who = (
         f"<bdi>{_escaped(mark.name)}</bdi> ({_escaped(mark.id)})"
         if mark.name
@@ -98,6 +109,9 @@ def feedback_page(title: str, mark: Mark, total: float = 0) -> str:
     if total:
         score = f"{mark.out_of(total):g} of {show_number(total)} points ({score})"
     parts = [f'<p class="who">{who}</p>', f'<p class="score">{score}</p>']
+    if mark.score and uploaded_total not in (0, total):
+        scaled = f"{mark.out_of(uploaded_total):g} of {show_number(uploaded_total)}"
+        parts.append(f"<p>In the course's gradebook, that is {scaled} points.</p>")
     parts += _paragraphs(mark.feedback, [mark.picture] if mark.picture else [])
     for section in mark.sections:
         parts += [f"<h2>{_escaped(section.heading)}</h2>"] * bool(section.heading)

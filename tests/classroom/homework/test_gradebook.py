@@ -34,6 +34,14 @@ def test_the_three_kinds_of_file(tmp_path):
     assert "Look at C." in (tmp_path / "feedback" / "002.html").read_text("utf-8")
 
 
+def test_the_missing_students_share_one_line_and_the_report_has_them_all(tmp_path):
+    problems = [Problem("missing", f"s{number}") for number in range(30)]
+    said = write_gradebook(tmp_path, [ANN], problems, title="HW")
+    (line,) = (line for line in said.splitlines() if line.startswith("missing"))
+    assert line.startswith("missing: s0, s1, ") and line.endswith(" more.")
+    assert "s29" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_text_stays_text(tmp_path):
     mark = Mark("../<i>", "=1+1", 0.99999, None, "graded", "<script>\x1b[2J\ud800")
     said = write_gradebook(tmp_path / "hw", [mark], [Problem("broken", "<i>\x1b[2J")], title="<i>")
