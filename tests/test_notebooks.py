@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+import nbclient
 import nbformat
 import pytest
 
@@ -81,6 +82,15 @@ def test_every_question_has_its_answer(path):
 def test_no_cell_writes_to_an_output_widget(path):
     """It can make `jupyter execute` miss the kernel's reply, and wait (jupyter/nbclient#312)."""
     assert not re.search(r"\binteract|\bOutput\(", text(path, "code"))
+
+
+def test_the_line_for_the_solutions_puts_them_beside_the_lessons(tmp_path):
+    (line,) = {
+        line for path in [INDEX, *LESSONS] for line in re.findall("`(%run .*?)`", text(path))
+    }
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(line)])
+    nbclient.execute(notebook, cwd=tmp_path)
+    assert {it.name for it in (tmp_path / "solutions").iterdir()} == {it.name for it in SOLUTIONS}
 
 
 @each(LESSONS)
