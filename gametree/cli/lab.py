@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gametree.cli.lessons import copy_notebooks
-from gametree.environment import require
+from gametree.environment import IN_BROWSER, require
 from gametree.text import echo
 
 PACKAGE = Path(str(files("gametree")))
@@ -58,6 +58,8 @@ def find_lessons() -> list[Path]:
     for home in (PACKAGE, PACKAGE.parent):
         if lessons := sorted(home.glob("notebooks/*.ipynb")):
             return lessons
+    if IN_BROWSER:
+        raise ValueError("This site has no solutions. They come with an installed gametree.")
     raise ValueError(f"The lessons are missing from {PACKAGE}. Install gametree again.")
 
 

@@ -152,6 +152,13 @@ def test_gametree_without_threads_processes_or_compiled_libraries(open_lesson):
     """
     assert printed(null) == '{"a":null,"b":[9007199254740992]} None'
 
+    solutions = """
+        import contextlib
+        with contextlib.redirect_stderr(sys.stdout), contextlib.suppress(SystemExit):
+            %run -m gametree lab . --copy-only --solutions
+    """
+    assert "This site has no solutions." in printed(solutions)
+
     figure = "gt.record(gt.alphabeta, tree).save('a.svg'); print('>C2<' in open('a.svg').read())"
     assert printed(figure) == "True"
     for code in ("gt.record(gt.alphabeta, tree).save('a.pdf')", "gt.agents.Engine()(gt.Othello())"):
