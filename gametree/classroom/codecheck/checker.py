@@ -9,6 +9,7 @@ from time import monotonic
 from types import EllipsisType, NoneType
 
 from gametree.classroom.codecheck.cs50.check import check_module
+from gametree.classroom.codecheck.estimates import notes_on_estimates
 from gametree.classroom.codecheck.example import Example
 from gametree.classroom.codecheck.investigate import FAIL_HARD_NOTE, Investigation
 from gametree.classroom.codecheck.leaves import Style
@@ -18,6 +19,7 @@ from gametree.classroom.codecheck.rubric import TIE_RULES, Attempt, Flaw, Rubric
 from gametree.classroom.codecheck.trials import Shape, Trial, shrink, size_of
 from gametree.search.catalogue import innermost
 from gametree.search.convention import Convention
+from gametree.usercode.adapter import Adapter
 from gametree.usercode.courses import aima
 from gametree.usercode.courses.cs50 import TicTacToePlayer
 from gametree.usercode.courses.cs188 import PacmanAgent
@@ -157,6 +159,8 @@ def _passed(
         notes.append(FAIL_HARD_NOTE)
     if any(len(attempt.reads) > len(attempt.leaves) for attempt in attempts):
         notes.append("It reads some leaves more than once. That is not wrong, but it takes longer.")
+    if limited and not (isinstance(function, Adapter) or aima.has_its_shape(function)):
+        notes += notes_on_estimates(function)  # the other courses have one function for both
     if isinstance(function, PacmanAgent) and function.replaced:
         notes.append(
             f"It calls {', '.join(sorted(function.replaced))} itself, and a tree has no maze, so "

@@ -16,7 +16,7 @@ EXPLANATIONS = {
     "'NoneType' object is not callable": "It calls something that is None, and not a function.",
     "NoneType": "It uses None as if it were a value. Does every path end in a return?",
     "cannot unpack non-iterable": (
-        "It unpacks a lone value as a pair. Does every return give (value, move)?"
+        "It unpacks a single value as a pair. Does every return give (value, move)?"
     ),
     "(not supported between|operand type|real number).*'tuple'": (
         "It uses a pair as if it were a value. Unpack each call's result, as in value, _ =."

@@ -120,7 +120,8 @@ def tell(failure: str, found: Sequence[Named], evidence: list[str]) -> tuple[tup
     if rest := [it for it in found if it not in named]:
         more = "Something else is wrong too, and is none of the usual mistakes."
         accounts.append(f"{more} {rest[0].explanation or ''}".strip())
-    opening = f"{failure}: {' and '.join(names)}.\n{accounts[0]}"
+    headline = failure if names == ("unknown",) else f"{failure}: {' and '.join(names)}"
+    opening = f"{headline}.\n{accounts[0]}"
     return names, "\n\n".join([opening, *accounts[1:], *evidence, *map(hint_for, named)])
 
 

@@ -97,9 +97,9 @@ class Trial:
         """A copy of the tree with new states, so that a student's cache cannot hold its values."""
         serial = next(SERIALS)
 
-        def copy_node(node: TreeNode) -> Stamped:
+        def copy_node(node: TreeNode) -> TrialState:
             children = {move: copy_node(child) for move, child in node.children.items()}
-            return Stamped(
+            return TrialState(
                 node.name, node.player, node.value, node.moves, children,
                 node.size, node.leaves, node.probabilities, serial,
             )  # fmt: skip
@@ -136,12 +136,12 @@ class Trial:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Stamped(TreeNode):
+class TrialState(TreeNode):
     """A node stamped with a serial number, so it is unequal to the same node in another copy."""
 
     serial: int = 0
 
-    def __deepcopy__(self, _memo: object) -> Stamped:
+    def __deepcopy__(self, _memo: object) -> TrialState:
         return self  # it cannot be changed, so there is no need to copy its subtree
 
 

@@ -255,7 +255,7 @@ def test_a_crash_is_told_with_its_line():
         (DEEP.replace("depth - 1", "depth"), {}, "past the depth limit"),
         (FLAG.replace("game.result(state, move)", "move"), {}, "where a state belongs"),
         (CLOSURES.replace("w, _ =", "w ="), {}, "It uses a pair as if"),
-        (edit(CLOSURES, "utility(s), None", "utility(s)"), {}, "a lone value as a pair"),
+        (edit(CLOSURES, "utility(s), None", "utility(s)"), {}, "a single value as a pair"),
         (UNKNOWN["a constant"], {}, "asks the game nothing"),
         ("def search(game, state, width): ...", {}, "what to pass to search for 'width'"),
     ],

@@ -166,7 +166,7 @@ class ModuleCheck:
         if self._reaches_stub(first, blamed):
             return self._not_written(), []
 
-        paragraphs = self._example("This is the smallest board on which it errs.", first)
+        paragraphs = self._example("This is the smallest board on which it goes wrong.", first)
         if blamed:
             paragraphs.append(about_blame(blamed, explained, failures))
             paragraphs += [part for name in blamed for part in self._about(causes[name])]
@@ -174,7 +174,7 @@ class ModuleCheck:
         in_search = [it for it in unexplained if not GAME.is_terminal(it.board)] or unexplained
         shown = in_search[0] if in_search else first
         if about_attempt(shown, self.module) != paragraphs[2] or shown.board != first.board:
-            paragraphs += self._example(OWN_FAULT if causes else "It errs here too.", shown)
+            paragraphs += self._example(OWN_FAULT if causes else "It goes wrong here too.", shown)
 
         mistakes, views = [_plain_name(first)] if blamed or not in_search else [], []
         # A fault in the search is shown with right helpers, so that theirs do not hide it.

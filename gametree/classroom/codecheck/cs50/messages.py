@@ -15,7 +15,9 @@ HELPERS_ARE_RIGHT = (
     "player, actions, result, winner, terminal and utility are right on every position, so look "
     "for the fault in the search, and in how it uses them."
 )
-OWN_FAULT = "The search has a fault of its own too. Even with right helpers, it errs on this board."
+OWN_FAULT = (
+    "The search has a fault of its own too. Even with right helpers, it fails on this board."
+)
 NOT_REPEATABLE = (
     "It was right on this board when that was the first that it was given. Does it keep something "
     "from one call to the next, such as a cache or a global variable?"

@@ -93,7 +93,21 @@ def _cut_mistake(
         return Named(name)
     if any(finding.update for finding in evidence.findings[Kind.WINDOW]):
         return Named("bad-window-update")
-    return _idle_update(evidence) or Named(name)
+    return _idle_update(evidence) or Named(name, _call_without_window(evidence))
+
+
+def _call_without_window(evidence: Evidence) -> str | None:
+    """A search that has α and β at the root may go on in a function that has neither."""
+    below = [call for call in evidence.calls if call.parent]
+    if any(call.window for call in below) or not all(root.window for root in evidence.roots):
+        return None
+    for call in below:
+        if call.children and call.call and call.entry:
+            return (
+                f"Line {call.entry.line} calls {call.call.name}, which is given no α and no β. "
+                "Is that the function that you meant to call?"
+            )
+    return None
 
 
 def _note_first_only(evidence: Evidence) -> bool:

@@ -27,6 +27,12 @@ def name_wrong_leaves(evidence: Evidence) -> Named | None:
         for c in wrong
     ):
         return Named("missing-return", "It reads a leaf's value, and then does not return it.")
+    if all(call.read is None and "actions" in call.asked for call in wrong):
+        return Named(
+            "unknown",
+            "When the game is over, it looks for moves, and does not ask for the score. "
+            "Is the base case missing?",
+        )
     if len(wrong) < ENOUGH or any(not c.read or c.value != -c.read for c in wrong):
         return UNKNOWN
     if not any(c.read == c.value for c in evidence.calls if c.is_leaf and c.read):
@@ -44,6 +50,26 @@ def _unchanging_sign(evidence: Evidence) -> str | None:
             if call.parent and role_of(name) in ("player", "maximizing", "minimizing"):
                 given[name].add(text)
     return next((name for name, texts in given.items() if len(texts) == 1), None)
+
+
+def name_misplaced_depth(evidence: Evidence) -> Named | None:
+    """A child that is given infinity as its depth has received α or β in that place."""
+
+    def is_infinite(call: NodeCall) -> bool:
+        given = call.events[0].variables if call.call and call.events else {}
+        return any(role_of(name) == "depth" and "∞" in text for name, text in given.items())
+
+    if not evidence.faulty(Kind.TOO_DEEP, Kind.NOT_SEARCHED):
+        return None
+    for root in evidence.roots:
+        for child in root.children:
+            if child.entry and is_infinite(child) and root.depth < inf:
+                return Named(
+                    "unknown",
+                    f"Line {child.entry.line} passes infinity as the depth. Is an argument "
+                    "missing from that call, or in the wrong place?",
+                )
+    return None
 
 
 def name_wrong_depth(evidence: Evidence) -> Named | None:

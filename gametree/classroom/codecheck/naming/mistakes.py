@@ -7,6 +7,7 @@ from gametree.classroom.codecheck.locate import Kind, Rules
 from gametree.classroom.codecheck.naming.cuts import has_fresh_root, name_wrong_cuts
 from gametree.classroom.codecheck.naming.ends import (
     name_lack_of_value,
+    name_misplaced_depth,
     name_wrong_depth,
     name_wrong_leaves,
 )
@@ -29,6 +30,8 @@ def name_mistakes(roots: Sequence[NodeCall], rules: Rules) -> list[Named]:
     evidence = Evidence(roots, rules)
     if lacking := evidence.faulty(Kind.NO_VALUE):
         return [name_lack_of_value(evidence, lacking)]
+    if misplaced := name_misplaced_depth(evidence):  # the window is then in the wrong place too
+        return [misplaced]
     leaves, depth = name_wrong_leaves(evidence), name_wrong_depth(evidence)
     if leaves and leaves.name == "missing-return":  # the depth limit shares that base case
         return [leaves]

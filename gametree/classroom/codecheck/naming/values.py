@@ -26,6 +26,8 @@ from gametree.text import show_number
 from gametree.usercode.signature import role_of
 
 CHOICES = {MAX: "the highest value", MIN: "the lowest value", CHANCE: "the average"}
+UNCALLED_TURN = re.compile(r"\.to_move\s*(==|!=|is\b)")
+COMPARED_WITH_TEXT = re.compile(r"(?:\.to_move\(\w+\)|(?<![.\w])(\w+))\s*[=!]=\s*[\"']")
 
 
 def _always(evidence: Evidence, group: Group, predict: Callable[[NodeCall], float]) -> bool:
@@ -116,6 +118,8 @@ def _wrong_players(evidence: Evidence) -> Named | None:
     wrong = {group: it.player for group, it in evidence.habits.items() if it.player != group[1]}
     if not wrong:
         return None
+    if fault := _wrong_test_of_turn(evidence):
+        return Named("wrong-player", fault)
     # A group that tries only one move shows nothing of what it would choose.
     others = [
         group
@@ -131,6 +135,22 @@ def _wrong_players(evidence: Evidence) -> Named | None:
     if len({player for _, player in wrong}) == 1 and not _shares_lines(evidence, *wrong):
         return Named("unknown", explanation)  # the player has lines, and the fault is in those
     return Named("wrong-player", explanation)
+
+
+def _wrong_test_of_turn(evidence: Evidence) -> str | None:
+    """A line that asks whose turn it is, in a way that always gives the same answer."""
+    for event in (event for root in evidence.roots for event in root.events):
+        text = event.call.source.lines.get(event.line, "") if event.call.source else ""
+        code = text.partition("#")[0]
+        if UNCALLED_TURN.search(code):
+            return f"Line {event.line} has to_move with no brackets. Write game.to_move(state)."
+        found = COMPARED_WITH_TEXT.search(code)
+        if found and (not found[1] or event.variables.get(found[1]) in ("MAX", "MIN")):
+            return (
+                f"Line {event.line} compares the player with a text, and they are never equal. "
+                "Compare with gt.MAX or gt.MIN, with no quotes."
+            )
+    return None
 
 
 def _shares_lines(evidence: Evidence, *groups: Group) -> bool:
