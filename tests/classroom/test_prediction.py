@@ -36,8 +36,9 @@ def test_without_widgets_the_answer_is_folded_and_is_text():
     assert "1 < 2" not in shown["text/plain"]
 
 
+FULL_WIDTH = "\uff0d\uff11\uff0e\uff15"  # -1.5, as a Chinese keyboard types it
 TYPED = {
-    "-1.5": ["-1.5", " −1.5 ", "-3/2", "-1 1/2", "-1.50"],
+    "-1.5": ["-1.5", " −1.5 ", "-3/2", "-1 1/2", "-1.50", FULL_WIDTH, "β = -1.5", "=-1.5"],
     "18_297": ["18297", "18,297", "18 297"],
     "float('-inf')": ["-inf", "−∞", "-Infinity"],
     "0.1 + 0.2": ["0.3", ".3", "3/10"],
@@ -53,7 +54,7 @@ def test_a_number_is_read_as_people_type_it(lab):
         for text, verdict in [
             *((spelling, "right") for spelling in spellings),
             *((text, "wrong") for text in ("1.5", "inf", "0.32")),
-            *((text, "unread") for text in ("", "seven", "-1,5")),
+            *((text, "unread") for text in ("", "seven", "-1,5", "v <= -1.5")),
         ]:
             question.get_by_label("Your answer").fill(text)
             page.keyboard.press("Enter")
@@ -91,7 +92,7 @@ def test_a_wrong_answer_gets_a_hint_and_only_a_right_one_gets_the_reason(lab):
     expect(one.get_by_role("status")).to_have_text("Answer: No. It is safe.")
 
     for name, reply in [
-        ("E2", "✗ Not yet. There is more to tick."),
+        ("E2", "✗ Not yet. There is another right answer to tick."),
         ("D2", "✗ Not yet. You have ticked a wrong one."),
         ("G", "✗ Not yet. You have ticked a wrong one."),
         ("D2", "✓ Right. Two cuts."),

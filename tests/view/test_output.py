@@ -51,3 +51,32 @@ def test_a_reader_who_has_scrolled_on_is_not_pulled_back(shift_enter):
     page.locator(".gt-editor").wait_for(state="attached")
     page.wait_for_timeout(1000)
     expect(page.locator(".gt-editor")).not_to_be_in_viewport()
+
+
+def test_the_first_arrow_key_steps_a_new_stepper(shift_enter):
+    page = shift_enter("gt.record(gt.alphabeta, gt.Tree(tree))")
+    stepper = page.locator(".gt-stepper")
+    expect(stepper).to_contain_text("0 / ")
+    for step in (1, 2):
+        page.keyboard.press("ArrowRight")
+        expect(stepper).to_contain_text(f"{step} / ")
+
+
+def test_a_number_that_is_typed_at_once_answers_a_new_question(shift_enter):
+    page = shift_enter("gt.predict(21)")
+    page.get_by_label("Your answer").wait_for()
+    page.keyboard.type("21\n")
+    expect(page.locator(".gt-prediction")).to_have_attribute("data-verdict", "right")
+    assert page.evaluate(f"{NOTEBOOK}.context.model.toJSON().cells[3].source") == TEXT
+
+
+def test_any_other_first_key_stays_with_jupyter(shift_enter):
+    page = shift_enter("gt.record(gt.alphabeta, gt.Tree(tree))")
+    stepper = page.locator(".gt-stepper")
+    expect(stepper).to_contain_text("0 / ")
+    page.keyboard.press("ArrowDown")
+    page.wait_for_function(f"({NOTEBOOK}).content.activeCellIndex === 4")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("ArrowRight")
+    expect(stepper).not_to_be_focused()
+    expect(stepper).to_contain_text("0 / ")

@@ -36,6 +36,38 @@ export function prepareOutput(host, { atBottom = false } = {}) {
 }
 
 /**
+ * Give a new widget the reader's first key, if it is one of `keys`.
+ *
+ * Shift+Enter leaves the keyboard with the next cell. There, → would jump to the next heading, and
+ * a digit would turn the cell into a heading. Any other key, or a click, stays with Jupyter.
+ * @param {HTMLElement} host
+ * @param {string} selector finds the element that gets the key and the focus
+ * @param {RegExp} keys
+ * @param {AbortSignal} life
+ */
+export function takeFirstKey(host, selector, keys, life) {
+  const waiting = new AbortController();
+  const options = { capture: true, signal: waiting.signal };
+  life.addEventListener("abort", () => waiting.abort());
+  window.addEventListener("pointerdown", () => waiting.abort(), options);
+  const take = (/** @type {KeyboardEvent} */ event) => {
+    const { key } = event;
+    if (key === "Shift") return;
+    waiting.abort();
+    const target = host.querySelector(selector);
+    const isCommand = event.ctrlKey || event.metaKey || event.altKey;
+    const isOnCell = document.activeElement?.matches(".jp-Cell") && wasJustRun(host);
+    if (!(target instanceof HTMLElement) || !keys.test(key) || isCommand || !isOnCell) return;
+    event.stopImmediatePropagation();
+    target.focus();
+    if (target instanceof HTMLInputElement) return; // the browser now types the key there
+    event.preventDefault();
+    target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  };
+  window.addEventListener("keydown", take, options);
+}
+
+/**
  * Whether this is a cell's first widget, and JupyterLab is where Shift+Enter on that cell leaves it:
  * on the next cell, with nothing typed there.
  * @param {HTMLElement} host

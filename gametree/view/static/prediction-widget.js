@@ -5,7 +5,7 @@ import { button, html } from "./dom.js";
 import { hasKernel, jupyterModel } from "./jupyter.js";
 import { initialize } from "./kernel.js";
 import { bindKeys } from "./keys.js";
-import { prepareOutput } from "./output.js";
+import { prepareOutput, takeFirstKey } from "./output.js";
 import { readValue } from "./value-field.js";
 
 /** @import {Model} from "./types.js" */
@@ -30,6 +30,7 @@ import { readValue } from "./value-field.js";
 
 /** @typedef {{verdict: "right" | "wrong" | "shown" | "unread", lead: string, text: string}} Reply */
 
+const NAME_AND_EQUALS = /^\s*(\p{L}[\p{L}\d]*\s*)?[=＝]/u; // as in "β = 7"
 const THOUSANDS = /^\s*[-+−]?[1-9]\d{0,2}([, ]\d{3})+\s*$/;
 
 /** Text in which the parts between backticks are code. @param {string} text */
@@ -38,7 +39,7 @@ const withCode = (text) =>
 
 /** The number in text such as "−2", "1 1/2" or "inf". Other text throws. @param {string} typed */
 function typedNumber(typed) {
-  const text = readValue(typed, false);
+  const text = readValue(typed.replace(NAME_AND_EQUALS, ""), false);
   const sign = text.startsWith("-") ? -1 : 1;
   const parts = text.replace(/^[-+]/, "").replace("inf", "Infinity").split(" ");
   const fractions = parts.map((part) => part.split("/").map(Number));
@@ -75,11 +76,15 @@ function replyTo(question, { given = [], stage }) {
     const hint = hints[mistakes.findIndex((mistake) => includesAnswer(question, given, mistake))];
     let advice = "Try again.";
     if (kind === "several") {
-      advice = found < given.length ? "You have ticked a wrong one." : "There is more to tick.";
+      advice =
+        found < given.length
+          ? "You have ticked a wrong one."
+          : "There is another right answer to tick.";
     }
     return { verdict: "wrong", lead: "✗ Not yet.", text: hint ?? advice };
-  } catch (error) {
-    return { verdict: "unread", lead: "", text: /** @type {Error} */ (error).message };
+  } catch {
+    const text = `“${given[0]}” is not a number. Type only a number, such as -25 or 0.75.`;
+    return { verdict: "unread", lead: "", text };
   }
 }
 
@@ -170,6 +175,7 @@ export default {
     const prediction = new Prediction(model.get("_question"), keep, life.signal);
     prediction.show(model.get("_attempt") ?? {});
     prepareOutput(el, { atBottom: true }); // the text below may give the answer away
+    takeFirstKey(el, "input[type=text]", /^[-+.\d]$/, life.signal);
     el.append(prediction.element);
     return () => life.abort();
   },

@@ -2,7 +2,7 @@
 
 import { initialize } from "./kernel.js";
 import { addLinkedStepper } from "./linked-stepper.js";
-import { prepareOutput } from "./output.js";
+import { prepareOutput, takeFirstKey } from "./output.js";
 
 export default {
   initialize,
@@ -11,6 +11,7 @@ export default {
     const life = new AbortController();
     const link = { trait: "step", read: Number, write: Number };
     prepareOutput(el);
+    takeFirstKey(el, ".gt-stepper", /^(ArrowLeft|ArrowRight|Home|End|n)$/i, life.signal);
     addLinkedStepper(el, model, model.get("_opening"), link, life.signal);
     return () => life.abort();
   },

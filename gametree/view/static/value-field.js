@@ -12,6 +12,7 @@ const NUMBER =
  */
 export function readValue(typed, allowsBound) {
   const text = String(typed ?? "")
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC")) // from a Chinese or Japanese keyboard
     .toLowerCase()
     .replace(/^\s*[≈~]|(?<=\d)(…|\.\.\.)\s*$/g, "")
     .replace(/[¼-¾⅐-⅞]/, (fraction) => ` ${fraction.normalize("NFKC").replace("\u2044", "/")}`)
