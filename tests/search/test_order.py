@@ -22,7 +22,7 @@ def test_the_exam_question(order):
     assert (trace.value, trace.move) == (4, 2)
     assert [node.name for node in trace.pruned] == ["B2", "B1"]
     assert trace.cutoffs[0].reason == (
-        "α-cut at B, a MIN node whose value has fallen to α. MIN can already hold B to 3 or less. "
+        "α-cut at B, a MIN node whose value is α or less. MIN can already hold B to 3 or less. "
         "MAX is sure of 4 at A by moving to D, so B cannot change the result, "
         "whatever B2 and B1 are worth."
     )
@@ -36,7 +36,7 @@ def test_left_to_right_is_the_default():
 def test_a_cut_at_a_max_node_is_a_beta_cut():
     tree = gt.Tree([[3], [4, 2]], root="min")
     [cut] = gt.record(gt.alphabeta, tree, convention="cs188").cutoffs
-    assert cut.reason.startswith("β-cut at C, a MAX node whose value has passed β.")
+    assert cut.reason.startswith("β-cut at C, a MAX node whose value is above β.")
 
 
 @given(strategies.sampled_from(PRUNING), forks())

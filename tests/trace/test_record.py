@@ -28,7 +28,7 @@ def test_a_deep_cutoff_names_the_ancestor_that_set_the_bound():
     (cut,) = [c for c in gt.record(gt.alphabeta, gt.Tree(DEEP)).cutoffs if c.node.name == "L"]
     assert (cut.cause.name, names(cut.pruned)) == ("A", "L2")
     assert cut.reason == (
-        "α-cut at L, a MIN node whose value has fallen to α. "
+        "α-cut at L, a MIN node whose value is α or less. "
         "MIN can already hold L to 5 or less. MAX is sure of 6 at A by moving to B, "
         "so L cannot change the result, whatever L2 is worth."
     )

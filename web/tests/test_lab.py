@@ -71,7 +71,7 @@ def test_lesson_3_runs_marks_an_answer_and_keeps_it_after_a_reload(open_lesson):
         sheet.get_by_role("textbox", name="Node's value").fill(str(value))
     sheet.get_by_label("Best move", exact=True).select_option(label="C")
     press(sheet, "Check")
-    expect(sheet.get_by_role("status")).to_contain_text("All right.")
+    expect(sheet.get_by_role("status")).to_contain_text("All correct.")
 
     notebook.command("docmanager:save")
     notebook.page.reload()
@@ -79,7 +79,7 @@ def test_lesson_3_runs_marks_an_answer_and_keeps_it_after_a_reload(open_lesson):
     sheet = notebook.run_cell_with("first = ")
     expect(sheet.get_by_label("Value of A", exact=True)).to_have_value("5")
     press(sheet, "Check")
-    expect(sheet.get_by_role("status")).to_contain_text("All right.")
+    expect(sheet.get_by_role("status")).to_contain_text("All correct.")
 
 
 def test_lesson_4_runs_and_shows_the_checkers_report(open_lesson):

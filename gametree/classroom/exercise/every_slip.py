@@ -13,7 +13,7 @@ from gametree.text import show_bounds, show_window
 BLANKS = {"value": "value", "values": "value", "windows": "α and β", "move": "move"}
 NO_FOLLOW_THROUGH = (
     "This answer is compared with the right search alone, and earns nothing for what follows from "
-    "its slips. That allowance is for one or two slips of a kind that a search could make."
+    "its mistakes. That allowance is for one or two of a kind that a search could make."
 )
 
 
@@ -31,14 +31,16 @@ def every_slip(marking: Marking, *, reveal: bool) -> list[str]:
         if slip.part == "pruned" and slip.child is None:
             continue  # it has no place in the search, and comes last
         if name not in marking.visits:
-            why = f"your search comes here after an earlier slip, and then {_rule(marking, slip)}"
+            why = (
+                f"your search comes here after an earlier mistake, and then {_rule(marking, slip)}"
+            )
         elif reveal or (is_first and slip.part == "pruned"):
             why = reason(marking, slip)
         else:
             why = _rule(marking, slip)
         where = " (with the numbers of the right search)" * (reveal and name in marking.visits)
         paragraphs.append(
-            f"First slip, at {name}: {why}" if is_first else f"At {name}{where}: {why}"
+            f"First mistake, at {name}: {why}" if is_first else f"At {name}{where}: {why}"
         )
     for part, names in blanks.items():
         verb = "are given" if part == "windows" else "is given"

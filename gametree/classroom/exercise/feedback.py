@@ -6,9 +6,10 @@ from math import inf
 
 from gametree.classroom.exercise.answer import Answer, Slip, leaves
 from gametree.classroom.exercise.marking import Marking, last_window, number_in
-from gametree.classroom.mistakes import BY_HAND, MISTAKES, Run, simulate
+from gametree.classroom.mistakes import BY_HAND, MISTAKES, Fault, Run, simulate
 from gametree.games.game import MAX
 from gametree.text import show_bounds, show_count, show_number, show_window
+from gametree.trace.bounds import Bounds
 from gametree.trace.narration.alphabeta import AlphaBetaNarrator
 from gametree.trace.sentence import worth
 from gametree.view import html
@@ -54,13 +55,13 @@ def grade_with(
 ) -> Grade:
     """`explain` gives the reason for the first slip, the mistake, and the lines about that."""
     if not slips:
-        return Grade(1.0, None, f"All right.\n{answer.move_doubt}".strip())
+        return Grade(1.0, None, f"All correct.\n{answer.move_doubt}".strip())
     if answer.is_blank:
         return Grade(0.0, "unknown", "Nothing is filled in yet.", slips[0])
     why, mistake, diagnosis = explain()
-    lines = [f"First slip, at {slips[0].node.name}: {why}", *diagnosis]
+    lines = [f"First mistake, at {slips[0].node.name}: {why}", *diagnosis]
     if len(slips) > 1:
-        lines.append(f"After it, {show_count(len(slips) - 1, 'more thing')} to put right.")
+        lines.append(f"After it, you have {show_count(len(slips) - 1, 'more thing')} to correct.")
     lines += filter(None, [answer.move_doubt])
     return Grade(score, mistake, "\n".join(lines), slips[0])
 
@@ -78,16 +79,25 @@ def diagnose(marking: Marking) -> tuple[str, list[str]]:
     mistake, *others = ([] if answer.unread else recognise(marking)) or ["unknown"]
     if mistake == "tie-rule":
         lines.append(
-            "This would be right in the CS188 Pacman project, but this course prunes on ties."
+            "This would be right if a tie did not cause a cut, as in the CS188 Pacman project. "
+            "But in this question, a tie causes a cut."
             if marking.rule and marking.rule.prune_ties
-            else "This would be right in AIMA, but this course does not prune on ties."
+            else "This would be right if a tie caused a cut, as in Russell and Norvig's book. "
+            "But in this question, a tie does not cause a cut."
         )
     elif mistake != "unknown":
         lines += about_mistake(mistake)
+        if not _is_result_wrong(marking):
+            lines.append("In this tree your result is still right, but in others it might not be.")
         if others and answer.pruned:  # nearly any mistake can leave nothing pruned
             other = MISTAKES[others[0]]
             lines.append(f"Another gives the same answer here. {other.title}. {other.explanation}")
     return mistake, lines
+
+
+def _is_result_wrong(marking: Marking) -> bool:
+    """Whether there is a slip in more than the working, which is the values and the windows."""
+    return any(slip.part not in ("values", "windows") for slip in marking.slips)
 
 
 def recognise(marking: Marking) -> list[str]:
@@ -114,15 +124,24 @@ def recognise(marking: Marking) -> list[str]:
             count += sum(answer.windows.get(name) != w for name, w in run.windows.items())
         return count
 
-    # If the result is right, only an exact match of the working is evidence of anything.
-    in_result = any(slip.part in ("pruned", "value", "move") for slip in marking.slips)
+    def explains_a_slip(run: Run) -> bool:
+        right = simulate(tree, Fault(), rule)
+        return any(
+            getattr(run, slip.part).get(name) != getattr(right, slip.part).get(name)
+            for slip in marking.slips
+            for name in [slip.node.name]
+        )
+
+    # If the result is right, the only evidence is an exact match of the working, in a search that
+    # itself goes wrong where the student did.
+    in_result = _is_result_wrong(marking)
     # A tie that is not cut can leave nothing pruned, and then the tie is the likelier cause.
     names = sorted(BY_HAND, key=lambda name: name != "tie-rule") if rule else ["players-swapped"]
     fits = [
         (differences(run), name)
         for name in names
         for form in BY_HAND[name].forms
-        if gives_result(run := simulate(tree, form, rule))
+        if gives_result(run := simulate(tree, form, rule)) and (in_result or explains_a_slip(run))
     ]
     fewest = min((count for count, _ in fits), default=0) if in_result else 0
     found = list(dict.fromkeys(name for count, name in fits if count == fewest))
@@ -138,10 +157,10 @@ def reason(marking: Marking, slip: Slip) -> str:
         right = _window(last_window(marking.solution, visit))
         if (given := answer.windows.get(name)) is None:
             return "its α and β are missing."
-        own = "MAX moves only α" if slip.node.player == MAX else "MIN moves only β"
+        own = "MAX changes only α" if slip.node.player == MAX else "MIN changes only β"
         if visit.skipped and marking.rule:
             when = "before" if marking.rule.update_first else "after"
-            own += f", and in this course does so {when} the test"
+            own += f", and in this question does so {when} the test"
         entry = _window((visit.alpha, visit.beta))
         return f"it starts with {entry}. {own}, so it returns with {right}, not {_window(given)}."
     if slip.part == "move":
@@ -169,7 +188,11 @@ def reason(marking: Marking, slip: Slip) -> str:
         f"{slip.node.player.name} takes the {pick} of what it has seen ({seen}), so {name} is "
         f"worth {worth(visit.bounds)}{marking.solution.narrator.returned(visit)}. "
         f"You have {show_bounds(claim) or 'no bound'}."
-    )
+    ) + " The sign is the wrong way round." * _has_other_sign(claim, visit.bounds)
+
+
+def _has_other_sign(claim: Bounds, right: Bounds) -> bool:
+    return any({claim, right} == {(-inf, it), (it, inf)} for it in claim if abs(it) < inf)
 
 
 def _about_cut(marking: Marking, slip: Slip) -> str:
@@ -231,7 +254,7 @@ def hint_at(slip: Slip, prunes: bool) -> str:
         "compare with them after each child?"
         if prunes
         else "Does minimax ever skip a move?",
-        "windows": f"Look at {name}. Which α and β come down to it, and which can {player} move?",
+        "windows": f"Look at {name}. Which α and β come down to it, and which can {player} change?",
         "move": f"Which child of {name} is sure to give {player} the value of {name}?",
     }.get(slip.part, value)
 

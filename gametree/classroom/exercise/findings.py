@@ -52,7 +52,7 @@ class Findings:
 
     def paragraphs(self, *, reveal: bool) -> list[str]:
         told = [
-            f"{'At' if place else 'First slip, at'} {it.node.name}: "
+            f"{'At' if place else 'First mistake, at'} {it.node.name}: "
             f"{it.reason if reveal else it.rule}"
             for place, it in enumerate(self.slips)
         ]

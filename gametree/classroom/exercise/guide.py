@@ -97,12 +97,12 @@ def _about_next_step(solution: RecursiveTimeline, number: int) -> Iterator[Promp
         after += 1  # this convention moves the bound before it tests
     right = {Kind.NARROW: 1, Kind.CUT: 2}.get(steps[after].kind, 0)
     value = show_number(best.value)
-    no_change = f"{value} does not call for a cut, and does not move {own}."
+    no_change = f"{value} does not call for a cut, and does not change {own}."
     yield Prompt(
         number,
         f"The best value at {visit.name} so far is {value}. What happens next?",
         choices,
         choices[right],
-        f"Compare {value} with {other} to see whether to cut, and with {own} to see if that moves.",
+        f"Compare {value} with {other} to see whether to cut. If not, does it change {own}?",
         str(solution.sentence(after)) if right else no_change,
     )

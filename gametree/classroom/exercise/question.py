@@ -162,7 +162,7 @@ class Question(ABC):
 
         fill(figure.root, None)
         figure.best_text = "your move"
-        figure.caption.insert(0, f"Your answer.{' A blue node has a slip.' if wrong else ''}")
+        figure.caption.insert(0, f"Your answer.{' A blue node has a mistake.' if wrong else ''}")
         return figure
 
     def show_claim(self, claim: Any) -> str:

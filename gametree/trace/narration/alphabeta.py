@@ -111,8 +111,8 @@ class AlphaBetaNarrator(Narrator):
     def meaning(self, player: Player) -> str:
         """The kind of node at which a player's cut happens."""
         if player == MAX:
-            return f"a MAX node whose value has {'reached' if self.rule.prune_ties else 'passed'} β"
-        return f"a MIN node whose value has fallen {'to' if self.rule.prune_ties else 'below'} α"
+            return f"a MAX node whose value is {'β or more' if self.rule.prune_ties else 'above β'}"
+        return f"a MIN node whose value is {'α or less' if self.rule.prune_ties else 'below α'}"
 
     def reason(self, visit: Visit) -> Sentence:
         """The whole explanation of a cut. An exercise's feedback quotes it too."""

@@ -45,7 +45,7 @@ export class SavedWorkBar {
     this.offered = offered;
     this.loadButton.hidden = !Object.keys(offered).length;
     this.showLiteral(false);
-    const afresh = oncePerDoubleClick(button("Start afresh", () => this.startAfresh()));
+    const afresh = oncePerDoubleClick(button("Start again", () => this.startAfresh()));
     const buttons = [this.loadButton, this.literalButton, afresh];
     this.element = html("div", { class: "gt-saved" }, this.advice, ...buttons, this.literal);
   }

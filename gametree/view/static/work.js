@@ -159,10 +159,10 @@ export class Work {
     const { status, bounds, window } = this.look(id);
     return [
       width
-        ? `${name}: ${player.toUpperCase()} over ${children.join(", ")}`
+        ? `${name}: ${player.toUpperCase()} node, with children ${children.join(", ")}`
         : `${name}: leaf ${value}`,
       width && this.hasCounts && `counts ${counts}`,
-      id !== "r" && `under ${this.name(parentOf(id))}`,
+      id !== "r" && `parent ${this.name(parentOf(id))}`,
       status === "pruned" && "marked as pruned",
       id === this.move && (this.hasCounts ? "your selection" : "your move"),
       !this.hasCounts && bounds && bounds !== "?" && `your value ${bounds}`,

@@ -67,7 +67,7 @@ def test_a_changed_set_of_pruned_leaves_never_scores_1(fork, convention, details
         changed = pruned ^ set(rng.sample(names, min(count, len(names))))
         grade = exercise.grade(exercise.key | {"pruned": sorted(changed)})
         assert 0 <= grade.score < 1
-        assert grade.mistake and grade.message.startswith("First slip")
+        assert grade.mistake and grade.message.startswith("First mistake")
 
 
 @given(forks(), conventions, st.randoms(use_true_random=True))
@@ -205,10 +205,10 @@ def test_the_windows_follow_the_convention():
     ("data", "convention", "answer", "mistake", "words"),
     [
         (AIMA, "aima", (3, "B", []), "no-pruning", "C2 and C3 should be pruned. MIN can already"),
-        (TIED, "cs188", (10, "B", ["C2"]), "tie-rule", "right in AIMA, but this course does not"),
-        (TIED, "aima", (10, "B", []), "tie-rule", "this course prunes on ties"),
-        (DEEP, "aima", (6, "B", "I2 K M2 G"), "no-deep-cutoff", "First slip, at L"),
-        (DEEP, "aima", (6, "B", "I2 K2 L2 M2 G"), "one-sided-pruning", "First slip, at E"),
+        (TIED, "cs188", (10, "B", ["C2"]), "tie-rule", "question, a tie does not cause a cut"),
+        (TIED, "aima", (10, "B", []), "tie-rule", "this question, a tie causes a cut"),
+        (DEEP, "aima", (6, "B", "I2 K M2 G"), "no-deep-cutoff", "First mistake, at L"),
+        (DEEP, "aima", (6, "B", "I2 K2 L2 M2 G"), "one-sided-pruning", "First mistake, at E"),
         (AIMA, "aima", (6, "C", "D2 D3"), "players-swapped", "MAX and MIN are swapped"),
         (AIMA, "aima", (4, "B", "C2 C3"), "unknown", "so A is worth 3. You have 4"),
     ],
@@ -272,3 +272,23 @@ def test_an_exercise_that_cannot_be_set_says_why(data, options, message):
 def test_a_name_stays_text_in_a_displayed_grade():
     exercise = gt.Exercise({"name": "<img>", "children": [1, 2]})
     assert "&lt;img&gt;" in exercise.grade({"value": 1})._repr_html_()
+
+
+BOTH_CUT = [[[4, 6], [7, 9]], [[1, 2], [8, 5]]]
+
+
+@pytest.mark.parametrize(("node", "bound"), [("E", "<=7"), ("C", ">=2"), ("D", "<=6")])
+def test_a_wrong_sign_is_not_taken_for_a_mistake_that_changes_nothing_here(node, bound):
+    exercise = gt.Exercise(BOTH_CUT, values=True)
+    answer = exercise.key | {"values": exercise.key["values"] | {node: bound}}
+    grade = exercise.grade(answer)
+    assert grade.mistake == "unknown" and "tie" not in grade.message
+    assert ("The sign is the wrong way round." in grade.message) == (node != "D")
+
+
+def test_a_mistake_that_shows_only_in_the_working_leaves_the_result_called_right():
+    exercise = gt.Exercise([[[2, 6], [8, 1]], [[3, 4], [9, 7]]], convention="cs61b", windows=True)
+    answer = exercise.key | {"windows": exercise.key["windows"] | {"F": (4, "inf")}}
+    grade = exercise.grade(answer)
+    assert grade.mistake == "no-deep-cutoff"
+    assert "In this tree your result is still right" in grade.message

@@ -102,8 +102,8 @@ def check_is_true(paragraph, answer, right, tree):
     def is_pruned(name, by):
         return set(leaves(nodes[name])) <= {it for top in by["pruned"] for it in leaves(nodes[top])}
 
-    name = re.match(r"(?:First slip, at|At) (\w+)", paragraph)[1]
-    assert is_pruned(name, right) == ("after an earlier slip" in paragraph)
+    name = re.match(r"(?:First mistake, at|At) (\w+)", paragraph)[1]
+    assert is_pruned(name, right) == ("after an earlier mistake" in paragraph)
     if is_pruned(name, right):
         assert not paragraph.startswith("First")
     elif found := re.search(r"you pruned (\w+)", paragraph):
@@ -135,6 +135,6 @@ def test_every_slip_is_told_and_nothing_false_is_said(rule):
         marking = exercise.question.mark(answer)
         for reveal in (False, True):
             told = every_slip(marking, reveal=reveal)
-            about_nodes = [it for it in told if it.startswith(("First slip", "At "))]
+            about_nodes = [it for it in told if it.startswith(("First mistake", "At "))]
             names = [check_is_true(it, answer, right, tree) for it in about_nodes]
             assert names == [slip.node.name for slip in marking.slips]

@@ -128,7 +128,7 @@ def test_the_key_scores_1_on_irregular_trees_with_ties(seed):
         "values": draw.random() < 0.7,
     }
     exercise = gt.Exercise(gt.Tree(tree, root=draw.choice(["max", "min"])), **options)
-    assert exercise.grade(exercise.key).message == "All right."
+    assert exercise.grade(exercise.key).message == "All correct."
 
 
 def test_ignoring_the_probabilities():

@@ -211,7 +211,7 @@ def test_work_comes_back_in_jupyterlab(lab):
 
     # Starting afresh lasts, and can be undone.
     for sheet in (one, two):
-        sheet.get_by_role("button", name="Start afresh").click()
+        sheet.get_by_role("button", name="Start again").click()
     expect_pruned(lab, "C2", "", "", "")
     one.get_by_role("button", name="Undo").click()
     lab.run_all()

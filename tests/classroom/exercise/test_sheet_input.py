@@ -104,7 +104,7 @@ def test_typed_text_outlasts_a_reload_a_refused_save_and_a_second_tab(page, tmp_
     press(page, "1 2")
     page.reload()
     press(page, "3 Enter")
-    expect(said).to_contain_text("C: MIN over C1, C2, C3; under A; your value 123")
+    expect(said).to_contain_text("C: MIN node, with children C1, C2, C3; parent A; your value 123")
 
     result.fill("25")
     press(page, "Enter")

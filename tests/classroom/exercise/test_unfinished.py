@@ -42,4 +42,4 @@ def test_a_hint_says_how_to_begin_and_then_points_at_a_wrong_entry():
 
 def test_a_finished_search_with_no_cuts_still_gets_its_reason():
     said = reply(gt.Exercise(AIMA), {"value": 3, "move": "B", "pruned": []}, hint=False)
-    assert said["text"].startswith("50%. First slip, at C: C2 and C3 should be pruned.")
+    assert said["text"].startswith("50%. First mistake, at C: C2 and C3 should be pruned.")

@@ -115,7 +115,7 @@ def test_working_exercises_in_jupyterlab(lab):
     page.get_by_role("button", name="Hide", exact=True).click()
     node(sheet, "L2").click()
     sheet.get_by_role("button", name="Check").click()
-    expect(said).to_have_text("100%. All right.")
+    expect(said).to_have_text("100%. All correct.")
     assert lab.run("print(exercise.grade(by_mouse.answer).score)") == "1.0"
 
     # By keyboard.
@@ -125,7 +125,7 @@ def test_working_exercises_in_jupyterlab(lab):
     press(page, "ArrowRight Space ArrowRight ArrowUp 2 q Enter")
     expect(sheet.get_by_role("status")).to_contain_text("“2q” is not a value")
     press(page, "Backspace Enter a 3 Enter c")
-    expect(sheet.get_by_role("status")).to_have_text("100%. All right.")
+    expect(sheet.get_by_role("status")).to_have_text("100%. All correct.")
     name, _, literal = sheet.locator("textarea").input_value().partition(" = ")
     assert name == "answer"
     assert gt.Exercise(AIMA, values=True).grade(ast.literal_eval(literal)).score == 1

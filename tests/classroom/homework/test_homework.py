@@ -137,7 +137,7 @@ def test_300_students_from_roster_to_grades(course):
     for name in ("again.json", "cut.json", "untouched", "visitor.json", "photo.png", "00299"):
         assert name in said and name in course.read("report.html")
     assert len(list(course.folder.glob("feedback/*.html"))) == 300
-    assert "First slip" in course.read("feedback/00000.html")
+    assert "First mistake" in course.read("feedback/00000.html")
 
 
 def test_joining_leaving_and_returning_change_no_tree(course):

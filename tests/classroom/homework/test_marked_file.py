@@ -219,7 +219,7 @@ def test_the_key_is_kept_back_until_it_is_revealed():
     answer = {"value": 5, "move": "B", "values": {"B": 4, "C": 5}}
     answer["windows"] = {"A": [5, "inf"], "B": ["-inf", 4], "C": [4, 5]}
     [kept], [shown] = (alone(answer, exercise).sections(reveal=it) for it in (False, True))
-    assert "First slip, at B" in kept.text and "At C" in kept.text
+    assert "First mistake, at B" in kept.text and "At C" in kept.text
     assert "31" not in kept.text and "68" not in kept.text
     assert "A is worth 68, and MAX moves to C. The search prunes nothing." in shown.text
     assert [it.count("<svg") for it in (*kept.pictures, *shown.pictures)] == [1, 1, 1]
