@@ -75,7 +75,9 @@ def test_every_question_has_its_answer(path):
     assert asked and asked == [cell for cell in cells(path) if "gt.predict(" in cell.source]
     for cell in asked:
         assert cell.metadata.jupyter.source_hidden
-        assert cell.source.startswith("# Run this cell, and give your answer.\n")
+        assert cell.source.startswith(
+            "# Run this cell with Shift+Enter. Do not open it, because it holds the answer.\n"
+        )
 
 
 @each([*LESSONS, *SOLUTIONS])
