@@ -79,7 +79,7 @@ def expect_to_work_without_a_kernel(lab):
     stepper = widget(lab, "long").locator(".gt-stepper")
     step = int(stepper.get_attribute("data-step"))
     stepper.get_by_role("button", name="Last").click()
-    expect(stepper.get_by_role("status")).to_contain_text("Run this cell again")
+    expect(stepper.get_by_role("status")).to_contain_text("and then this cell again")
     expect_step(stepper, step)
     widget(lab, "editor").get_by_role("button", name="Add child").click()
     widget(lab, "exercise").get_by_role("button", name="Hint").click()

@@ -101,7 +101,7 @@ export class Kernel {
     this.hasForgotten ||= open.some(({ handledAt = now }) => now - handledAt > KERNEL_CHECK_MS);
     if (this.isStopped) {
       for (const { settle } of open)
-        settle({ error: "This needs the kernel. Run this cell again." });
+        settle({ error: "This needs the kernel. Run the cells above, and then this cell again." });
       this.requests.clear();
       this.isNeeded ||= open.length > 0;
       this.show(this.isNeeded ? "stopped" : "");
