@@ -153,11 +153,13 @@ def test_gametree_without_threads_processes_or_compiled_libraries(open_lesson):
     assert printed(null) == '{"a":null,"b":[9007199254740992]} None'
 
     solutions = """
-        import contextlib
-        with contextlib.redirect_stderr(sys.stdout), contextlib.suppress(SystemExit):
+        import contextlib, io
+        with contextlib.redirect_stderr(io.StringIO()) as errors:
             %run -m gametree lab . --copy-only --solutions
     """
-    assert "This site has no solutions." in printed(solutions)
+    with pytest.raises(AssertionError, match="SystemExit'>: 1"):
+        printed(solutions)
+    assert printed("print(errors.getvalue())").startswith("gametree lab: This site has no solution")
 
     figure = "gt.record(gt.alphabeta, tree).save('a.svg'); print('>C2<' in open('a.svg').read())"
     assert printed(figure) == "True"
