@@ -136,3 +136,25 @@ def test_editing_a_leaf_makes_a_cut_appear(lab):
     editor.get_by_role("button", name="Apply").click()
     expect(editor.locator(".gt-move").first).to_have_text("<b>x</b>")
     expect(page.locator(".jp-CodeCell .cm-content")).to_have_text([cell.replace("\n", "")])
+
+
+@pytest.mark.slow
+def test_copy_waits_for_a_value_that_was_just_typed(lab):
+    slow_kernel = 'editor.observe(lambda _: time.sleep(0.5), "tree")'
+    cell = f"import time, gametree as gt\neditor = gt.edit([1, 2])\n{slow_kernel}\neditor"
+    page = lab.open([cell])
+    editor = page.locator(".gt-editor")
+
+    editor.locator('[data-node="A1"]').click()
+    page.keyboard.type("7")
+    editor.get_by_role("button", name="Copy").click()
+    expect(editor.get_by_role("status")).to_contain_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "[7, 2]"
+
+    # Copy is how the reader keeps a tree after the kernel has gone.
+    page.evaluate("navigator.clipboard.writeText('')")
+    lab.shut_down_kernel()
+    editor.get_by_role("button", name="Add sibling").click()
+    editor.get_by_role("button", name="Copy").click()
+    expect(editor.get_by_role("status")).to_contain_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "[7, 2]"

@@ -1,7 +1,7 @@
 // The editor's buttons, fields and keys.
 
 import { oncePerDoubleClick } from "./clicks.js";
-import { button, copyText, html } from "./dom.js";
+import { button, html } from "./dom.js";
 import { parentOf } from "./layout.js";
 import { ValueField } from "./value-field.js";
 
@@ -38,6 +38,7 @@ export class Controls {
    * @param {object} editor
    * @param {(action: string, ...given: (string | number)[]) => Promise<boolean>} editor.change
    * @param {(text: string) => void} editor.setValue
+   * @param {() => void} editor.copy
    * @param {(text: string, kind?: string) => void} editor.say
    * @param {(arrow?: string) => void} editor.leave takes the keyboard back from a field
    */
@@ -65,7 +66,7 @@ export class Controls {
       right: command("Move right", ">", () => change("shift", 1)),
       undo: command("Undo", "Z", () => change("undo")),
       redo: command("Redo", "Y", () => change("redo")),
-      copy: command("Copy", "C", () => this.copy()),
+      copy: command("Copy", "C", editor.copy),
       apply: oncePerDoubleClick(button("Apply", () => this.applyText())),
       discard: button("Discard", () => this.discardText()),
     };
@@ -132,10 +133,6 @@ export class Controls {
     this.unapplied.textContent = this.isTextOutdated
       ? "This text is not applied, and the picture has changed since. Apply keeps the text, and Discard keeps the picture."
       : "This text is not applied yet.";
-  }
-
-  async copy() {
-    this.editor.say(await copyText(this.text, "gt.Tree reads this text back."));
   }
 
   /** @param {View} view */

@@ -1,6 +1,6 @@
 // The tree editor. It keeps the selection; every change, and the search, happens in `editor.py`.
 
-import { html } from "./dom.js";
+import { copyText, holdsFocus, html } from "./dom.js";
 import { Controls } from "./editor-controls.js";
 import { bindKeys } from "./keys.js";
 import { parentOf } from "./layout.js";
@@ -50,6 +50,7 @@ export class Editor {
     const controls = new Controls({
       change: (action, ...given) => this.change(action, given),
       setValue: (text) => this.setValue(text),
+      copy: () => this.copy(),
       say: (text, kind) => this.say(text, kind),
       leave: (arrow) => {
         this.element.focus({ preventScroll: true });
@@ -166,6 +167,14 @@ export class Editor {
     const made = this.change("value", [text]);
     if ((await made) || made !== this.queue) return;
     if (!value.isEdited && !this.view.nodes[this.selected].width) value.type(text);
+  }
+
+  /** Copy the tree's text, once it has every change that was asked for. */
+  async copy() {
+    const hadFocus = holdsFocus(this.element);
+    await this.queue;
+    if (hadFocus && !holdsFocus(this.element)) return; // the reader has gone on to something else
+    this.say(await copyText(this.controls.text, "gt.Tree reads this text back."));
   }
 
   /** Apply all that is typed, and wait for the kernel. Gives false if something is left over. */
