@@ -204,6 +204,29 @@ def test_an_edit_reaches_the_other_modes_and_practice_is_kept(open_page):
     expect(sheet.get_by_role("status")).to_contain_text("100%")
 
 
+def test_a_link_a_figure_and_another_mode_have_the_value_that_was_just_typed(open_page):
+    page = open_page("#mode=edit&tree=[[1,2],[3,4]]")
+    leaf = pane(page, "edit").locator("[data-node=B1]")
+    leaf.click()
+    page.keyboard.type("77")
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.locator("#share-status")).to_contain_text("Copied")
+    copied = settings_of(page.evaluate("navigator.clipboard.readText()"))
+    assert copied["tree"].replace(" ", "") == "[[77,2],[3,4]]"
+
+    leaf.click()
+    page.keyboard.type("88")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="as SVG").click()
+    words = ElementTree.parse(started.value.path()).getroot().itertext()
+    assert "88" in map(str.strip, words)
+
+    leaf.click()
+    page.keyboard.type("99")
+    mode_button(page, "Practise").click()
+    expect(pane(page, "practise").locator("[data-node=B1]")).to_contain_text("99")
+
+
 def test_playing_each_game_and_asking_why(open_page):
     page = open_page("#mode=play")
     board = pane(page, "play")

@@ -219,6 +219,7 @@ export class Playground {
       this.setup.showSettings(this.settings);
       this.share.show(this.mode);
       this.address.writeSoon();
+      if (pane !== this.pane) this.update(); // another mode was chosen before the edit arrived
     });
   }
 

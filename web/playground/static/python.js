@@ -11,6 +11,8 @@ export class Python {
   /** @type {Promise<void>} */
   ready = Promise.resolve();
   lastId = 0;
+  /** @type {Promise<unknown>} */
+  lastReply = Promise.resolve();
   /** @type {Map<number, {resolve: (reply?: any) => void, reject: (error: Error) => void}>} */
   requests = new Map();
   /** @type {Map<number, (news: News) => void>} who hears from each widget, by its number */
@@ -43,7 +45,17 @@ export class Python {
     await this.start();
     const id = ++this.lastId;
     this.worker?.postMessage(JSON.stringify({ id, action, given }));
-    return new Promise((resolve, reject) => this.requests.set(id, { resolve, reject }));
+    this.lastReply = new Promise((resolve, reject) => this.requests.set(id, { resolve, reject }));
+    return this.lastReply;
+  }
+
+  /** Wait until every request has its reply, also those that are made meanwhile. */
+  async untilIdle() {
+    let awaited;
+    while (awaited !== this.lastReply) {
+      awaited = this.lastReply;
+      await Promise.allSettled([awaited]);
+    }
   }
 
   /** End Python, whatever it is doing. Each open request fails with `error`. @param {Error} error */

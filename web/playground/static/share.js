@@ -21,13 +21,16 @@ export class Share {
     this.currentStep = currentStep;
     this.python = python;
     this.current = current;
-    byId("copy-link").addEventListener("click", () => {
-      const isCode = current().mode === "code";
-      this.copy(safeLink(current()), isCode ? "A link never holds your code." : "");
+    byId("copy-link").addEventListener("click", async () => {
+      const settings = await this.settings();
+      this.copy(
+        safeLink(settings),
+        settings.mode === "code" ? "A link never holds your code." : "",
+      );
     });
-    byId("copy-frame").addEventListener("click", () => {
+    byId("copy-frame").addEventListener("click", async () => {
       const frame = html("iframe", {
-        src: safeLink({ ...current(), embed: "1" }),
+        src: safeLink({ ...(await this.settings()), embed: "1" }),
         title: "A game tree",
         width: "100%",
         height: FRAME_HEIGHT,
@@ -40,6 +43,12 @@ export class Share {
       const suffix = /** @type {keyof typeof MEDIA_TYPES} */ (button.value);
       button.addEventListener("click", () => this.download(suffix));
     }
+  }
+
+  /** The settings to share. An edit to the tree reaches them only when Python has replied. */
+  async settings() {
+    if (this.mode === "edit") await this.python.untilIdle();
+    return this.current();
   }
 
   /** Offer what suits a mode, and take away a link to earlier settings. @param {string} mode */
@@ -64,7 +73,7 @@ export class Share {
 
   /** @param {keyof typeof MEDIA_TYPES} suffix */
   async download(suffix) {
-    const [settings, shows] = [this.current(), this.shows.value];
+    const [settings, shows] = [await this.settings(), this.shows.value];
     this.status.textContent = this.python.isReady ? "Drawing…" : "Waiting for Python to load…";
     const step = await this.currentStep();
     const how = this.mode === "edit" ? [] : [settings.search, settings.order];
