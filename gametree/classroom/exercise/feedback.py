@@ -124,27 +124,26 @@ def recognise(marking: Marking) -> list[str]:
             count += sum(answer.windows.get(name) != w for name, w in run.windows.items())
         return count
 
-    def explains_a_slip(run: Run) -> bool:
-        right = simulate(tree, Fault(), rule)
-        return any(
-            getattr(run, slip.part).get(name) != getattr(right, slip.part).get(name)
-            for slip in marking.slips
-            for name in [slip.node.name]
-        )
+    def entries_at_slips(run: Run) -> list[object]:
+        return [getattr(run, slip.part).get(slip.node.name) for slip in marking.slips]
 
-    # If the result is right, the only evidence is an exact match of the working, in a search that
-    # itself goes wrong where the student did.
-    in_result = _is_result_wrong(marking)
     # A tie that is not cut can leave nothing pruned, and then the tie is the likelier cause.
     names = sorted(BY_HAND, key=lambda name: name != "tie-rule") if rule else ["players-swapped"]
     fits = [
-        (differences(run), name)
+        (differences(run), name, run)
         for name in names
         for form in BY_HAND[name].forms
-        if gives_result(run := simulate(tree, form, rule)) and (in_result or explains_a_slip(run))
+        if gives_result(run := simulate(tree, form, rule))
     ]
-    fewest = min((count for count, _ in fits), default=0) if in_result else 0
-    found = list(dict.fromkeys(name for count, name in fits if count == fewest))
+    if _is_result_wrong(marking):
+        fewest = min((count for count, _, _ in fits), default=0)
+        best = [name for count, name, _ in fits if count == fewest]
+    else:
+        # The only evidence is then an exact match of the working, in a search that itself goes
+        # wrong where the student did.
+        right = entries_at_slips(simulate(tree, Fault(), rule))
+        best = [name for count, name, run in fits if count == 0 and entries_at_slips(run) != right]
+    found = list(dict.fromkeys(best))
     return [*marking.overlooked, *found] if answer.pruned else found
 
 
