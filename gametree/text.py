@@ -83,6 +83,11 @@ def show_count(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def show_list(words: Sequence[str], joint: str = "and") -> str:
+    """The words as a phrase: `B`, `B and C` or `B, C and D`."""
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def clip(text: str, length: int) -> str:
     """The text, cut short with an ellipsis if it has more than `length` characters."""
     return text if len(text) <= length else text[: length - 1] + "…"

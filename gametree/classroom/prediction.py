@@ -7,7 +7,7 @@ from typing import Any
 
 from traitlets import Dict
 
-from gametree.text import show_number
+from gametree.text import show_list, show_number
 from gametree.view.html import bundle, tag
 from gametree.view.nodes import Json
 from gametree.view.widget import Widget
@@ -94,7 +94,7 @@ def _choice_question(answer: Any, mistakes: Iterable[Any], choices: Sequence[str
     wrong = [str(mistake) for mistake in mistakes]
     for text in (*right, *wrong):
         if text not in offered:
-            listed = f"{', '.join(map(repr, offered[:-1]))} and {offered[-1]!r}"
+            listed = show_list([repr(choice) for choice in offered])
             raise ValueError(f"{text!r} is not one of the choices, which are {listed}.")
         if text in right and text in wrong:
             raise ValueError(f"{text!r} is listed as wrong, but it is a right answer.")

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
+from gametree.text import show_list
+
 State = TypeVar("State")
 Move = TypeVar("Move")
 
@@ -43,7 +45,7 @@ def list_moves(moves: Sequence[object], joint: str = "or") -> str:
     words = [str(move) for move in moves[:MOST_LISTED]]
     if len(moves) > MOST_LISTED:
         words.append(f"{len(moves) - MOST_LISTED} more")
-    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "nothing"
+    return show_list(words, joint) or "nothing"
 
 
 def replay(game: GameRules[State, Move], moves: str | Iterable[Move]) -> State:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gametree.files import destination, write_atomically
+from gametree.text import show_list
 from gametree.trace.timeline import Timeline
 from gametree.view.excerpt import excerpt
 from gametree.view.figure.blanks import BlanksOption
@@ -39,8 +40,7 @@ def save(
     suffix, question = Path(path).suffix.lower(), question or blanks is not None
     if suffix not in SUFFIXES:
         raise ValueError(
-            f"Cannot tell what to write to {path}. "
-            f"End the name with {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}."
+            f"Cannot tell what to write to {path}. End the name with {show_list(SUFFIXES, 'or')}."
         )
     if tex is not None and suffix != ".tex":
         raise ValueError(f"tex={tex!r} is for LaTeX. End the name with .tex, not {suffix}.")

@@ -18,7 +18,7 @@ from gametree.classroom.codecheck.locate import (
     true_value,
 )
 from gametree.games.game import CHANCE, MAX
-from gametree.text import clip, show_count, show_number, show_window
+from gametree.text import clip, show_count, show_list, show_number, show_window
 from gametree.trace.bounds import Bounds, as_seen
 from gametree.trace.sentence import mention
 from gametree.trace.trace import Trace
@@ -155,16 +155,12 @@ def _own_value(call: NodeCall) -> str:
     return show_number(call.side * (call.value or 0))
 
 
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
 def _gave(call: NodeCall, children: Sequence[NodeCall] | None = None) -> str:
     children = [c for c in children or call.children if c.value is not None]
     whose = "the chance node" if call.player == CHANCE else call.player
     verb = "returned" if all(child.call for child in children) else "gave"
     who = "children" if children[1:] else "first child" if call.node.moves[1:] else "child"
-    return f"{whose}'s {who} {verb} {_listed([_own_value(child) for child in children])}"
+    return f"{whose}'s {who} {verb} {show_list([_own_value(child) for child in children])}"
 
 
 def _worth(call: NodeCall) -> str:
@@ -225,7 +221,7 @@ def _wrong_move(finding: Finding, line: str) -> str:
 
     each = [f"{show(child.node.path[-1])} gave {worth(child)}" for child in root.children]
     chose = "no move" if move is None else f"the move {show(move)}"
-    words = f"At {mention(root.node)}, {root.player}'s move {_listed(each)}."
+    words = f"At {mention(root.node)}, {root.player}'s move {show_list(each)}."
     words += f" Then {line} returned {chose}."
     if finding.kind == Kind.BOUND_MOVE and (chosen := root.chosen):
         value = show_number(root.side * true_value(chosen))

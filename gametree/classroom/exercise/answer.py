@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from math import isinf
 from typing import Any
 
-from gametree.text import plain
+from gametree.text import plain, show_list
 from gametree.trace.bounds import Bounds
 from gametree.trees.tree import Tree, TreeNode
 from gametree.trees.variants import below, with_root
@@ -85,5 +85,4 @@ def should_be_pruned(names: list[str]) -> str:
     >>> should_be_pruned(["C2", "C3", "C4"])
     'C2, C3 and C4 should be pruned'
     """
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-    return f"{listed} should be pruned"
+    return f"{show_list(names)} should be pruned"

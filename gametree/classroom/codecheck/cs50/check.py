@@ -17,12 +17,12 @@ from gametree.classroom.codecheck.cs50.messages import (
     about_blame,
     about_helper,
     drawn,
-    joined,
 )
 from gametree.classroom.codecheck.cs50.positions import GAME, empty_squares, positions
 from gametree.classroom.codecheck.cs50.search_fault import search_fault
 from gametree.classroom.codecheck.cs50.shortcuts import lookups, without_pauses
 from gametree.classroom.codecheck.report import Diagnosis, View
+from gametree.text import show_list
 from gametree.timeouts import Stopped
 from gametree.trace.trace import Trace
 from gametree.usercode.courses.cs50 import TicTacToePlayer
@@ -140,7 +140,7 @@ class ModuleCheck:
         scope = self.module.scope
         names = [name for name in FUNCTIONS if name in scope and is_stub(scope[name])]
         verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
-        message = f"{joined(names)} {verb} not written yet. Write {them}, and check again."
+        message = f"{show_list(names)} {verb} not written yet. Write {them}, and check again."
         return Diagnosis(False, 0, None, None, message)
 
     def _passed(self, attempts: Sequence[Attempt]) -> Diagnosis:
@@ -200,8 +200,8 @@ class ModuleCheck:
         score = min(1 - len(failures) / len(attempts), HIGHEST_FAILING_SCORE)
         if failures[-1].too_long:  # the trial ended there
             extent, score = "", 0
-        faults = [*known, f"a fault in {joined(blamed)}"] if blamed else known
-        what = joined(faults or list(names))
+        faults = [*known, f"a fault in {show_list(blamed)}"] if blamed else known
+        what = show_list(faults or list(names))
         message = f"minimax failed{extent}: {what}.\n" + "\n\n".join(paragraphs)
         return Diagnosis(False, score, names[0], None, message, views, mistakes=names), views
 

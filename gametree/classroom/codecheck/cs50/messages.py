@@ -7,6 +7,7 @@ from typing import Any
 from gametree.classroom.codecheck.cs50.attempts import Attempt, last_place
 from gametree.classroom.codecheck.cs50.helpers import HelperCall
 from gametree.classroom.codecheck.cs50.positions import GAME, best_moves, mover, value
+from gametree.text import show_list
 from gametree.timeouts import Stopped
 from gametree.usercode.courses.cs50_module import CourseModule, action_of, move_of
 
@@ -28,10 +29,6 @@ ILLEGAL_MOVE_NOTE = (
 MARKS_LEFT_NOTE = (
     "Note: minimax leaves marks on the board that it is given. In a game, that spoils the board."
 )
-
-
-def joined(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def drawn(boards: dict[str, str]) -> str:
@@ -78,7 +75,7 @@ def about_blame(helpers: list[str], explained: list[Attempt], failures: list[Att
         if failures[1:]
         else "that board"
     )
-    return f"{opening} {joined(helpers)}. With {which}, minimax is right on {where}."
+    return f"{opening} {show_list(helpers)}. With {which}, minimax is right on {where}."
 
 
 def about_helper(fault: HelperCall, line: int | None, module: CourseModule) -> list[str]:
@@ -111,7 +108,7 @@ def _what_failed(error: BaseException) -> str:
 
 
 def _actions(moves: list[int]) -> str:
-    return joined([str(action_of(move)) for move in moves])
+    return show_list([str(action_of(move)) for move in moves])
 
 
 def _shown(thing: Any) -> str:
